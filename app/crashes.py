@@ -1,0 +1,36 @@
+"""What the user is told of an error, and the log of those that nobody foresaw."""
+
+import os
+import traceback
+from importlib.metadata import version
+
+from app.sources import without_password
+from core.errors import StablefaceError
+from models.folders import home_folder, make_private
+
+LOG_NAME = "errors.log"
+
+
+def explain(error: BaseException) -> str:
+    """One line. An unexpected error also goes to the log."""
+    if isinstance(error, StablefaceError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "There is not enough memory. Close other programs, or use a smaller picture."
+    if isinstance(error, OSError) and error.strerror:
+        where = f"{error.filename}: " if error.filename else ""
+        return without_password(f"{where}{error.strerror}. Check the disk and its permissions.")
+    kind, log = type(error).__name__, home_folder() / LOG_NAME
+    # The error's own text is left out: it could hold a name or a password.
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    try:
+        make_private(log.parent)
+        with open(log, "a", encoding="utf-8", opener=_private) as file:
+            file.write(f"Stableface {version('stableface')}: {kind}\n{frames}\n")
+    except OSError:
+        return f"Something unexpected went wrong ({kind}), and {log} can't be written."
+    return f"Something unexpected went wrong ({kind}). Please report it with {log}"
+
+
+def _private(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)

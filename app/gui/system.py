@@ -1,0 +1,73 @@
+"""Checking that Qt can start. Qt itself aborts the process when a system library is missing."""
+
+import ctypes
+import os
+import sys
+from functools import cache
+
+from core.errors import StablefaceError
+
+# Each library, and the Debian or Ubuntu package that has it.
+FOR_PAINTING = {
+    "libEGL.so.1": "libegl1",
+    "libGL.so.1": "libgl1",
+    "libdbus-1.so.3": "libdbus-1-3",
+    "libfontconfig.so.1": "libfontconfig1",
+    "libglib-2.0.so.0": "libglib2.0-0",
+    "libxkbcommon.so.0": "libxkbcommon0",
+}
+FOR_X11 = {
+    "libxcb-cursor.so.0": "libxcb-cursor0",
+    "libxcb-icccm.so.4": "libxcb-icccm4",
+    "libxcb-image.so.0": "libxcb-image0",
+    "libxcb-keysyms.so.1": "libxcb-keysyms1",
+    "libxcb-randr.so.0": "libxcb-randr0",
+    "libxcb-render-util.so.0": "libxcb-render-util0",
+    "libxcb-shape.so.0": "libxcb-shape0",
+    "libxcb-xkb.so.1": "libxcb-xkb1",
+    "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
+}
+
+
+def has_display() -> bool:
+    names = "DISPLAY", "WAYLAND_DISPLAY"
+    return sys.platform != "linux" or any(os.environ.get(name) for name in names)
+
+
+def missing_packages(libraries: dict[str, str]) -> list[str]:
+    missing = []
+    for library, package in libraries.items() if sys.platform == "linux" else ():
+        try:
+            ctypes.CDLL(library)
+        except OSError:
+            missing.append(package)
+    return missing
+
+
+def check_desktop() -> None:
+    platform = os.environ.get("QT_QPA_PLATFORM")
+    if not has_display() and platform in (None, "", "xcb", "wayland"):
+        raise StablefaceError(
+            "There is no display to open the window on. Try `stableface demo` or `--help`."
+        )
+    uses_x11 = platform == "xcb" if platform else not os.environ.get("WAYLAND_DISPLAY")
+    _require(FOR_PAINTING | (FOR_X11 if uses_x11 else {}))
+
+
+@cache
+def start_painting() -> object:
+    """Qt's fonts need an application, which lives as long as this cache does."""
+    _require(FOR_PAINTING)
+    from PySide6.QtGui import QGuiApplication
+
+    # Elsewhere the offscreen platform has no fonts, and the usual one needs no display.
+    platform = ["-platform", "offscreen"] if sys.platform == "linux" else []
+    return QGuiApplication.instance() or QGuiApplication(["stableface", *platform])
+
+
+def _require(libraries: dict[str, str]) -> None:
+    if missing := missing_packages(libraries):
+        raise StablefaceError(
+            "Qt needs system libraries that aren't installed. On Debian or Ubuntu, run: "
+            f"sudo apt-get install {' '.join(missing)}"
+        )

@@ -1,0 +1,52 @@
+"""The real faces that tests, benchmarks and the asset builder read, and what is cached of them."""
+
+import hashlib
+import os
+import pickle
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from app.media import read_photo
+from enrollment.candidate import prominence
+from models.engine import load_vision
+from models.recipes import DERIVATION
+
+ROOT = Path(__file__).resolve().parents[1]
+SHARED = ROOT.parent / "shared"
+DATA = SHARED / "data"
+VIDEO = DATA / "video"
+SETS = ("vidtimit", "georgia-tech", "lfw", "pointing04")
+SPEAKERS = [VIDEO / "speakers" / f"{number:02}.mp4" for number in range(1, 11)]
+
+
+def use_shared_networks() -> None:
+    os.environ.setdefault("STABLEFACE_MODELS", str(SHARED / "models"))
+
+
+def cached(name: str, work: Callable):
+    """Kept in build/ until the code that sees faces changes."""
+    seeing = ["classic", "deep", "pictures", "vision", "yunet"]
+    code = b"".join((ROOT / "models" / f"{each}.py").read_bytes() for each in seeing)
+    path = ROOT / "build" / "cache" / f"{name}-{DERIVATION}-{hashlib.sha256(code).hexdigest()[:8]}"
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(pickle.dumps(work()))
+    return pickle.loads(path.read_bytes())
+
+
+def background(engine: str):
+    """For the background photos in which the engine finds a face: paths, faces, and x."""
+
+    def describe():
+        vision, rows = load_vision(engine), []
+        for path in sorted((DATA / "background").iterdir()):
+            picture = read_photo(path)
+            if faces := vision.find(picture):
+                face = max(faces, key=lambda each: prominence(picture, each))
+                rows.append((path, face, vision.describe(picture, [face])[0]))
+        paths, faces, xs = zip(*rows, strict=True)
+        return paths, faces, np.array(xs)
+
+    return cached(f"background-{engine}", describe)

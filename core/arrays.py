@@ -1,0 +1,12 @@
+"""Names for the array types that pass between modules."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float32]
+Picture = NDArray[np.uint8]  # (height, width, 3), BGR
+
+
+def floats(values: ArrayLike) -> Floats:
+    """The one layout that the kernels are compiled for."""
+    return np.require(values, np.float32, ["C_CONTIGUOUS", "WRITEABLE"])

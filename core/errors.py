@@ -1,0 +1,2 @@
+class StablefaceError(Exception):
+    """A failure that the user can act on. Its text is one line: the cause, then the next step."""

@@ -1,0 +1,58 @@
+"""From stabilities to names: the argmax (Eq. 13), unless it is too weak or too close to call."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Floats
+
+TOO_CLOSE = 0.02  # in stability, between two people for a face or two faces for a person
+SAME_SITTING = 0.15
+CALIBRATED_PEOPLE = 30
+STRICTNESS = {"relaxed": -1, "balanced": 0, "strict": 1}
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """What stabilities mean under one engine. docs/accuracy.md says how each was chosen."""
+
+    threshold: float  # a name needs more than this
+    per_tenfold: float  # each further person is a further chance for a stranger
+    per_strictness: float
+    doubt: float  # below this, a face is clearly somebody else's
+    even_odds: float  # how far from the threshold a name is as likely wrong as right
+    steepness: float  # log-odds for each unit of stability
+
+    @property
+    def plausible(self) -> float:
+        """Enough where other signs already say that it is the same person."""
+        return (self.doubt + self.threshold) / 2
+
+    @property
+    def certain(self) -> float:
+        """Two faces of one person in one sitting reach this, and look-alikes don't."""
+        return self.threshold + SAME_SITTING
+
+    def bar(self, people: int, strictness: str = "balanced") -> float:
+        growth = math.log10(max(1, people / CALIBRATED_PEOPLE)) * self.per_tenfold
+        return self.threshold + growth + STRICTNESS[strictness] * self.per_strictness
+
+    def confidence(self, stabilities: Floats) -> float:
+        """The chance that the argmax is right: a softmax over everyone and "a stranger"."""
+        stranger = self.bar(len(stabilities)) + self.even_odds
+        rivals = np.append(stabilities, stranger) - stabilities.max()
+        return float(1 / np.exp(self.steepness * rivals).sum())
+
+
+def choose(stabilities: Floats, bars: Floats) -> list[int | None]:
+    """The person for each face, or None; nobody is chosen twice. (faces, people), (faces,)"""
+    faces, people = stabilities.shape
+    if not people:
+        return [None] * faces
+    best, top = stabilities.argmax(axis=1), stabilities.max(axis=1)
+    near_people = (stabilities > top[:, None] - TOO_CLOSE).sum(axis=1)
+    # [i, j]: face j also points at face i's person, at least nearly as firmly.
+    near_faces = ((best[:, None] == best) & (top > top[:, None] - TOO_CLOSE)).sum(axis=1)
+    named = (top > bars) & (near_people == 1) & (near_faces == 1)
+    return [int(person) if clear else None for person, clear in zip(best, named, strict=True)]

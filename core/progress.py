@@ -1,0 +1,21 @@
+"""How long work reports on itself, whoever is watching."""
+
+from collections.abc import Callable, Collection, Iterator
+from typing import TypeVar
+
+T = TypeVar("T")
+
+# (what, done, total). A watcher cancels the work by raising.
+Progress = Callable[[str, float, float], None]
+
+
+def unwatched(what: str, done: float, total: float) -> None:
+    pass
+
+
+def counted(items: Collection[T], what: str, progress: Progress) -> Iterator[T]:
+    for done, item in enumerate(items):
+        progress(what, done, len(items))
+        yield item
+    if items:
+        progress(what, len(items), len(items))

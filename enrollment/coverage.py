@@ -1,0 +1,52 @@
+"""How much of a person a set of samples shows, as a ring of eight parts."""
+
+import math
+from collections.abc import Sequence
+from enum import IntEnum
+
+import numpy as np
+
+from core.arrays import Floats
+from core.faces import Face
+from core.isnn import distances
+
+ENOUGH_YAW, ENOUGH_PITCH = 18, 14  # degrees
+FIRST_SAMPLES = 7  # which say how this person holds their head: the estimate of pitch is personal
+DIFFERENT, DIFFERENT_A_PART = 0.3, 2  # a distance in the face space
+THIN = 20  # samples, below which recording more is worth the person's while
+
+
+class Direction(IntEnum):
+    """As the person sees it in a mirror: anticlockwise from their right."""
+
+    RIGHT, UP_RIGHT, UP, UP_LEFT, LEFT, DOWN_LEFT, DOWN, DOWN_RIGHT = range(8)
+
+
+def directions(faces: Sequence[Face]) -> set[Direction]:
+    """Those in which the head was clearly turned."""
+    poses = [pose for face in faces if (pose := face.pose)]
+    if not poses:
+        return set()
+    level = np.median([pose.pitch for pose in poses[:FIRST_SAMPLES]])
+    turns = [complex(yaw / ENOUGH_YAW, (pitch - level) / ENOUGH_PITCH) for yaw, pitch in poses]
+    eighths = [np.angle(turn) / (math.tau / 8) for turn in turns if abs(turn) >= 1]
+    # Parts overlap a little, so that nobody has to hit a diagonal exactly.
+    return {Direction(round(each + slack) % 8) for each in eighths for slack in (-0.25, 0.25)}
+
+
+def variety(ys: Floats) -> int:
+    """How many of the faces (count, p) differ clearly from all that were counted before."""
+    gaps = distances(ys, ys)
+    counted: list[int] = []
+    for index in range(len(ys)):
+        if (gaps[index, counted] > DIFFERENT).all():
+            counted.append(index)
+    return len(counted)
+
+
+def ring(faces: Sequence[Face], ys: Floats) -> set[Direction]:
+    """By pose where there are landmarks. Otherwise variety fills it, clockwise from the top."""
+    if not faces or any(face.pose for face in faces):
+        return directions(faces)
+    parts = min(8, (variety(ys) - 1) // DIFFERENT_A_PART)
+    return {Direction((Direction.UP - part) % 8) for part in range(parts)}

@@ -1,0 +1,80 @@
+"""One person's enrolment: takes from any sources, a subnet that grows with them, and one save."""
+
+import numpy as np
+
+from core.arrays import Floats
+from core.errors import StablefaceError
+from core.isnn import Isnn
+from models.change import Change
+from models.engine import Engine
+from models.gallery import Gallery
+from models.packing import unpack_subnet
+from models.roster import Roster, derive
+from models.samples import Take
+
+STEPS_A_SAMPLE = 32
+FACES_COMPARED = 24
+
+
+class NoUsableFace(StablefaceError):
+    def __init__(self, source: str, why: str = "none was found") -> None:
+        super().__init__(f"No usable face in {source}: {why}. Use a closer, sharper picture.")
+
+
+class Enrolment:
+    """Holds no connection, so it can pass between threads. Nothing is written before `save`."""
+
+    def __init__(self, gallery: Gallery, engine: Engine, name: str) -> None:
+        self.engine, self.name = engine, name
+        self.takes: list[Take] = []
+        self.faces: Floats = np.empty((0, engine.recipe.plan.p), np.float32)  # old and new
+        self._had, start = 0, None
+        if person := gallery.find(name):
+            derived = derive(gallery, engine, person.id)
+            self.name, self.faces, self._had = person.name, derived.faces, len(derived.vectors)
+            start = unpack_subnet(derived.subnet, engine.recipe)
+        self._learner = engine.recipe.learner(start.subnet if start else None)
+
+    @property
+    def is_new(self) -> bool:
+        return not self._had
+
+    def practise(self, faces: Floats, steps: int = STEPS_A_SAMPLE) -> None:
+        """Train on the faces of a recording that is under way, shuffled in with the others."""
+        self._learner.replay(np.vstack([self.faces, faces]), steps)
+
+    def is_foreign(self, take: Take) -> bool:
+        """Whether the take clearly shows somebody other than the faces so far."""
+        if not len(self.faces):
+            return False
+        recipe = self.engine.recipe
+        subnet = recipe.train(self.faces)
+        isnn = Isnn([subnet], [recipe.strangers.clearance(subnet)], recipe.strangers)
+        # The more that is known of a person, the sooner another face is clearly not theirs.
+        well_known = len(self.faces) >= 10
+        least = recipe.calibration.plausible if well_known else recipe.calibration.doubt
+        return bool(np.median(isnn.stability(take.faces)) < least)
+
+    def add(self, take: Take) -> None:
+        self.takes.append(take)
+        self.faces = np.vstack([self.faces, take.faces])
+
+    def save(self, gallery: Gallery) -> Change:
+        """After a failure it can be called again."""
+        recipe = self.engine.recipe
+        subnet = self._learner.finish(self.faces, recipe.plan.steps)
+        return gallery.add(self.name, self.takes, recipe, subnet, continues=self._had)
+
+
+def resemblances(faces: Floats, roster: Roster) -> list[tuple[str, float]]:
+    """Everyone's name and their typical stability for these faces, the closest first."""
+    some = faces[:: -(-len(faces) // FACES_COMPARED)]
+    typical = np.median(roster.isnn.stability(some), axis=0)
+    return [(roster.names[index], float(typical[index])) for index in np.argsort(-typical)]
+
+
+def lookalike(faces: Floats, roster: Roster, engine: Engine, besides: str) -> str | None:
+    """Someone enrolled whose name these faces would get."""
+    bar = engine.recipe.calibration.bar(len(roster.names))
+    matches = (name for name, stability in resemblances(faces, roster) if stability > bar)
+    return next((name for name in matches if name != besides), None)

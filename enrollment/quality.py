@@ -1,0 +1,57 @@
+"""Whether a face is good enough to learn or to name, and if not, why."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import cv2
+import numpy as np
+
+from core.arrays import Floats, Picture, floats
+from core.faces import Face
+from models.pictures import framing, grey, warp
+
+SMALLEST, FULL_SIZE = 30, 80  # pixels
+# Darkness is judged by the detail that is left, never by brightness, which would refuse dark skin.
+LEAST_CONTRAST = 3.5  # the standard deviation of the grey levels
+LEAST_SHARPNESS, FULL_SHARPNESS = 0.24, 0.4
+MOST_YAW = 65
+SIDE, LOOK_SIDE = 48, 16
+
+
+class Flaw(StrEnum):
+    TOO_SMALL = "too small"
+    TOO_DARK = "too dark"
+    BLURRED = "blurred"
+    TURNED_AWAY = "turned away"
+
+
+@dataclass(frozen=True)
+class Quality:
+    flaw: Flaw | None
+    weight: float  # 0 with a flaw, up to 1
+    sharpness: float
+    look: Floats  # a thumbnail of unit length: the dot product of two says how alike they look
+
+
+def assess(picture: Picture, face: Face) -> Quality:
+    patch = floats(grey(warp(picture, framing(face, SIDE * 1.3, SIDE, level=True), SIDE)))
+    smooth, smoother = (cv2.GaussianBlur(patch, (0, 0), sigma) for sigma in (1, 3))
+    # Fine detail against coarse, so that exposure cancels out.
+    inner = np.s_[4:-4, 4:-4]  # blurring makes up an edge at the border
+    sharpness = float((patch - smooth)[inner].std() / ((smooth - smoother)[inner].std() + 1e-6))
+    yaw = abs(face.pose.yaw) if face.pose else 0
+    flaws = {
+        Flaw.TOO_SMALL: face.box.size < SMALLEST,
+        Flaw.TOO_DARK: smooth.std() < LEAST_CONTRAST,
+        Flaw.BLURRED: sharpness < LEAST_SHARPNESS,
+        Flaw.TURNED_AWAY: yaw > MOST_YAW,
+    }
+    flaw = next((flaw for flaw, present in flaws.items() if present), None)
+    weight = (
+        min(1, face.box.size / FULL_SIZE)
+        * min(1, sharpness / FULL_SHARPNESS)
+        * float(np.cos(np.radians(yaw)) ** 2)
+    )
+    look = floats(cv2.resize(patch, (LOOK_SIDE,) * 2, interpolation=cv2.INTER_AREA)).ravel()
+    look -= look.mean()
+    return Quality(flaw, 0 if flaw else weight, sharpness, look / (np.linalg.norm(look) or 1))

@@ -1,0 +1,65 @@
+"""The `classic` engine's eyes, as in the paper: a rough crop, and its pixels as x."""
+
+import threading
+from collections.abc import Sequence
+from importlib import resources
+
+import cv2
+import numpy as np
+
+from core.arrays import Floats, Picture, floats
+from core.faces import Box, Face
+from models.pictures import as_picture, grey, similarity, warp
+from models.vision import Vision, search_copy
+
+ROWS, COLUMNS = 55, 42
+CROP_WIDTH = 0.75  # of the cascade's square, which leaves out the background
+SWEEP_SCALE = 0.55  # makes a 40 px face as large as the cascade's window
+
+
+def pixel_vector(crop: Picture) -> Floats:
+    """The paper's preprocessing of a grey crop: equalised, mean 0, variance 1."""
+    pixels = floats(cv2.equalizeHist(crop).ravel())
+    return floats((pixels - pixels.mean()) / (pixels.std() or 1))
+
+
+def rough_crop(picture: Picture, face: Face) -> Picture:
+    scale = COLUMNS / (CROP_WIDTH * face.box.size)
+    matrix = similarity(scale, complex(*face.box.centre), complex(COLUMNS / 2, ROWS / 2))
+    return grey(warp(picture, matrix, COLUMNS, ROWS))
+
+
+class ClassicVision(Vision):
+    patch_side, patch_face = 64, 36
+
+    def __init__(self) -> None:
+        # Handed over as text, because OpenCV can't open non-ASCII paths on Windows.
+        xml = resources.files("cv2").joinpath("data/haarcascade_frontalface_alt2.xml").read_text()
+        storage = cv2.FileStorage(xml, cv2.FILE_STORAGE_READ | cv2.FILE_STORAGE_MEMORY)
+        self._cascade = cv2.CascadeClassifier()
+        self._cascade.read(storage.getFirstTopLevelNode())
+        self._lock = threading.Lock()  # the cascade keeps its working state in itself
+
+    def _detect(self, picture: Picture, step: float, votes: int, smallest: int) -> list[Face]:
+        with self._lock:
+            boxes = self._cascade.detectMultiScale(grey(picture), step, votes, 0, [smallest] * 2)
+        return [Face(Box(*map(float, box))) for box in boxes]
+
+    def sweep(self, picture: Picture, longest_side: int) -> list[Face]:
+        copy, back = search_copy(picture, SWEEP_SCALE, longest_side)
+        pad = min(copy.shape[:2]) // 8  # the cascade needs to see around a tightly cropped face
+        padded = as_picture(cv2.copyMakeBorder(copy, pad, pad, pad, pad, cv2.BORDER_REPLICATE))
+        unpad = similarity(1, complex(pad, pad), 0)
+        return [face.moved(unpad).moved(back) for face in self._detect(padded, 1.2, 2, 20)]
+
+    def _detect_in_patch(self, patch: Picture) -> list[Face]:
+        """The mean of the raw hits, which is steadier than the cascade's whole-pixel grouping."""
+        hits = [face.box for face in self._detect(patch, 1.06, 0, 27)]
+        return [Face(Box(*np.mean(hits, axis=0).tolist()))] if len(hits) >= 3 else []
+
+    def describe(self, picture: Picture, faces: Sequence[Face], mirrored: bool = False) -> Floats:
+        crops = (rough_crop(picture, face)[:, :: -1 if mirrored else 1] for face in faces)
+        return floats([pixel_vector(crop) for crop in crops]).reshape(-1, ROWS * COLUMNS)
+
+    def found(self, face: Face) -> bool:
+        return face.landmarks is None
