@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+import threading
 from datetime import datetime
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from app.sources import without_password
 from app.terminal import tell
 
 ENGINE = click.Choice(["deep", "classic"])
+MEASURE = click.Choice(["ISS1", "ISS2", "ISS3", "ISS4"], case_sensitive=False)
+SPACE = click.Choice(["sga", "lpp", "udp"], case_sensitive=False)
 FILE = click.Path(dir_okay=False, path_type=Path)
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 SECONDS = click.FloatRange(0, min_open=True)
@@ -40,8 +43,9 @@ def stableface(context: click.Context, source: str | None) -> None:
 
 @stableface.command()
 @click.option("--engine", type=ENGINE, help="By default deep, if its networks are here.")
-@click.option("--output", type=click.Path(dir_okay=False, path_type=Path),
-              help="Write the annotated video here instead of opening the window.")  # fmt: skip
+@click.option(
+    "--output", type=FILE, help="Write the annotated video here instead of opening the window."
+)
 def demo(engine: str | None, output: Path | None) -> None:
     """Show the whole job on generated faces, in a scratch gallery."""
     from app.commands.demo import demo
@@ -53,8 +57,13 @@ def demo(engine: str | None, output: Path | None) -> None:
 @click.argument("name", required=False)
 @click.argument("sources", metavar="[SOURCE]...", nargs=-1)
 @click.option("--people", "folder", type=FOLDER, help="Enrol a person from each sub-folder.")
-@click.option("--seconds", type=SECONDS, default=60, show_default=True,
-              help="How long to record a camera or stream.")  # fmt: skip
+@click.option(
+    "--seconds",
+    type=SECONDS,
+    default=60,
+    show_default=True,
+    help="How long to record a camera or stream.",
+)
 @click.option("--yes", is_flag=True, help="Add a face even if it seems to be somebody else's.")
 def enroll(
     name: str | None, sources: tuple[str, ...], folder: Path | None, seconds: float, yes: bool
@@ -73,8 +82,12 @@ def enroll(
 @stableface.command()
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON a photo or frame.")
-@click.option("--annotate", metavar="OUT", type=click.Path(path_type=Path),
-              help="Save a copy with boxes and names: a file, or a folder for several.")  # fmt: skip
+@click.option(
+    "--annotate",
+    metavar="OUT",
+    type=click.Path(path_type=Path),
+    help="Save a copy with boxes and names, to a file or a folder.",
+)
 @click.option("--seconds", type=SECONDS, help="Stop watching a camera or stream after this long.")
 def identify(
     sources: tuple[str, ...], as_json: bool, annotate: Path | None, seconds: float | None
@@ -199,10 +212,12 @@ def cameras() -> None:
 @stableface.command()
 @click.argument("folder", metavar="DIR", type=FOLDER)
 @click.option("--engine", type=ENGINE, default="deep", show_default=True)
-@click.option("--measure", default="ISS4", show_default=True, help="The stability measure.",
-              type=click.Choice(["ISS1", "ISS2", "ISS3", "ISS4"], case_sensitive=False))  # fmt: skip
-@click.option("--space", default="sga", show_default=True, help="The shared face space.",
-              type=click.Choice(["sga", "lpp", "udp"], case_sensitive=False))  # fmt: skip
+@click.option(
+    "--measure", default="ISS4", show_default=True, help="The stability measure.", type=MEASURE
+)
+@click.option(
+    "--space", default="sga", show_default=True, help="The shared face space.", type=SPACE
+)
 @as_json
 @click.option("--plot", type=FILE, help="Save a plot as PNG, SVG or PDF.")
 def evaluate(
@@ -235,4 +250,6 @@ def main() -> None:
             sys.stdout.flush()
     except OSError:  # what can't be written now would fail again at exit, with a traceback
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if any(thread.name.startswith("stableface-") for thread in threading.enumerate()):
+        os._exit(status or 0)  # one is stuck in a driver, and would crash an orderly exit
     sys.exit(status or 0)

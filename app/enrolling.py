@@ -31,9 +31,8 @@ def gather(
     skipped: list[StablefaceError] = []
 
     def add(take: Take) -> None:
-        if enrolment.is_foreign(take):
+        if enrolment.add(take):
             foreign.append(take.source)
-        enrolment.add(take)
 
     for source in sources:
         if not isinstance(source, Photo):

@@ -50,7 +50,7 @@ class Feed:
         self._changed = threading.Condition()
         self._stopping = threading.Event()
         # A daemon, because a driver can block for good and closing must not.
-        self._thread = threading.Thread(target=self._run, name="feed", daemon=True)
+        self._thread = threading.Thread(target=self._run, name="stableface-feed", daemon=True)
         self._thread.start()
 
     def stop(self, wait: float = 0) -> None:

@@ -17,7 +17,7 @@ class Settings:
     mirror: bool = True
     sightings: bool = False
     # The window's last source: its kind, and a camera's identity, a path, or a URL.
-    source_kind: str = ""  # camera, video, stream, or locked-stream, whose password was left out
+    source_kind: str = ""  # off, camera, video, stream, or locked-stream: one without its password
     source: str = ""
 
 

@@ -1,7 +1,7 @@
 """Talking to the user of a command: results on standard output, all else on standard error."""
 
 import sys
-from typing import Self
+from typing import NoReturn, Self
 
 import click
 from tqdm import tqdm
@@ -30,15 +30,11 @@ def confirm(question: str, yes: bool) -> None:
         raise StablefaceError("Nothing was changed. Answer y, or pass --yes, to go ahead.")
 
 
-def plural(count: int, noun: str, nouns: str = "") -> str:
-    return f"{count} {noun if count == 1 else nouns or noun + 's'}"
-
-
 class Bar:
     """A Progress that draws on a terminal, once the work has proved to be long."""
 
     def __init__(self) -> None:
-        self._bar: tqdm[None] | None = None
+        self._bar: tqdm[NoReturn] | None = None
 
     def __call__(self, what: str, done: float, total: float) -> None:
         if self._bar is None:

@@ -19,7 +19,8 @@ from models.samples import Sample, cut_sample
 
 # Seconds between descriptions of a track: while new or changing, and once settled.
 EAGER, SETTLED, SETTLED_WEIGHT = 0.075, 0.25, 3
-SAME_LOOK = 0.85
+SAME_LOOK = 0.88
+SURPRISE = 0.2  # in stability, of a view over its track's average
 CLOSEST_SHOWN = 3
 RECENT_SAMPLES = 24
 
@@ -130,7 +131,7 @@ class Watcher:
         y = self.engine.describe(picture, [followed.face])
         (stabilities,) = self.roster.isnn.stability(y)
         if not self._agrees(trail, followed, y, stabilities):
-            if trail.evidence.outlasts_doubt(trail.trusted_at, time):
+            if trail.evidence.outlasts_doubt(trail.trusted_at, time, quality.clear):
                 return
             trail = self._trails[followed.track] = self._new_trail()
         trail.evidence.add(stabilities, quality.weight, time)
@@ -143,18 +144,24 @@ class Watcher:
         """Whether this is still the person whom the trail is of."""
         if trail.y is None:
             return True
-        recipe, person = self.engine.recipe, trail.evidence.person
-        unbroken = followed.steady and not trail.evidence.doubted
-        if person is not None:
-            if stabilities[person] > (recipe.calibration.plausible if unbroken else self.bar):
+        recipe, evidence = self.engine.recipe, trail.evidence
+        calibration, clear = recipe.calibration, followed.quality.clear
+        unbroken = followed.steady and not evidence.doubted
+        # Small steps can lead from one person to another, so a clear view must fit the verdict.
+        if evidence.person is not None:
+            own = stabilities[evidence.person]
+            if own > (calibration.plausible if unbroken else self.bar):
                 return True
-            # Small steps can lead from one person to another, so a clear view must fit the name.
-            if followed.quality.weight > 0.5 and stabilities[person] < recipe.calibration.doubt:
+            if clear and own < calibration.doubt:
+                return False
+        elif clear and len(stabilities):
+            best = stabilities.argmax()
+            if stabilities[best] > calibration.certain > evidence.stabilities[best] + SURPRISE:
                 return False
         likeness = recipe.strangers.likeness(y, trail.y)[0, 0]
-        return bool(
-            likeness > (recipe.calibration.plausible if unbroken else recipe.calibration.certain)
-        )
+        if followed.steady and not clear:  # the picture vouches for it more than its description
+            return bool(likeness > calibration.doubt)
+        return bool(likeness > (calibration.plausible if unbroken else calibration.certain))
 
     def _seen(
         self,

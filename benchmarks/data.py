@@ -50,3 +50,11 @@ def background(engine: str):
         return paths, faces, np.array(xs)
 
     return cached(f"background-{engine}", describe)
+
+
+def run_parts(parts, options):
+    """Each part's table under its name: all of them, or those that --only names."""
+    named = {part.__name__.replace("_", "-"): part for part in parts}
+    if unknown := set(options.only or ()) - set(named):
+        raise SystemExit(f"There is no part {', '.join(unknown)}. Choose from {', '.join(named)}.")
+    return {name: named[name](options) for name in options.only or named}

@@ -37,10 +37,15 @@ class Evidence:
             self.stabilities = floats(self.stabilities + change)
             self._added_at = time
 
-    def outlasts_doubt(self, trusted_at: float, time: float) -> bool:
-        """Note a look that disagrees. False once that has gone on too long to be a bad frame."""
+    def outlasts_doubt(self, trusted_at: float, time: float, clear: bool = False) -> bool:
+        """Note a look that disagrees. False once it can't be a bad frame any more.
+
+        That is at the second `clear` view of somebody else, or when the grace runs out.
+        """
         if self._doubted_since is None:
             self._doubted_since = trusted_at
+        elif clear:
+            return False
         return time - self._doubted_since <= GRACE_SECONDS
 
     def bar(self, threshold: float) -> float:

@@ -4,8 +4,6 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-
 from core.arrays import Floats, floats
 
 # In eye-to-mouth distances, set on the Pointing'04 photos.
@@ -74,6 +72,7 @@ class Face:
     box: Box
     # (5, 2): the eyes, the nose tip, the corners of the mouth; each pair from the picture's left.
     landmarks: Floats | None = None
+    score: float = 1.0  # how sure the detector is, where it says
 
     def moved(self, similarity: Floats) -> "Face":
         """The same face after a (2, 3) shift, turn and scaling of the picture."""
@@ -81,9 +80,8 @@ class Face:
         scale = math.hypot(*linear[0])
         x, y = (linear @ self.box.centre + shift).tolist()
         box = Box.around((x, y), self.box.width * scale, self.box.height * scale)
-        if self.landmarks is None:
-            return Face(box)
-        return Face(box, floats(self.landmarks @ linear.T + shift))
+        landmarks = None if self.landmarks is None else floats(self.landmarks @ linear.T + shift)
+        return Face(box, landmarks, self.score)
 
     @property
     def down(self) -> complex:

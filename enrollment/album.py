@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.arrays import Floats, Picture
+from core.arrays import Floats, Picture, floats
 from core.errors import StablefaceError
 from enrollment.candidate import CLEARLY_MORE, Candidate, Shot, prominence
 from enrollment.enrolment import Enrolment, NoUsableFace
@@ -84,7 +84,7 @@ class Album:
                     f"{photos[photo_of[first]][0]} shows several people, and it isn't clear whom "
                     "to enrol. Crop it, or add a photo of the person alone."
                 )
-        return shots[first].vectors[0]
+        return floats(shots[first].vectors[0])
 
 
 def _faces(shots: list[Shot]) -> Floats:

@@ -43,8 +43,14 @@ class Enrolment:
         """Train on the faces of a recording that is under way, shuffled in with the others."""
         self._learner.replay(np.vstack([self.faces, faces]), steps)
 
-    def is_foreign(self, take: Take) -> bool:
-        """Whether the take clearly shows somebody other than the faces so far."""
+    def add(self, take: Take) -> bool:
+        """Returns whether the take clearly shows somebody other than the faces before it."""
+        foreign = self._is_foreign(take)
+        self.takes.append(take)
+        self.faces = np.vstack([self.faces, take.faces])
+        return foreign
+
+    def _is_foreign(self, take: Take) -> bool:
         if not len(self.faces):
             return False
         recipe = self.engine.recipe
@@ -54,10 +60,6 @@ class Enrolment:
         well_known = len(self.faces) >= 10
         least = recipe.calibration.plausible if well_known else recipe.calibration.doubt
         return bool(np.median(isnn.stability(take.faces)) < least)
-
-    def add(self, take: Take) -> None:
-        self.takes.append(take)
-        self.faces = np.vstack([self.faces, take.faces])
 
     def save(self, gallery: Gallery) -> Change:
         """After a failure it can be called again."""

@@ -1,5 +1,6 @@
 """Whether a face is good enough to learn or to name, and if not, why."""
 
+import math
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -15,6 +16,8 @@ SMALLEST, FULL_SIZE = 30, 80  # pixels
 LEAST_CONTRAST = 3.5  # the standard deviation of the grey levels
 LEAST_SHARPNESS, FULL_SHARPNESS = 0.24, 0.4
 MOST_YAW = 65
+UNSURE, SURE = 0.8, 0.9  # the detector's score, which falls for a bowed or half-hidden face
+CLEAR = 0.7
 SIDE, LOOK_SIDE = 48, 16
 
 
@@ -29,6 +32,7 @@ class Flaw(StrEnum):
 class Quality:
     flaw: Flaw | None
     weight: float  # 0 with a flaw, up to 1
+    clear: bool  # it faces the camera squarely enough for one description to be believed
     sharpness: float
     look: Floats  # a thumbnail of unit length: the dot product of two says how alike they look
 
@@ -39,19 +43,18 @@ def assess(picture: Picture, face: Face) -> Quality:
     # Fine detail against coarse, so that exposure cancels out.
     inner = np.s_[4:-4, 4:-4]  # blurring makes up an edge at the border
     sharpness = float((patch - smooth)[inner].std() / ((smooth - smoother)[inner].std() + 1e-6))
-    yaw = abs(face.pose.yaw) if face.pose else 0
+    yaw, pitch = np.clip(face.pose or (0, 0), -90, 90).tolist()
     flaws = {
         Flaw.TOO_SMALL: face.box.size < SMALLEST,
         Flaw.TOO_DARK: smooth.std() < LEAST_CONTRAST,
         Flaw.BLURRED: sharpness < LEAST_SHARPNESS,
-        Flaw.TURNED_AWAY: yaw > MOST_YAW,
+        Flaw.TURNED_AWAY: abs(yaw) > MOST_YAW,
     }
     flaw = next((flaw for flaw, present in flaws.items() if present), None)
-    weight = (
-        min(1, face.box.size / FULL_SIZE)
-        * min(1, sharpness / FULL_SHARPNESS)
-        * float(np.cos(np.radians(yaw)) ** 2)
-    )
+    facing = (math.cos(math.radians(yaw)) * math.cos(math.radians(pitch))) ** 2
+    facing *= float(np.interp(face.score, [UNSURE, SURE], [0.05, 1]))
+    weight = facing * min(1, face.box.size / FULL_SIZE) * min(1, sharpness / FULL_SHARPNESS)
     look = floats(cv2.resize(patch, (LOOK_SIDE,) * 2, interpolation=cv2.INTER_AREA)).ravel()
     look -= look.mean()
-    return Quality(flaw, 0 if flaw else weight, sharpness, look / (np.linalg.norm(look) or 1))
+    look /= np.linalg.norm(look) or 1
+    return Quality(flaw, 0 if flaw else weight, not flaw and facing > CLEAR, sharpness, look)

@@ -13,6 +13,7 @@ from PIL.Image import DecompressionBombError
 
 from core.errors import StablefaceError
 from core.progress import Progress, counted, unwatched
+from core.words import plural
 from models.change import Change
 from models.folders import replacing
 from models.gallery import Gallery, Person, add_person, add_recording, add_sample
@@ -46,6 +47,15 @@ class Imported:
     people: int = 0
     samples: int = 0
     renamed: list[tuple[str, str]] = field(default_factory=list)  # namesakes: from, to
+
+    @property
+    def summary(self) -> str:
+        people = plural(self.people, "new person", "new people")
+        return f"Imported {people} and {plural(self.samples, 'sample')}." + "".join(
+            f" Another {old} is already enrolled, so this one is now {new}: merge the two if they"
+            " are one person."
+            for old, new in self.renamed
+        )
 
 
 def export_gallery(gallery: Gallery, path: Path, progress: Progress = unwatched) -> int:
@@ -96,7 +106,9 @@ def import_archive(gallery: Gallery, path: Path, progress: Progress = unwatched)
         with gallery.changing() as change, gallery.store.reading() as db:
             imported = Imported(change)
             db.execute("UPDATE state SET engine = ? WHERE engine IS NULL", [manifest.engine])
-            query = "SELECT sha256, person FROM samples JOIN recordings ON recording = recordings.id"
+            query = (
+                "SELECT sha256, person FROM samples JOIN recordings ON recording = recordings.id"
+            )
             owners: dict[str, str] = dict(db.execute(query))
             for person in counted(manifest.people, "Importing", progress):
                 _add(gallery, imported, person, archive, owners)
@@ -164,7 +176,9 @@ def _explained(path: Path) -> Iterator[None]:
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
         raise StablefaceError(f"Can't read {path}: {error.strerror}. Check the path.") from error
     except NewerFormat as error:
-        raise StablefaceError(f"{path} is from a newer Stableface. Upgrade to import it.") from error
+        raise StablefaceError(
+            f"{path} is from a newer Stableface. Upgrade to import it."
+        ) from error
     except _TooLarge as error:
         raise StablefaceError(
             f"{path} unpacks to {error}, which is over the limit. Nothing was imported."

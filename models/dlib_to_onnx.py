@@ -78,7 +78,9 @@ class _Graph:
     def node(self, operator: str, *inputs: str | np.ndarray, **attributes: list[int]) -> str:
         names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
         output = f"{operator}{len(self.nodes)}"
-        self.nodes.append(helper.make_node(operator, names, [output], None, None, None, None, **attributes))
+        self.nodes.append(
+            helper.make_node(operator, names, [output], None, None, None, None, **attributes)
+        )
         return output
 
     def _constant(self, value: np.ndarray) -> str:

@@ -34,7 +34,9 @@ class Engine:
         A photo also teaches its mirror image. Video has variety enough without.
         """
         picture, vision = sample.picture(), self.vision
-        face = sample.face if vision.found(sample.face) else vision.look_closer(picture, sample.face)
+        face = (
+            sample.face if vision.found(sample.face) else vision.look_closer(picture, sample.face)
+        )
         faces = [face] if face else []
         views = [vision.describe(picture, faces)]
         if sample.time is None and self.recipe.plan.mirrors_photos:

@@ -24,6 +24,10 @@ RECORDINGS_OF = "SELECT id FROM recordings WHERE person = ?"
 SAMPLES_OF = f"SELECT id FROM samples WHERE recording IN ({RECORDINGS_OF})"
 
 
+class UndoBlocked(StablefaceError):
+    pass
+
+
 @dataclass(frozen=True)
 class Person:
     id: str
@@ -227,9 +231,7 @@ class Gallery:
                 change.revert(db)
                 _drop_the_empty(tidying)
         except sqlite3.IntegrityError as error:
-            raise StablefaceError(
-                "That can't be undone, because a later change is in the way."
-            ) from error
+            raise UndoBlocked("That can't be undone: a later change is in the way.") from error
 
 
 def add_person(

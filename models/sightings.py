@@ -71,7 +71,8 @@ def list_sightings(
     gallery: Gallery, person: str | None = None, day: date | None = None
 ) -> list[Sighting]:
     """Oldest first. A visit that runs past midnight belongs to both days."""
-    query = """SELECT name, arrived, departed, source FROM sightings JOIN people ON person = people.id
+    query = """SELECT name, arrived, departed, source
+               FROM sightings JOIN people ON person = people.id
                WHERE :person IS NULL OR person = :person ORDER BY arrived, sightings.id"""
     with gallery.store.reading() as db:
         rows = db.execute(query, {"person": person}).fetchall()
@@ -79,7 +80,9 @@ def list_sightings(
         Sighting(name, _local(arrived), _local(departed), source)
         for name, arrived, departed, source in rows
     ]
-    return [each for each in sightings if not day or each.arrived.date() <= day <= each.departed.date()]
+    return [
+        each for each in sightings if not day or each.arrived.date() <= day <= each.departed.date()
+    ]
 
 
 def clear_sightings(gallery: Gallery) -> None:

@@ -62,5 +62,6 @@ def _merged(cells: np.ndarray) -> list[Face]:
         near = np.linalg.norm(centres - centres[best], axis=1) <= boxes[best, 2] / 4
         weights = scores[near] ** 8
         place = weights @ cells[near, 1:] / weights.sum()
-        faces.append(Face(Box(*place[:4].tolist()), floats(place[4:].reshape(5, 2))))
+        box, landmarks = Box(*place[:4].tolist()), floats(place[4:].reshape(5, 2))
+        faces.append(Face(box, landmarks, float(scores[best])))
     return faces

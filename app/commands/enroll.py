@@ -7,9 +7,10 @@ from app.cameras import ask_for_permission
 from app.enrolling import gather
 from app.sources import Camera, Source, expand_source, person_folders
 from app.startup import open_engine
-from app.terminal import Bar, plural, say, tell
+from app.terminal import Bar, say, tell
 from core.arrays import Floats
 from core.errors import StablefaceError
+from core.words import plural
 from enrollment.enrolment import Enrolment, lookalike
 from enrollment.guide import SECONDS
 from models.engine import Engine

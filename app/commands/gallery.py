@@ -1,7 +1,8 @@
 from pathlib import Path
 
 from app.startup import open_engine
-from app.terminal import Bar, plural, say, tell
+from app.terminal import Bar, say, tell
+from core.words import plural
 from models.archive import export_gallery, import_archive
 from models.engine import Engine, load_engine
 from models.folders import home_folder
@@ -29,14 +30,7 @@ def export(path: Path) -> None:
 def import_file(path: Path) -> None:
     with Gallery(home_folder()) as gallery, Bar() as bar:
         undecided = gallery.engine is None
-        imported = import_archive(gallery, path, bar)
-        for old, new in imported.renamed:
-            tell(
-                f"Another {old} is already enrolled, so this one was imported as {new}. "
-                "If they are one person, join them with `stableface people merge`."
-            )
-        people = plural(imported.people, "new person", "new people")
-        say(f"Imported {people} and {plural(imported.samples, 'sample')}.")
+        say(import_archive(gallery, path, bar).summary)
         if undecided and gallery.engine:
             tell(f"This gallery now uses the {gallery.engine} engine, as the export did.")
         try:

@@ -1,6 +1,7 @@
 import json
 
-from app.terminal import confirm, plural, say, tell
+from app.terminal import confirm, say, tell
+from core.words import plural
 from models.folders import home_folder
 from models.gallery import Gallery
 

@@ -71,3 +71,7 @@ def _require(libraries: dict[str, str]) -> None:
             "Qt needs system libraries that aren't installed. On Debian or Ubuntu, run: "
             f"sudo apt-get install {' '.join(missing)}"
         )
+
+
+if __name__ == "__main__":  # for scripts/setup.sh
+    print(*missing_packages(FOR_PAINTING | FOR_X11))

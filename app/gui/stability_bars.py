@@ -1,0 +1,54 @@
+"""People's stabilities as bars, against the mark that a name has to pass."""
+
+import math
+from collections.abc import Sequence
+
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from app.gui.theme import colours
+
+LOWEST, HIGHEST = -0.3, 0.8
+
+
+class StabilityBars(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.closest: Sequence[tuple[str, float]] = ()
+        self._bar = math.inf
+        self.setAccessibleName("Closest people")
+
+    def show_scores(self, closest: Sequence[tuple[str, float]], bar: float) -> None:
+        self.closest, self._bar = closest, bar
+        self.setAccessibleDescription(", ".join(f"{name} {score:.2f}" for name, score in closest))
+        line = self.fontMetrics().height()
+        self.setFixedHeight(len(closest) * (line + 16) + (line if closest else 0))
+        self.update()
+
+    def _across(self, stability: float) -> float:
+        return self.width() * min(1, max(0.02, (stability - LOWEST) / (HIGHEST - LOWEST)))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, metrics, width = colours(), self.fontMetrics(), self.width()
+        line, mark, top = metrics.height(), self._across(self._bar), 0
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for name, stability in self.closest:
+                painter.setPen(QColor(theme.text))
+                words = QRectF(0, top, width, line)
+                painter.drawText(
+                    words, metrics.elidedText(name, Qt.TextElideMode.ElideRight, width - 50)
+                )
+                painter.drawText(words, Qt.AlignmentFlag.AlignRight, f"{stability:.2f}")
+                painter.setPen(Qt.PenStyle.NoPen)
+                fill = theme.accent if stability > self._bar else theme.muted
+                for colour, length in ((theme.hover, width), (fill, self._across(stability))):
+                    painter.setBrush(QColor(colour))
+                    painter.drawRoundedRect(QRectF(0, top + line + 3, length, 6), 3, 3)
+                painter.setPen(QPen(QColor(theme.text), 2))
+                painter.drawLine(QLineF(mark, top + line + 1, mark, top + line + 11))
+                top += line + 16
+            painter.setPen(QColor(theme.muted))
+            under = QRectF(mark - 100, top - 2, 200, line)
+            painter.drawText(under, Qt.AlignmentFlag.AlignCenter, f"a name needs {self._bar:.2f}")

@@ -1,0 +1,108 @@
+"""The light and dark looks. Widgets that paint themselves take their colours from `colours()`."""
+
+from dataclasses import asdict, dataclass
+from importlib import resources
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QIcon, QPalette
+from PySide6.QtWidgets import QApplication
+
+
+@dataclass(frozen=True)
+class Colours:
+    window: str
+    card: str
+    hover: str
+    line: str
+    text: str
+    muted: str
+    accent: str
+    on_accent: str
+    tint: str
+    warning: str
+
+
+LIGHT = Colours(
+    window="#f3f5f6", card="#ffffff", hover="#e6eaec", line="#d0d7db", text="#1a2226",
+    muted="#59666d", accent="#0b7a6b", on_accent="#ffffff", tint="#d9efeb", warning="#b03a1e",
+)  # fmt: skip
+DARK = Colours(
+    window="#15191c", card="#20262a", hover="#2c3439", line="#3b454b", text="#e9eef0",
+    muted="#9daab1", accent="#43cdb8", on_accent="#06221e", tint="#1b3d39", warning="#ff9b80",
+)  # fmt: skip
+STAGE = "#0c0f11"  # behind video, in both themes
+
+STYLE = """
+QLabel[role=title] {{ font-size: 19pt; font-weight: 600; }}
+QLabel[role=heading] {{ font-size: 12pt; font-weight: 600; }}
+QLabel[role=muted], QStatusBar QLabel {{ color: {muted}; }}
+QLabel[role=warning] {{ color: {warning}; font-weight: 600; }}
+QStatusBar::item {{ border: none; }}
+QPushButton {{
+    background: {card}; border: 1px solid {line}; border-radius: 7px; padding: 7px 14px;
+}}
+QPushButton:hover {{ background: {hover}; }}
+QPushButton:checked {{ background: {tint}; }}
+QPushButton[role=primary] {{
+    background: {accent}; border-color: {accent}; color: {on_accent}; font-weight: 600;
+}}
+QPushButton[role=danger] {{ color: {warning}; }}
+QPushButton[role=menu] {{ padding-right: 28px; }}
+QPushButton::menu-indicator {{ subcontrol-position: right center; left: -8px; }}
+QPushButton[role=page] {{ background: none; border-color: transparent; padding: 7px 16px; }}
+QPushButton[role=page]:hover {{ background: {hover}; }}
+QPushButton[role=page]:checked {{ background: {tint}; color: {accent}; }}
+QPushButton:focus {{ border-color: {text}; }}
+QPushButton:disabled {{ background: {hover}; border-color: {hover}; color: {muted}; }}
+QLineEdit {{ background: {card}; border: 1px solid {line}; border-radius: 7px; padding: 7px; }}
+QLineEdit:focus {{ border-color: {accent}; }}
+QComboBox, QDateEdit {{ min-height: 30px; }}
+QCheckBox::indicator:unchecked, QRadioButton::indicator:unchecked {{
+    background: {card}; border: 1px solid {muted}; border-radius: 3px; width: 12px; height: 12px;
+}}
+QRadioButton::indicator:unchecked {{ border-radius: 7px; }}
+QFrame[role=card] {{ background: {card}; border: 1px solid {line}; border-radius: 10px; }}
+QFrame[role=bar] {{ background: {card}; border-bottom: 1px solid {line}; }}
+QFrame[role=banner] {{ background: {tint}; }}
+QListView[role=bare], QScrollArea {{ background: transparent; border: none; }}
+QTableView {{ border: 1px solid {line}; }}
+QHeaderView::section {{
+    background: {card}; color: {muted}; border: none; border-bottom: 1px solid {line}; padding: 7px;
+}}
+QProgressBar {{ background: {line}; border: none; border-radius: 3px; max-height: 6px; }}
+QProgressBar::chunk {{ background: {accent}; border-radius: 3px; }}
+"""
+
+
+def colours() -> Colours:
+    return DARK if QApplication.palette().window().color().lightness() < 128 else LIGHT
+
+
+def app_icon() -> QIcon:
+    return QIcon(str(resources.files("assets").joinpath("icon.svg")))
+
+
+def follow_system_theme(application: QApplication) -> None:
+    hints = application.styleHints()
+    application.setStyle("Fusion")
+    hints.colorSchemeChanged.connect(lambda scheme: apply_theme(application, scheme))
+    apply_theme(application, hints.colorScheme())
+
+
+def apply_theme(application: QApplication, scheme: Qt.ColorScheme) -> None:
+    chosen = DARK if scheme == Qt.ColorScheme.Dark else LIGHT
+    palette, role = QPalette(QColor(chosen.card), QColor(chosen.window)), QPalette.ColorRole
+    for colour, roles in (
+        (chosen.card, [role.Base, role.ToolTipBase]),
+        (chosen.window, [role.AlternateBase]),
+        (chosen.text, [role.Text, role.WindowText, role.ButtonText, role.ToolTipText]),
+        (chosen.muted, [role.PlaceholderText]),
+        (chosen.accent, [role.Highlight, role.Accent, role.Link]),
+        (chosen.on_accent, [role.HighlightedText]),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.Text, role.WindowText, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(chosen.muted))
+    application.setPalette(palette)
+    application.setStyleSheet(STYLE.format(**asdict(chosen)))

@@ -1,0 +1,104 @@
+"""The small parts that every page is built from. Text is always shown as text, never as markup."""
+
+from collections.abc import Callable
+from datetime import datetime
+
+from PySide6.QtCore import QDate, QLocale, Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+STRETCH = None
+Part = QWidget | QLayout | None
+CENTRE = Qt.AlignmentFlag.AlignCenter
+
+
+def label(text: str = "", role: str = "", wrap: bool = True, centred: bool = False) -> QLabel:
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setProperty("role", role)
+    made.setMinimumWidth(1)  # a long name must not widen the window
+    if centred:
+        made.setAlignment(CENTRE)
+    return made
+
+
+def literal(text: str) -> str:
+    """For buttons and menus, where & marks a shortcut."""
+    return text.replace("&", "&&")
+
+
+def short(name: str, most: int = 24) -> str:
+    return name if len(name) <= most else f"{name[: most - 1]}…"
+
+
+def button(text: str, on_click: Callable[[], object], role: str = "") -> QPushButton:
+    made = QPushButton(literal(text))
+    made.setProperty("role", role)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # the focus ring is for the keyboard
+    made.setAutoDefault(True)  # Enter works as well as Space
+    made.clicked.connect(lambda: on_click())
+    return made
+
+
+def day(stored: str) -> str:
+    moment = datetime.fromisoformat(stored).astimezone()
+    return QLocale().toString(QDate(moment.year, moment.month, moment.day), "d MMM yyyy")
+
+
+def _filled(layout: QBoxLayout, parts: tuple[Part, ...], margin: int, gap: int) -> QBoxLayout:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(gap)
+    for part in parts:
+        if part is STRETCH:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+    return layout
+
+
+def row(*parts: Part, margin: int = 0, gap: int = 8) -> QBoxLayout:
+    return _filled(QHBoxLayout(), parts, margin, gap)
+
+
+def column(*parts: Part, margin: int = 0, gap: int = 10) -> QBoxLayout:
+    return _filled(QVBoxLayout(), parts, margin, gap)
+
+
+def panel(layout: QLayout, role: str = "", width: int = 0) -> QFrame:
+    made = QFrame()
+    made.setProperty("role", role)
+    made.setLayout(layout)
+    if width:
+        made.setFixedWidth(width)
+    return made
+
+
+def card(*parts: Part, width: int = 0) -> QFrame:
+    return panel(column(*parts, margin=14, gap=8), "card", width)
+
+
+class Placeholder(QFrame):
+    """What a pane says, and offers, while it has nothing to show."""
+
+    def __init__(self, title: str, text: str, *buttons: QPushButton) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self.title, self.text = (
+            label(title, "title", centred=True),
+            label(text, "muted", centred=True),
+        )
+        offers = row(STRETCH, *buttons, STRETCH)
+        self.setLayout(column(STRETCH, self.title, self.text, offers, STRETCH, margin=40, gap=14))
+
+    def say(self, title: str, text: str) -> None:
+        self.title.setText(title)
+        self.text.setText(text)

@@ -1,0 +1,55 @@
+"""Stableface's benchmarks. Each prints Markdown tables, or with --json the same as JSON."""
+
+import argparse
+import importlib
+import json
+from pathlib import Path
+
+import app  # noqa: F401  (sets the libraries' threads before they load)
+from benchmarks.data import use_shared_networks
+
+
+def table(rows):
+    """{row: {column: value}} or {row: [values]} as Markdown."""
+    rows = {
+        name: row if isinstance(row, dict) else {f"rank {n}": v for n, v in enumerate(row, 1)}
+        for name, row in rows.items()
+    }
+    columns = list({column: None for row in rows.values() for column in row})
+    lines = [["", *columns], ["---"] * (len(columns) + 1)]
+    lines += [[name, *(row.get(column, "") for column in columns)] for name, row in rows.items()]
+    return "\n".join("| " + " | ".join(map(str, line)) + " |" for line in lines)
+
+
+def parse():
+    parser = argparse.ArgumentParser("scripts/bench", description=__doc__)
+    commands = parser.add_subparsers(dest="benchmark", required=True)
+
+    def command(name, about):
+        added = commands.add_parser(name, help=about)
+        added.add_argument("--json", action="store_true")
+        return added
+
+    def with_parts(added):
+        added.add_argument("--only", nargs="+", metavar="PART", help="run only these parts")
+        return added
+
+    photos = with_parts(command("photos", "strangers, gallery size, one photo, baselines, pose"))
+    speed = with_parts(command("speed", "time and memory, beside face_recognition"))
+    for each in (photos, speed):
+        each.add_argument("--peer", type=Path, help="a Python that has face_recognition")
+    command("video", "naming along tracks")
+    papers = with_parts(command("papers", "both papers' experiments"))
+    papers.add_argument("--folder", type=Path, help="your own faces, one sub-folder a person")
+    papers.add_argument("--plots", type=Path, metavar="DIR", help="save the figures here")
+    return parser.parse_args()
+
+
+if __name__ == "__main__":
+    options = parse()
+    use_shared_networks()
+    results = importlib.import_module(f"benchmarks.{options.benchmark}").measure(options)
+    if options.json:
+        print(json.dumps(results))
+    else:
+        print("\n\n".join(f"### {title}\n\n{table(rows)}" for title, rows in results.items()))

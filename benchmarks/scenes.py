@@ -1,0 +1,140 @@
+"""Scenes composed from the real clips, for tests and benchmarks alike.
+
+A scene is an iterator of pictures at RATE frames a second, unless it is given another rate.
+"""
+
+import itertools
+from functools import cache
+
+import cv2
+import numpy as np
+
+from app.media import VideoFile
+from benchmarks.data import VIDEO
+
+RATE = 25
+BACKDROP = (96, 56, 36)
+
+
+def clip(name, start=0, seconds=None):
+    frames = (frame.picture for frame in VideoFile(VIDEO / f"{name}.mp4").frames())
+    stop = None if seconds is None else round((start + seconds) * RATE)
+    return itertools.islice(frames, round(start * RATE), stop)
+
+
+def looped(pictures, count):
+    """Forwards and backwards, so that there is no cut."""
+    pictures = list(pictures)
+    return itertools.islice(itertools.cycle(pictures + pictures[-2:0:-1]), count)
+
+
+def at_rate(pictures, rate):
+    shown = 0
+    for index, picture in enumerate(pictures):
+        while shown < (index + 1) * rate / RATE:
+            shown += 1
+            yield picture
+
+
+def resized(pictures, width, height):
+    return (cv2.resize(each, (width, height), interpolation=cv2.INTER_AREA) for each in pictures)
+
+
+def bust(name, height, start=0, seconds=3):
+    """The head and shoulders of a studio clip, `height` pixels tall."""
+    rows, columns = (
+        (np.s_[20:320], np.s_[156:356]) if name.startswith("fadg0") else (np.s_[48:], np.s_[95:255])
+    )
+    cut = (picture[rows, columns] for picture in clip(name, start, seconds))
+    return list(resized(cut, height * 2 // 3, height))
+
+
+def stage(width, height, count, *actors):
+    """Each actor is (pictures, place), with place(seconds) the top left corner or None."""
+    films = [looped(pictures, count) for pictures, _ in actors]
+    for index in range(count):
+        canvas = np.full((height, width, 3), BACKDROP, np.uint8)
+        for film, (_, place) in zip(films, actors, strict=True):
+            picture, corner = next(film), place(index / RATE)
+            if corner is not None:
+                left, top = map(round, corner)
+                picture = picture[:, max(0, -left) :]
+                spot = canvas[top:, max(0, left) :][: len(picture), : picture.shape[1]]
+                spot[:] = picture[: len(spot), : spot.shape[1]]
+        yield canvas
+
+
+def at(left, top, since=0, until=np.inf):
+    return lambda time: (left, top) if since <= time < until else None
+
+
+def cut(first, second, seconds=2):
+    """Another person takes the same spot after `seconds`."""
+    actors = (bust(first, 360), at(200, 60)), (bust(second, 360), at(200, 60, since=seconds))
+    return stage(640, 480, 2 * seconds * RATE, *actors)
+
+
+def crossing(first, second):
+    """From second 1 to 2, another person slides in front, and stays."""
+    slide = bust(second, 360), lambda time: (np.interp(time, [1, 2], [-240, 200]), 60)
+    return stage(640, 480, 4 * RATE, (bust(first, 360), at(200, 60)), slide)
+
+
+def with_bystander(subject, bystander, seconds=10):
+    """A larger face is there at the start, leaves, and later walks across the subject."""
+    times, lefts = [0, 2, 3, 6, 8], [400, 400, 720, 720, -320]
+    walker = bust(bystander, 460), lambda time: (np.interp(time, times, lefts), 10)
+    sitter = bust(subject, 300, seconds=seconds), at(150, 120)
+    return stage(720, 480, seconds * RATE, sitter, walker)
+
+
+def four_faces(seconds):
+    names = "fadg0-day2", "speakers/01", "speakers/02", "speakers/06"
+    actors = [(bust(name, 420), at(20 + 320 * index, 150)) for index, name in enumerate(names)]
+    return stage(1280, 720, seconds * RATE, *actors)
+
+
+def _lit(picture, gain):
+    return np.clip(picture * np.float32(gain), 0, 255).astype(np.uint8)
+
+
+@cache
+def _noise(shape):
+    return np.random.default_rng(0).normal(0, 5, (2 * shape[0], *shape[1:])).astype(np.float32)
+
+
+def _dim(picture, index):
+    noise = _noise(picture.shape)[index * 97 % len(picture) :][: len(picture)]
+    return np.clip(picture / np.float32(3) + noise, 0, 255).astype(np.uint8)
+
+
+def _side_lit(picture, index):
+    width = picture.shape[1]
+    gain = np.interp(np.arange(width), [0.4 * width, 0.6 * width], [1.5, 0.3])
+    return _lit(picture, gain[None, :, None])
+
+
+def _backlit(picture, index):
+    """The studio's blue wall turns white, the person dark, and glare veils both."""
+    wall = cv2.blur((picture[..., 0] > picture[..., 2]).astype(np.float32), (15, 15))[..., None]
+    return np.clip(0.35 * picture + 30 + 215 * wall, 0, 255).astype(np.uint8)
+
+
+def _compressed(picture, index):
+    return cv2.imdecode(cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 10])[1], 1)
+
+
+WEBCAM_CHANGES = {
+    "a third of the brightness, with noise": _dim,
+    "strong side light": _side_lit,
+    "backlight": _backlit,
+    "colour cast": lambda picture, _: _lit(picture, [1.3, 1.0, 0.7]),
+    "grey": lambda picture, _: cv2.merge([cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)] * 3),
+    "320 × 240": lambda picture, _: next(resized([picture], 320, 240)),
+    "heavy compression": _compressed,
+    "mirrored": lambda picture, _: cv2.flip(picture, 1),
+}
+
+
+def changed(pictures, change):
+    return (WEBCAM_CHANGES[change](picture, index) for index, picture in enumerate(pictures))
