@@ -229,27 +229,36 @@ def evaluate(
     evaluate(folder, engine, measure, space, as_json, plot)
 
 
+def run(arguments: list[str] | None = None) -> int:
+    """The exit status. A failure is one line, and never a traceback."""
+    try:
+        return int(stableface.main(arguments, "stableface", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        message = " ".join(without_password(error.format_message()).split())
+        tell(f"{message} See `stableface --help`.")
+        return error.exit_code
+    except (click.Abort, KeyboardInterrupt):
+        tell("Stopped.")
+        return 130
+    except Exception as error:
+        tell(explain(error))
+        return 1
+
+
 def main() -> None:
-    """Every way of ending: a failure is one line, and never a traceback."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Redirected, Windows would use a code page that lacks most of the world's names.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    try:
-        status = stableface.main(prog_name="stableface", standalone_mode=False)
-    except click.ClickException as error:
-        tell(without_password(error.format_message()) + " See `stableface --help`.")
-        status = error.exit_code
-    except (click.Abort, KeyboardInterrupt):
-        tell("Stopped.")
-        status = 130
-    except Exception as error:
-        tell(explain(error))
-        status = 1
+    # Ctrl-C can land in a callback from Numba's compiler, which prints it and carries on.
+    sys.unraisablehook = lambda lost: lost.exc_type is KeyboardInterrupt and os._exit(130)
+    status = run()
     try:
         if sys.stdout:
             sys.stdout.flush()
-    except OSError:  # what can't be written now would fail again at exit, with a traceback
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:  # it would fail again at exit, with a traceback
+        if not isinstance(error, BrokenPipeError) and not status:
+            tell(explain(error))
+        os._exit(status or 1)
     if any(thread.name.startswith("stableface-") for thread in threading.enumerate()):
-        os._exit(status or 0)  # one is stuck in a driver, and would crash an orderly exit
-    sys.exit(status or 0)
+        os._exit(status)  # one is stuck in a driver, and would crash an orderly exit
+    sys.exit(status)

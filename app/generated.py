@@ -48,7 +48,7 @@ def _shape() -> tuple[Floats, Floats, Floats, Floats]:
     y, x = np.mgrid[:FACE_HEIGHT, :FACE_WIDTH]
     x, y = x - NOSE[0], y - NOSE[1]
     depth = 0.8 * np.exp(-((x / 52) ** 2) - (y / 70) ** 2) + 0.4 * np.exp(-(x**2 + y**2) / 18**2)
-    opacity = np.clip(6 - 6 * np.hypot(x / 98, (y + 10) / 118), 0, 1)
+    opacity = np.clip(4 - 4 * np.hypot(x / 84, (y + 10) / 118), 0, 1)
     return floats(x), floats(y), floats(depth), floats(opacity)
 
 
@@ -56,8 +56,8 @@ def _posed(face: int, time: float) -> Picture:
     """Turned by shifting each pixel in step with its depth, tilted, and lit from one side."""
     x, y, depth, _ = _shape()
     yaw, pitch, roll, light = (math.sin(time * speed + face) for speed in (1.9, 1.3, 0.8, 0.6))
-    from_x = x - 11 * yaw * depth + 0.05 * roll * y + NOSE[0]
-    from_y = y - 6 * pitch * depth - 0.05 * roll * x + NOSE[1]
+    from_x = x - 17 * yaw * depth + 0.05 * roll * y + NOSE[0]
+    from_y = y - 8 * pitch * depth - 0.05 * roll * x + NOSE[1]
     turned = cv2.remap(_portrait(face), from_x, from_y, cv2.INTER_LINEAR, None, cv2.BORDER_REFLECT)
     gain = cv2.merge([1 + 0.0018 * light * x] * 3)
     return as_picture(cv2.multiply(turned, gain, dtype=cv2.CV_8U))

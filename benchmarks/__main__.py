@@ -39,6 +39,8 @@ def parse():
     for each in (photos, speed):
         each.add_argument("--peer", type=Path, help="a Python that has face_recognition")
     command("video", "naming along tracks")
+    kills = command("kills", "kill the process while it edits, and check the gallery")
+    kills.add_argument("--count", type=int, default=200)
     papers = with_parts(command("papers", "both papers' experiments"))
     papers.add_argument("--folder", type=Path, help="your own faces, one sub-folder a person")
     papers.add_argument("--plots", type=Path, metavar="DIR", help="save the figures here")

@@ -25,11 +25,11 @@ def use_shared_networks() -> None:
     os.environ.setdefault("STABLEFACE_MODELS", str(SHARED / "models"))
 
 
-def cached(name: str, work: Callable):
-    """Kept in build/ until the code that sees faces changes."""
-    seeing = ["classic", "deep", "pictures", "vision", "yunet"]
-    code = b"".join((ROOT / "models" / f"{each}.py").read_bytes() for each in seeing)
-    path = ROOT / "build" / "cache" / f"{name}-{DERIVATION}-{hashlib.sha256(code).hexdigest()[:8]}"
+def cached(name: str, engine: str, work: Callable):
+    """Kept in build/cache until the engine's own module or DERIVATION changes."""
+    module = ROOT / "models" / f"{engine}.py"
+    version = hashlib.sha256(module.read_bytes()).hexdigest()[:8] if module.exists() else ""
+    path = ROOT / "build" / "cache" / f"{name}-{engine}-{DERIVATION}{version}"
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(pickle.dumps(work()))
@@ -49,7 +49,7 @@ def background(engine: str):
         paths, faces, xs = zip(*rows, strict=True)
         return paths, faces, np.array(xs)
 
-    return cached(f"background-{engine}", describe)
+    return cached("background", engine, describe)
 
 
 def run_parts(parts, options):

@@ -57,7 +57,7 @@ def our_set(name, engine_name):
                 people.append([engine.inputs(sample) for sample in enrolment.takes[0].samples])
         return _photo_set(people, [main_face(read_photo(each), engine) for each in probes], truth)
 
-    return cached(f"{name}-{engine_name}", work)
+    return cached(name, engine_name, work)
 
 
 def peer_set(name, options):
@@ -69,7 +69,7 @@ def peer_set(name, options):
         people = [[x for x in describe(sorted(each.iterdir())) if len(x)] for each in folders]
         return _photo_set(people, describe(probes), truth)
 
-    return cached(f"{name}-peer", work)
+    return cached(name, "peer", work)
 
 
 def folds(photo_set, scores):

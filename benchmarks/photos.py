@@ -131,6 +131,7 @@ def gallery_size(options):
     engine, lfw = Engine(load_vision("deep"), recipe), our_set("lfw", "deep")
     crowd = cached(
         "crowd",
+        "deep",
         lambda: [
             [engine.inputs(cut_sample(read_photo(paths[index]), faces[index], [], None, 1))]
             for index in order[:CROWD]

@@ -117,6 +117,12 @@ def distinct(faces: list[Face]) -> list[Face]:
     """Without second sightings of the same face; the earlier one stays."""
     kept: list[Face] = []
     for face in faces:
-        if all(face.box.overlap(other.box) < 0.4 for other in kept):
+        if not any(_coincide(face.box, other.box) for other in kept):
             kept.append(face)
     return kept
+
+
+def _coincide(one: Box, other: Box) -> bool:
+    """The cascade can find a face once more as the whole head around it."""
+    concentric = math.dist(one.centre, other.centre) < 0.3 * min(one.size, other.size)
+    return concentric or one.overlap(other) >= 0.4

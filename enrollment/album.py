@@ -4,11 +4,12 @@ import numpy as np
 
 from core.arrays import Floats, Picture, floats
 from core.errors import StablefaceError
-from enrollment.candidate import CLEARLY_MORE, Candidate, Shot, prominence
+from enrollment.candidate import Candidate, Shot, prominence
 from enrollment.enrolment import Enrolment, NoUsableFace
 from enrollment.quality import assess
 from models.samples import Take, cut_sample
 
+CLEARLY_MORE = 1.25  # prominent, for one face to be the subject rather than another
 MOST_FACES_A_PHOTO = 12  # the most prominent; nobody is enrolled from the back of a crowd
 MOST_WITNESSES = 60  # photos that are asked who recurs, so that the cost stays linear
 

@@ -13,7 +13,6 @@ from models.samples import Sample, Take
 
 MOST_SAMPLES = 240
 SAME_LOOK = 0.99
-CLEARLY_MORE = 1.25  # prominent, for one face to be the subject rather than another
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ from core.isnn import distances
 
 ENOUGH_YAW, ENOUGH_PITCH = 18, 14  # degrees
 FIRST_SAMPLES = 7  # which say how this person holds their head: the estimate of pitch is personal
-DIFFERENT, DIFFERENT_A_PART = 0.3, 2  # a distance in the face space
+DIFFERENT, DIFFERENT_A_PART = 0.4, 2  # a distance in the face space
 THIN = 20  # samples, below which recording more is worth the person's while
 
 

@@ -14,7 +14,7 @@ from core.arrays import Floats, Picture
 from core.errors import StablefaceError
 from core.faces import Face
 from core.naming import SAME_SITTING
-from enrollment.candidate import CLEARLY_MORE, Candidate, Shot, prominence
+from enrollment.candidate import Candidate, Shot, prominence
 from enrollment.enrolment import Enrolment, NoUsableFace
 from enrollment.following import Followed, Follower
 from enrollment.quality import Flaw
@@ -24,6 +24,7 @@ LOOK_SECONDS = 0.09  # frames in between add nothing
 # The sharpest frame of each such stretch is kept. Short ones come first, for short clips' sake.
 FIRST_STRETCH, FIRST_SAMPLES, STRETCH = 0.1, 15, 0.35
 MOST_CANDIDATES = 12
+DOMINANT = 2  # times as prominent as anyone else who stays, to be taken for the subject
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ class Recorder:
             raise NoUsableFace(self._source, *flaws)
         subject, *rivals = self._contenders()
         if any(
-            subject.prominence < CLEARLY_MORE * rival.prominence
+            subject.prominence < DOMINANT * rival.prominence
             or subject.seconds < 0.95 * rival.seconds
             for rival in rivals
         ):

@@ -9,11 +9,11 @@ import numpy as np
 
 from core.arrays import Floats, Picture, floats
 from core.faces import Box, Face
-from models.pictures import as_picture, grey, similarity, warp
+from models.pictures import grey, similarity, warp
 from models.vision import Vision, search_copy
 
 ROWS, COLUMNS = 55, 42
-CROP_WIDTH = 0.75  # of the cascade's square, which leaves out the background
+CROP_WIDTH = 0.8  # of the cascade's square, which leaves out the background
 SWEEP_SCALE = 0.55  # makes a 40 px face as large as the cascade's window
 
 
@@ -40,22 +40,28 @@ class ClassicVision(Vision):
         self._cascade.read(storage.getFirstTopLevelNode())
         self._lock = threading.Lock()  # the cascade keeps its working state in itself
 
-    def _detect(self, picture: Picture, step: float, votes: int, smallest: int) -> list[Face]:
-        with self._lock:
-            boxes = self._cascade.detectMultiScale(grey(picture), step, votes, 0, [smallest] * 2)
-        return [Face(Box(*map(float, box))) for box in boxes]
-
     def sweep(self, picture: Picture, longest_side: int) -> list[Face]:
         copy, back = search_copy(picture, SWEEP_SCALE, longest_side)
         pad = min(copy.shape[:2]) // 8  # the cascade needs to see around a tightly cropped face
-        padded = as_picture(cv2.copyMakeBorder(copy, pad, pad, pad, pad, cv2.BORDER_REPLICATE))
+        padded = cv2.copyMakeBorder(grey(copy), pad, pad, pad, pad, cv2.BORDER_REPLICATE)
+        with self._lock:
+            boxes, votes = self._cascade.detectMultiScale2(padded, 1.2, 2)
         unpad = similarity(1, complex(pad, pad), 0)
-        return [face.moved(unpad).moved(back) for face in self._detect(padded, 1.2, 2, 20)]
+        faces = (Face(Box(*map(float, boxes[index]))) for index in np.argsort(votes)[::-1])
+        return [face.moved(unpad).moved(back) for face in faces]
 
     def _detect_in_patch(self, patch: Picture) -> list[Face]:
-        """The mean of the raw hits, which is steadier than the cascade's whole-pixel grouping."""
-        hits = [face.box for face in self._detect(patch, 1.06, 0, 27)]
-        return [Face(Box(*np.mean(hits, axis=0).tolist()))] if len(hits) >= 3 else []
+        """The raw hits, averaged by their strength: steadier than the cascade's own grouping."""
+        with self._lock:
+            hits, _, strengths = self._cascade.detectMultiScale3(
+                grey(patch), 1.08, 0, minSize=(24, 24), maxSize=(46, 46), outputRejectLevels=True
+            )
+        if len(hits) < 3:
+            return []
+        boxes = np.asarray(hits, float)
+        # Loose boxes hit too. Counted in full, they would make a followed box grow and grow.
+        weights = np.exp(np.ravel(strengths) - np.max(strengths)) / boxes[:, 2] ** 2
+        return [Face(Box(*np.average(boxes, axis=0, weights=weights).tolist()))]
 
     def describe(self, picture: Picture, faces: Sequence[Face], mirrored: bool = False) -> Floats:
         crops = (rough_crop(picture, face)[:, :: -1 if mirrored else 1] for face in faces)

@@ -14,6 +14,7 @@ from models.schema import APPLICATION_ID, FORMAT, migrations
 FILE_NAME = "gallery.db"
 PATIENCE_SECONDS = 30  # with another program's transaction
 CHECKED_WHOLE_BYTES = 100_000_000  # reading a larger file would hold up every start
+SMALL_TABLES = {"state", "people", "recordings", "sightings"}
 BIG_TABLES = {"samples", "pictures", "vectors", "subnets"}
 
 DAMAGED = "is damaged. Restore a backup, or move it away and import an export"
@@ -114,8 +115,9 @@ class Store:
                 migrations.apply(db)
 
     def _intact(self, db: Database) -> bool:
-        checks = ["PRAGMA quick_check"]
+        tables, checks = set(db.table_names()), ["PRAGMA quick_check"]
+        if tables and not tables >= SMALL_TABLES | BIG_TABLES:
+            return False
         if self.path.stat().st_size > CHECKED_WHOLE_BYTES:
-            small = set(db.table_names()) - BIG_TABLES
-            checks = [f"PRAGMA quick_check({db.quote(table)})" for table in small]
+            checks = [f"PRAGMA quick_check({table})" for table in SMALL_TABLES]
         return all(db.execute(check).fetchall() == [("ok",)] for check in checks)

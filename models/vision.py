@@ -18,7 +18,7 @@ class Vision(ABC):
 
     @abstractmethod
     def sweep(self, picture: Picture, longest_side: int) -> list[Face]:
-        """Rough faces in the whole picture, searched at no more than `longest_side`."""
+        """Rough faces in the whole picture, the surest first, searched at up to `longest_side`."""
 
     @abstractmethod
     def _detect_in_patch(self, patch: Picture) -> list[Face]: ...

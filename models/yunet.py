@@ -12,7 +12,7 @@ STRIDES = (8, 16, 32)
 SAME_FACE = 0.3  # the overlap from which two cells' boxes are one face
 
 
-def _for_any_size(published: bytes) -> bytes:
+def for_any_size(published: bytes) -> bytes:
     """The file declares 640 × 640, though the network is convolutional throughout."""
     import onnx
 
@@ -27,7 +27,7 @@ def _for_any_size(published: bytes) -> bytes:
 
 class YuNet:
     def __init__(self) -> None:
-        self._run = Runner(DETECTOR, _for_any_size)
+        self._run = Runner(DETECTOR, for_any_size)
 
     def detect(self, picture: Picture, least_score: float) -> list[Face]:
         """Faces of about 10 to 300 px, the surest first."""

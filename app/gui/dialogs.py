@@ -63,6 +63,7 @@ def ask_person(
     search, choices = QLineEdit(placeholderText="Search"), QListWidget()
     search.setAccessibleName("Search people")
     choices.setAccessibleName("People")
+    choices.setProperty("role", "choices")
     shown: list[Person] = []
 
     def narrow(typed: str) -> None:

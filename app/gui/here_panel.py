@@ -1,6 +1,6 @@
 """Who is here now, why Stableface thinks so, and what can be done about it."""
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QListWidget
 
 from app.feed import State
@@ -28,8 +28,8 @@ class HerePanel(QFrame):
         self.setProperty("role", "card")
         self.setFixedWidth(270)
         self.list = QListWidget()
-        self.list.setSpacing(3)
-        self.list.setProperty("role", "bare")
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setProperty("role", "choices")
         self.list.setAccessibleName("Faces in view")
         self.list.currentRowChanged.connect(self._explain)
         self._nobody = label("Nobody is in view.", "muted")

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass
 from importlib import resources
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPalette
@@ -30,6 +31,7 @@ DARK = Colours(
     window="#15191c", card="#20262a", hover="#2c3439", line="#3b454b", text="#e9eef0",
     muted="#9daab1", accent="#43cdb8", on_accent="#06221e", tint="#1b3d39", warning="#ff9b80",
 )  # fmt: skip
+ASSETS = Path(str(resources.files("assets")))
 STAGE = "#0c0f11"  # behind video, in both themes
 
 STYLE = """
@@ -54,20 +56,41 @@ QPushButton[role=page]:hover {{ background: {hover}; }}
 QPushButton[role=page]:checked {{ background: {tint}; color: {accent}; }}
 QPushButton:focus {{ border-color: {text}; }}
 QPushButton:disabled {{ background: {hover}; border-color: {hover}; color: {muted}; }}
-QLineEdit {{ background: {card}; border: 1px solid {line}; border-radius: 7px; padding: 7px; }}
-QLineEdit:focus {{ border-color: {accent}; }}
-QComboBox, QDateEdit {{ min-height: 30px; }}
-QCheckBox::indicator:unchecked, QRadioButton::indicator:unchecked {{
-    background: {card}; border: 1px solid {muted}; border-radius: 3px; width: 12px; height: 12px;
+QLineEdit, QComboBox, QDateEdit {{
+    background: {card}; border: 1px solid {line}; border-radius: 7px; padding: 7px;
 }}
-QRadioButton::indicator:unchecked {{ border-radius: 7px; }}
+QLineEdit:focus, QComboBox:focus, QDateEdit:focus {{ border-color: {accent}; }}
+QComboBox::drop-down, QDateEdit::drop-down {{ border: none; width: 26px; }}
+QComboBox::down-arrow, QDateEdit::down-arrow, QPushButton::menu-indicator {{
+    image: url("{assets}/chevron.svg"); width: 14px; height: 14px;
+}}
+QCheckBox::indicator, QRadioButton::indicator {{
+    background: {card}; border: 1px solid {muted}; border-radius: 3px; width: 14px; height: 14px;
+}}
+QCheckBox::indicator:checked {{
+    image: url("{assets}/tick.svg"); border: none; width: 16px; height: 16px;
+}}
+QRadioButton::indicator {{ border-radius: 8px; }}
+QRadioButton::indicator:checked {{ border: 5px solid {accent}; width: 6px; height: 6px; }}
+QListWidget {{ outline: none; }}
+QListWidget[role=choices] {{ background: transparent; border: none; }}
+QListWidget[role=choices]::item {{ padding: 7px; border-radius: 7px; }}
+QListWidget[role=choices]::item:selected {{ background: {tint}; color: {text}; }}
+QListWidget[role=choices]::item:focus {{ border: 1px solid {accent}; }}
+QScrollBar:vertical {{ background: {window}; width: 10px; }}
+QScrollBar:horizontal {{ background: {window}; height: 10px; }}
+QScrollBar::handle {{ background: {line}; border-radius: 5px; }}
+QScrollBar::handle:vertical {{ min-height: 32px; }}
+QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
+QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
 QFrame[role=card] {{ background: {card}; border: 1px solid {line}; border-radius: 10px; }}
 QFrame[role=bar] {{ background: {card}; border-bottom: 1px solid {line}; }}
 QFrame[role=banner] {{ background: {tint}; }}
 QListView[role=bare], QScrollArea {{ background: transparent; border: none; }}
 QTableView {{ border: 1px solid {line}; }}
 QHeaderView::section {{
-    background: {card}; color: {muted}; border: none; border-bottom: 1px solid {line}; padding: 7px;
+    background: {card}; color: {muted}; border: none; border-bottom: 1px solid {line};
+    padding: 7px 3px;
 }}
 QProgressBar {{ background: {line}; border: none; border-radius: 3px; max-height: 6px; }}
 QProgressBar::chunk {{ background: {accent}; border-radius: 3px; }}
@@ -79,7 +102,7 @@ def colours() -> Colours:
 
 
 def app_icon() -> QIcon:
-    return QIcon(str(resources.files("assets").joinpath("icon.svg")))
+    return QIcon(str(ASSETS / "icon.svg"))
 
 
 def follow_system_theme(application: QApplication) -> None:
@@ -105,4 +128,4 @@ def apply_theme(application: QApplication, scheme: Qt.ColorScheme) -> None:
     for each in (role.Text, role.WindowText, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(chosen.muted))
     application.setPalette(palette)
-    application.setStyleSheet(STYLE.format(**asdict(chosen)))
+    application.setStyleSheet(STYLE.format(**asdict(chosen), assets=ASSETS.as_posix()))

@@ -66,7 +66,8 @@ class Window(QMainWindow):
         parts = self._bar, self.setup, self.work, self.pages, self.message
         self.setCentralWidget(panel(column(*parts, gap=0)))
         self.status = label(wrap=False)
-        self.status.setIndent(14)
+        self.status.setContentsMargins(14, 2, 0, 4)
+        self.statusBar().setSizeGripEnabled(False)
         self.statusBar().addWidget(self.status, 1)
         self._connect()
         self._before_enrolment: QWidget = self.live

@@ -1,0 +1,144 @@
+import os
+import shutil
+import socket
+import threading
+import time
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import app  # noqa: F401  (sets the libraries' environment before they load)
+from app.cli import run
+from app.demo import prepare_demo
+from benchmarks.data import SHARED
+from benchmarks.video import CAST, enrol
+from core.progress import unwatched
+from models.engine import load_engine
+from models.gallery import Gallery
+from tests.helpers import Outcome
+from tests.webcam import Webcam
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+os.environ["STABLEFACE_MODELS"] = str(SHARED / "models")  # set, so nothing is downloaded
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=40,
+    suppress_health_check=list(HealthCheck),
+)  # fmt: skip
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"Skipped in CI: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("STABLEFACE_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def loopback_only(monkeypatch):
+    look_up = socket.getaddrinfo
+
+    def guarded(host, *rest, **options):
+        assert host == "127.0.0.1", f"a test tried to reach {host}"
+        return look_up(host, *rest, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", guarded)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+
+
+@pytest.fixture(autouse=True)
+def no_thread_is_left():
+    yield
+    deadline = time.monotonic() + 20
+    for thread in threading.enumerate():
+        if thread.name.startswith("stableface-"):
+            thread.join(deadline - time.monotonic())
+            assert not thread.is_alive(), f"{thread.name} is still running"
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip("needs the real faces and networks in ../shared")
+    return SHARED
+
+
+@pytest.fixture
+def stableface(capsys):
+    """Runs a command in this process."""
+
+    def command(*arguments, status=0):
+        capsys.readouterr()
+        outcome = Outcome(run([*map(str, arguments)]), *capsys.readouterr())
+        assert outcome.status == status, outcome.err
+        return outcome
+
+    return command
+
+
+@pytest.fixture
+def gallery(home):
+    with Gallery(home) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def classic():
+    return load_engine("classic")
+
+
+@pytest.fixture(scope="session")
+def deep(shared):
+    return load_engine("deep")
+
+
+@pytest.fixture(scope="session")
+def demo_original(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("demo")
+    prepare_demo(folder, "classic", unwatched, print)
+    return folder
+
+
+@pytest.fixture
+def demo(demo_original, home):
+    """The home holds Samples A, B and C under `classic`. Returns the folder with their clips."""
+    home.mkdir(0o700)
+    shutil.copy(demo_original / "gallery.db", home)
+    return demo_original
+
+
+@pytest.fixture(scope="session")
+def cast_original(deep, tmp_path_factory):
+    with Gallery(tmp_path_factory.mktemp("cast")) as gallery:
+        return gallery.store.path, enrol(gallery, deep, CAST)
+
+
+@pytest.fixture
+def cast(cast_original, home):
+    """The home holds Ada from day 1, and speakers 01 to 05. Returns their roster."""
+    path, roster = cast_original
+    home.mkdir(0o700)
+    shutil.copy(path, home)
+    return roster
+
+
+@pytest.fixture
+def webcam(monkeypatch):
+    monkeypatch.setattr("app.feed.STALL_SECONDS", 0.6)
+    monkeypatch.setattr("app.feed.SLOW_OPEN_SECONDS", 0.3)
+    monkeypatch.setattr("app.feed.RETRY_SECONDS", 0.1)
+    stand_in = Webcam(monkeypatch)
+    yield stand_in
+    stand_in.recover()

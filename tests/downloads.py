@@ -1,0 +1,36 @@
+"""The makers' sites, stood in for by a server on loopback."""
+
+import time
+from contextlib import contextmanager
+from dataclasses import replace
+
+from models import networks
+from models.engine import load_vision
+from tests.helpers import serving
+
+
+@contextmanager
+def makers(monkeypatch, cache, content, pause=0):
+    """Serves content(file name), or a 404 for None. Yields the names that were asked for."""
+    asked = []
+
+    def respond(request):
+        asked.append(request.path[1:])
+        body = content(asked[-1])
+        if body is None:
+            return request.send_error(404)
+        request.send_response(200)
+        request.send_header("Content-Length", str(len(body)))
+        request.end_headers()
+        for start in range(0, len(body), 1 << 16):
+            request.wfile.write(body[start : start + (1 << 16)])
+            time.sleep(pause)
+        return None
+
+    with serving(respond) as host:
+        local = [replace(each, url=f"http://{host}/{each.file_name}") for each in networks.NETWORKS]
+        monkeypatch.setattr(networks, "NETWORKS", local)
+        monkeypatch.setattr("models.engine.load_vision", load_vision.__wrapped__)
+        monkeypatch.delenv("STABLEFACE_MODELS")
+        monkeypatch.setenv("XDG_CACHE_HOME", str(cache))
+        yield asked

@@ -1,0 +1,149 @@
+import json
+import os
+import subprocess
+import sys
+import threading
+import time
+from contextlib import contextmanager, suppress
+from functools import cache
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+
+from app.generated import Appearance, generate
+from enrollment.enrolment import Enrolment
+from models.engine import load_engine
+from models.samples import Take, cut_sample
+
+PROGRAM = Path(sys.executable).with_name("stableface")
+FIXTURES = Path(__file__).parent / "fixtures"
+AWKWARD_NAMES = ["张伟", "محمد", "Anne-Marie O'Neil", "a/b", "<b>x", "=1+1", "Unknown", "a&b';--"]
+# Root may write anywhere, unless it gives up that power.
+WITHOUT_ROOTS_POWER = (
+    ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"]
+    if os.geteuid() == 0
+    else []
+)
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def lines(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+    @property
+    def names(self):
+        """For each line of `identify --json`, the names from left to right."""
+        return [
+            [face["name"] for face in sorted(line["faces"], key=lambda face: face["box"])]
+            for line in self.lines
+        ]
+
+
+def spawn(*arguments, before=(), **options):
+    """Runs the installed program."""
+    done = subprocess.run(
+        [*before, PROGRAM, *map(str, arguments)],
+        capture_output=True,
+        text=True,
+        timeout=120,
+        **options,
+    )
+    assert "Traceback" not in done.stderr
+    return Outcome(done.returncode, done.stdout, done.stderr)
+
+
+def generated(*faces, moment=20):
+    """One picture of the demo's faces, side by side."""
+    cast = [Appearance(face, (place + 1) / (len(faces) + 1)) for place, face in enumerate(faces)]
+    return next(generate(cast, 1, moment))
+
+
+def save(path, picture):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(cv2.imencode(path.suffix, picture)[1].tobytes())
+    return path
+
+
+@cache
+def take_of(face, start=0, count=3):
+    engine = load_engine("classic")
+    pictures = [generated(face, moment=start + step / 2) for step in range(count)]
+    samples = [cut_sample(each, engine.vision.find(each)[0], [], 0.0, 0.9) for each in pictures]
+    return Take(f"clip {face}", samples, [engine.vectors(sample) for sample in samples])
+
+
+def add(gallery, name, take):
+    gallery.settle_engine("classic")
+    enrolment = Enrolment(gallery, load_engine("classic"), name)
+    enrolment.add(take)
+    return enrolment.save(gallery)
+
+
+def contents(gallery):
+    """Each name, with the pictures of each of its recordings."""
+    return {
+        person.name: sorted(
+            [
+                gallery.sample(s.id).jpeg
+                for s in gallery.samples(person.id)
+                if s.recording == each.id
+            ]
+            for each in gallery.recordings(person.id)
+        )
+        for person in gallery.people()
+    }
+
+
+def all_bytes(folder):
+    return b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
+
+
+def eventually(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
+    return result
+
+
+@contextmanager
+def serving(respond):
+    """An HTTP server on loopback. Yields its host and port."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            with suppress(ConnectionError):
+                respond(self)
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        try:
+            yield f"127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
+
+
+def mjpeg(pictures, seconds=60):
+    jpegs = [cv2.imencode(".jpg", picture)[1].tobytes() for picture in pictures]
+
+    def respond(request):
+        request.send_response(200)
+        request.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
+        request.end_headers()
+        for index in range(25 * seconds):
+            jpeg = jpegs[index % len(jpegs)]
+            head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(jpeg)}\r\n\r\n"
+            request.wfile.write(head.encode() + jpeg + b"\r\n")
+            time.sleep(1 / 25)
+
+    return respond
