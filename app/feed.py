@@ -130,7 +130,7 @@ class Feed:
         if capture is None:
             return
         fresh_at = self.now
-        lit = False
+        lit = True
         try:
             while capture.isOpened() and not self._stopping.is_set():
                 read, picture = capture.read()

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from core.arrays import Floats, Picture, floats
-from core.evidence import GRACE_SECONDS, Evidence
+from core.evidence import CAUTION, GRACE_SECONDS, Evidence
 from core.faces import Box, Face
 from core.naming import choose
 from enrollment.following import Followed, Follower
@@ -51,6 +51,7 @@ class _Trail:
     look: Floats | None = None  # and how the face looked then
     described_at: float = -math.inf
     trusted_at: float = -math.inf
+    broken: bool = False  # the picture has jumped since then
     samples: deque[Sample] = field(default_factory=lambda: deque(maxlen=RECENT_SAMPLES))
 
 
@@ -128,6 +129,7 @@ class Watcher:
         if not _is_due(trail, followed):
             trail.trusted_at = time
             return
+        trail.broken |= not followed.steady
         y = self.engine.describe(picture, [followed.face])
         (stabilities,) = self.roster.isnn.stability(y)
         if not self._agrees(trail, followed, y, stabilities):
@@ -135,7 +137,8 @@ class Watcher:
                 return
             trail = self._trails[followed.track] = self._new_trail()
         trail.evidence.add(stabilities, quality.weight, time)
-        trail.y, trail.look, trail.described_at, trail.trusted_at = y, quality.look, time, time
+        trail.y, trail.look, trail.broken = y, quality.look, False
+        trail.described_at = trail.trusted_at = time
         if self._keep_samples and quality.weight and not followed.crowded:
             others = [each.face for each in in_view if each is not followed]
             trail.samples.append(cut_sample(picture, followed.face, others, time, quality.weight))
@@ -146,7 +149,7 @@ class Watcher:
             return True
         recipe, evidence = self.engine.recipe, trail.evidence
         calibration, clear = recipe.calibration, followed.quality.clear
-        unbroken = followed.steady and not evidence.doubted
+        unbroken = not trail.broken
         # Small steps can lead from one person to another, so a clear view must fit the verdict.
         if evidence.person is not None:
             own = stabilities[evidence.person]
@@ -156,10 +159,10 @@ class Watcher:
                 return False
         elif clear and len(stabilities):
             best = stabilities.argmax()
-            if stabilities[best] > calibration.certain > evidence.stabilities[best] + SURPRISE:
+            if stabilities[best] > max(self.bar + CAUTION, evidence.stabilities[best] + SURPRISE):
                 return False
         likeness = recipe.strangers.likeness(y, trail.y)[0, 0]
-        if followed.steady and not clear:  # the picture vouches for it more than its description
+        if unbroken and not clear:  # the picture vouches for it more than its description
             return bool(likeness > calibration.doubt)
         return bool(likeness > (calibration.plausible if unbroken else calibration.certain))
 

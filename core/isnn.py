@@ -1,6 +1,6 @@
 """The fourth stability measure, which is comparable between people and so can reject strangers.
 
-    S_k(y) = 1 − d_k(y) / ((a_k + b(y)) / 2)
+    S_k(y) = 1 − d_k(y) / ((a_k + 2 b(y)) / 3)
 
 d_k is the distance from person k's centre: their stable space counts in full, and their unstable
 directions the less, the more they vary. a_k is the mean d_k of the strangers nearest to the
@@ -18,7 +18,7 @@ from core.subnet import Subnet
 
 NEAREST_STRANGERS = 15
 HALVING_VARIANCE = 0.03  # an axis that varies this much counts half; all faces vary by 1
-USUAL_SPREAD, WIDEST_SPREAD, ALLOWANCE = 0.027, 0.045, 5  # of a photo and its mirror image
+USUAL_SPREAD, WIDEST_SPREAD, ALLOWANCE = 0.021, 0.045, 5  # of a photo and its mirror image
 
 
 def discounts(subnet: Subnet) -> Floats:
@@ -33,8 +33,10 @@ def allowance(subnet: Subnet) -> float:
     A photo that the engine reads differently in the mirror is a noisy one, and lies far from its
     owner's other photos too. A steady one needs no such slack, which would admit look-alikes.
     """
+    if subnet.count == 1:
+        return 0
     excess = min(subnet.spread, WIDEST_SPREAD) - USUAL_SPREAD
-    return ALLOWANCE * excess / max(1, subnet.count - 1)
+    return ALLOWANCE * excess / (subnet.count - 1) ** 2
 
 
 def distances(left: Floats, right: Floats) -> Floats:
@@ -64,7 +66,7 @@ class Strangers:
         return float(_nearest(kernels.discounted_distances(axes, centre, self.faces)[:, 0]))
 
     def likeness(self, left: Floats, right: Floats) -> Floats:
-        """The stability of each left face for a person known from one right face. (a, b)"""
+        """The same measure between single faces. (a, b)"""
         usual = (self.around(left)[:, None] + self.around(right)) / 2
         return floats(1 - distances(left, right) / usual)
 
@@ -89,4 +91,5 @@ class Isnn:
         """(faces, p) → (faces, people)"""
         lengths = kernels.discounted_distances(self._discounts, self._centres, floats(ys))
         lengths = np.sqrt(np.maximum(lengths**2 - self._allowances, 0))
-        return floats(1 - 2 * lengths / (self._clearances + self._strangers.around(ys)[:, None]))
+        usual = (self._clearances + 2 * self._strangers.around(ys)[:, None]) / 3
+        return floats(1 - lengths / usual)

@@ -38,7 +38,7 @@ class Quality:
 
 
 def assess(picture: Picture, face: Face) -> Quality:
-    patch = floats(grey(warp(picture, framing(face, SIDE * 1.3, SIDE, level=True), SIDE)))
+    patch = _patch(picture, face)
     smooth, smoother = (cv2.GaussianBlur(patch, (0, 0), sigma) for sigma in (1, 3))
     # Fine detail against coarse, so that exposure cancels out.
     inner = np.s_[4:-4, 4:-4]  # blurring makes up an edge at the border
@@ -54,7 +54,20 @@ def assess(picture: Picture, face: Face) -> Quality:
     facing = (math.cos(math.radians(yaw)) * math.cos(math.radians(pitch))) ** 2
     facing *= float(np.interp(face.score, [UNSURE, SURE], [0.05, 1]))
     weight = facing * min(1, face.box.size / FULL_SIZE) * min(1, sharpness / FULL_SHARPNESS)
+    clear = not flaw and facing > CLEAR
+    return Quality(flaw, 0 if flaw else weight, clear, sharpness, _look(patch))
+
+
+def look_at(picture: Picture, face: Face) -> Floats:
+    """Quality.look for whatever is in the face's place."""
+    return _look(_patch(picture, face))
+
+
+def _patch(picture: Picture, face: Face) -> Floats:
+    return floats(grey(warp(picture, framing(face, SIDE * 1.3, SIDE, level=True), SIDE)))
+
+
+def _look(patch: Floats) -> Floats:
     look = floats(cv2.resize(patch, (LOOK_SIDE,) * 2, interpolation=cv2.INTER_AREA)).ravel()
     look -= look.mean()
-    look /= np.linalg.norm(look) or 1
-    return Quality(flaw, 0 if flaw else weight, not flaw and facing > CLEAR, sharpness, look)
+    return floats(look / (np.linalg.norm(look) or 1))

@@ -44,15 +44,15 @@ PLANS = {
     "deep": Plan(
         p=72, m=64, steps=2000, levelling=0.15, mirrors_photos=True,
         calibration=Calibration(
-            threshold=0.223, per_tenfold=0.03, per_strictness=0.05,
-            doubt=0.03, even_odds=-0.05, steepness=40,
+            threshold=0.24, per_tenfold=0.03, per_strictness=0.04,
+            doubt=0.03, even_odds=-0.04, steepness=35,
         ),
     ),
     "classic": Plan(
         p=100, m=85, steps=4000, levelling=0.25, mirrors_photos=False,
         calibration=Calibration(
-            threshold=0.425, per_tenfold=0.03, per_strictness=0.05,
-            doubt=-0.1, even_odds=-0.05, steepness=20,
+            threshold=0.4, per_tenfold=0.03, per_strictness=0.04,
+            doubt=-0.1, even_odds=-0.175, steepness=14,
         ),
     ),
 }  # fmt: skip

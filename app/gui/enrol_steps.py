@@ -98,7 +98,7 @@ class ReviewStep(QWidget):
         super().__init__()
         self._title, self._summary = label(role="title"), label(role="muted")
         self.warning, self.problem = label(), label(role="warning")
-        self._other = button("", add_to_other)
+        self._other = button("Add to them instead", add_to_other)
         self._doubt = card(row(self.warning, self._other))
         self.samples = QListWidget()
         self.samples.setProperty("role", "bare")

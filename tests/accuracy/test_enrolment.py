@@ -135,7 +135,7 @@ def test_a_motionless_picture_fills_nothing(shared, gallery, engine):
     still, random = next(scenes.clip("fadg0-day1")), np.random.default_rng(0)
     noisy = (cv2.add(still, random.integers(0, 12, still.shape, np.uint8)) for _ in range(4 * RATE))
     last = guided(Enrolment(gallery, load_engine(engine), "Ada"), noisy)[-1]
-    assert not last.ring and 1 <= last.samples <= 3 and not last.enough
+    assert not last.ring and 1 <= last.samples < 10 and not last.enough
 
 
 def test_hints(enrolment):

@@ -85,7 +85,7 @@ def test_the_label_holds_through_one_bad_frame_in_five(seen, spoil):
 
 def test_a_40_px_face_in_720p_is_picked_up_within_half_a_second(seen):
     frames = seen(
-        stage(1280, 720, 2 * RATE, (bust("fadg0-day2", 92, start=18), at(900, 500, since=1)))
+        stage(1280, 720, 2 * RATE, (bust("fadg0-day2", 72, start=18), at(900, 500, since=1)))
     )
     (face,) = frames[round(1.5 * RATE)]
     assert face.name == "Ada" and face.box.size <= 42

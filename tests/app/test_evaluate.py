@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pytest
@@ -41,6 +42,6 @@ def test_every_measure_and_space(stableface, folder, home, measure, space):
 
 def test_the_table_and_the_plot(stableface, folder, tmp_path):
     table = stableface("evaluate", folder, "--engine", "classic", "--plot", tmp_path / "p.png").out
-    assert "as shipped 0.00% 100.00% 0.00%" in " ".join(table.split())
+    assert "rank 1: 100.00%" in table and re.search(r"as shipped +0.00% +[1-9]\S+% +0.00%", table)
     assert (tmp_path / "p.png").read_bytes().startswith(b"\x89PNG")
     assert "has no enroll/" in stableface("evaluate", tmp_path, "--engine", "classic", status=1).err

@@ -13,7 +13,7 @@ class User:
     def __init__(self, qtbot, window):
         self.qtbot, self.window, self.session = qtbot, window, window.session
 
-    def until(self, condition, seconds=60):
+    def until(self, condition, seconds=40):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=1000 * seconds)
 
     @property

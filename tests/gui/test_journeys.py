@@ -132,19 +132,22 @@ def test_the_map_puts_a_double_with_their_original(demo, launch, stableface, tmp
     assert user.window.person.name.text() == "Sample A"
 
 
-def test_this_is_adds_a_missed_face_and_can_be_undone(demo, launch, tmp_path, home):
+def test_this_is_adds_a_missed_face_and_can_be_undone(demo, launch, tmp_path, home, stableface):
+    half_lit = generated(3)
+    half_lit[:, :320] //= 3
+    stableface("enroll", "D", save(tmp_path / "d.jpg", half_lit))
     user = launch(video_of(tmp_path, 0, 3))
     user.sees("Sample A", None)
     before = (home / "gallery.db").read_bytes()
     video = user.window.live.video
-    user.until(lambda: user.window.live.here.list.count() == 2)
+    user.qtbot.wait(2000)
     stranger = next(face for face in user.session.view.faces if face.name is None)
     spot = video.on_screen(stranger.box).center().toPoint()
     user.qtbot.mouseClick(video, Qt.MouseButton.LeftButton, pos=spot)
     user.click("This is…")
     assert (home / "gallery.db").read_bytes() == before
-    user.pick("Sample C", "Add")
-    user.sees("Sample A", "Sample C")
+    user.pick("D", "Add")
+    user.sees("Sample A", "D")
     user.click("Undo")
     user.sees("Sample A", None)
 

@@ -1,0 +1,74 @@
+"""The real window under Xvfb, in a process of its own: frames shown, their age, and stalls."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import app  # noqa: F401  (sets the libraries' threads before they load)
+
+WARM_UP, SECONDS = 4, 20
+
+
+def measure_window(home, clip):
+    server = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp"]
+    with subprocess.Popen(server, stdout=subprocess.PIPE, text=True) as xvfb:
+        try:
+            display = {"DISPLAY": f":{xvfb.stdout.readline().strip()}", "QT_QPA_PLATFORM": "xcb"}
+            command = [sys.executable, "-m", "benchmarks.window", home, clip, str(time.time())]
+            return json.loads(subprocess.check_output(command, env=os.environ | display))
+        finally:
+            xvfb.terminate()
+
+
+def watch(home, clip, launched):
+    import numpy as np
+    from PySide6.QtCore import Qt, QTimer
+    from PySide6.QtWidgets import QApplication
+
+    from app.gui.main import prepare
+    from app.gui.session import Session
+    from app.gui.window import Window
+    from app.sources import Video
+
+    application = QApplication([])
+    prepare(application)
+    session = Session(Path(home))
+    window, ages, beats, named = Window(session), {}, [], []
+    window.live.video.painted.connect(
+        lambda frame: ages.setdefault(frame.index, (frame.time, session.feed.now - frame.time))
+    )
+    session.view_changed.connect(
+        lambda: any(face.name for face in session.view.faces) and named.append(time.time())
+    )
+    heart = QTimer(interval=4, timerType=Qt.TimerType.PreciseTimer)
+    heart.timeout.connect(lambda: beats.append((session.feed.now, time.process_time())))
+    heart.start()
+    QTimer.singleShot(1000 * (WARM_UP + SECONDS), application.exit)
+    window.show()
+    session.open(Video(clip))
+    application.exec()
+    faces = len(session.view.faces)
+    session.close()
+
+    shown = {index: age for index, (at, age) in ages.items() if at > WARM_UP}
+    clock, processor = np.transpose([beat for beat in beats if beat[0] > WARM_UP])
+    peak = Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]
+    return {
+        "720p at 30 fps": {
+            "faces": faces,
+            "frames shown, %": round(100 * (len(shown) - 1) / (max(shown) - min(shown)), 1),
+            "source, fps": round((max(shown) - min(shown)) / np.ptp(clock), 1),
+            "oldest frame, ms": round(1000 * max(shown.values())),
+            "longest stall, ms": round(1000 * np.diff(clock).max()),
+            "cores used": round(np.ptp(processor) / np.ptp(clock), 2),
+            "first name, s": round(named[0] - float(launched), 2),
+            "peak, MB": int(peak) >> 10,
+        }
+    }
+
+
+if __name__ == "__main__":
+    print(json.dumps(watch(*sys.argv[1:])))
