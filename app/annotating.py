@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 from PIL import Image
 
-from app.media import Frame
+from app.media import Frame, for_opencv
 from app.sources import File, Photo, Source
 from app.watching import SeenFace
 from core.arrays import Picture
@@ -80,7 +80,7 @@ class AnnotatedVideo:
             finally:
                 video._writer.release()
             # OpenCV reports no failed write, so see whether the result opens.
-            if not cv2.VideoCapture(str(scratch), cv2.CAP_FFMPEG).grab():
+            if not cv2.VideoCapture(for_opencv(scratch), cv2.CAP_FFMPEG).grab():
                 raise OSError("the video could not be finished")
 
     def add(self, frame: Frame, faces: Sequence[SeenFace]) -> None:
@@ -88,7 +88,9 @@ class AnnotatedVideo:
         if not self._written:
             self._size = frame.picture.shape[1], frame.picture.shape[0]
             codec = cv2.VideoWriter.fourcc(*"mp4v")
-            self._writer.open(str(self._scratch), cv2.CAP_FFMPEG, codec, self._rate, self._size)
+            self._writer.open(
+                for_opencv(self._scratch), cv2.CAP_FFMPEG, codec, self._rate, self._size
+            )
         picture = cv2.resize(_drawn(frame.picture, faces), self._size)
         while self._written <= round(frame.time * self._rate):
             self._writer.write(picture)

@@ -10,6 +10,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from app.media import for_opencv
 from core.arrays import Floats, Picture, floats
 from models.pictures import as_picture
 
@@ -85,7 +86,9 @@ def write_clip(path: Path, pictures: Iterable[Picture], rate: float = RATE) -> P
     writer = cv2.VideoWriter()
     for picture in pictures:
         if not writer.isOpened():
-            writer.open(str(path), cv2.VideoWriter.fourcc(*"mp4v"), rate, picture.shape[1::-1])
+            writer.open(
+                for_opencv(path), cv2.VideoWriter.fourcc(*"mp4v"), rate, picture.shape[1::-1]
+            )
         writer.write(picture)
     writer.release()
     return path

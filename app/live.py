@@ -24,6 +24,7 @@ class LiveView:
     faces: tuple[SeenFace, ...] = ()
     guidance: Guidance | None = None  # while somebody records
     trouble: str = ""
+    time: float = 0.0  # of its frame
 
 
 class _Stopped(Exception):
@@ -81,7 +82,7 @@ class LiveLoop:
     def _see(self, lookout: Lookout, frame: Frame) -> LiveView:
         if guide := self.guide:
             return LiveView(guidance=guide.see(frame.picture, frame.time))
-        return LiveView(tuple(lookout.see(frame)))
+        return LiveView(tuple(lookout.see(frame)), time=frame.time)
 
     def _check(self, what: str, done: float, total: float) -> None:
         if self._stopping.is_set():

@@ -1,10 +1,12 @@
 """Reading photo and video files, upright and as 8-bit BGR."""
 
 import math
+import os
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -37,6 +39,14 @@ class Frame:
     time: float = 0.0  # seconds; never goes back
 
 
+def for_opencv(path: Path) -> Any:
+    """As bytes, because OpenCV crashes on a name that isn't valid UTF-8.
+
+    Absolute, so that FFmpeg takes no part of the name for a protocol.
+    """
+    return os.fsencode(path.absolute())
+
+
 def read_photo(path: Path) -> Picture:
     _check_is_file(path)
     try:
@@ -59,8 +69,7 @@ class VideoFile:
     def __init__(self, path: Path) -> None:
         _check_is_file(path)
         self._path = path
-        # Absolute, so that FFmpeg takes no part of the name for a protocol.
-        self._capture = cv2.VideoCapture(str(path.absolute()), cv2.CAP_FFMPEG)
+        self._capture = cv2.VideoCapture(for_opencv(path), cv2.CAP_FFMPEG)
         self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
         get = self._capture.get
         if get(cv2.CAP_PROP_FRAME_WIDTH) * get(cv2.CAP_PROP_FRAME_HEIGHT) > MOST_PIXELS_A_FRAME:

@@ -83,6 +83,8 @@ def parse_source(text: str) -> Source:
 
 def expand_source(text: str) -> list[Source]:
     """A folder stands for the files in it and below it, in order of name."""
+    if not text:  # as a path it would be the current folder
+        raise StablefaceError("A source is empty. Give a file, folder, camera number or URL.")
     if "://" in text or not Path(text).is_dir():
         return [parse_source(text)]
     files = _files_below(Path(text))

@@ -11,7 +11,8 @@ from models.names import printable
 
 
 def say(result: str) -> None:
-    print(printable(result), flush=True)
+    with tqdm.external_write_mode(nolock=True):  # takes a bar off the line, and puts it back
+        print(printable(result), flush=True)
 
 
 def tell(message: str) -> None:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from core.arrays import Floats, floats
@@ -83,14 +84,14 @@ class Face:
         landmarks = None if self.landmarks is None else floats(self.landmarks @ linear.T + shift)
         return Face(box, landmarks, self.score)
 
-    @property
+    @cached_property
     def down(self) -> complex:
         """From between the eyes to the middle of the mouth, as x + iy."""
         if self.landmarks is None:
             return 1j
         return complex(*(self.landmarks[3:] - self.landmarks[:2]).mean(axis=0)) or 1j
 
-    @property
+    @cached_property
     def pose(self) -> Pose | None:
         if self.landmarks is None:
             return None

@@ -10,9 +10,10 @@ from core.faces import Face, distinct
 from core.tracking import Track, Tracker
 from enrollment.quality import Quality, assess, look_at
 from models.pictures import as_picture
-from models.vision import Vision
+from models.vision import Sides, Vision
 
-SWEEP_SIDE = 640
+# An empty scene now and then gets a finer sweep, to tell a far face that it is too small.
+USUAL_SWEEP, FINE_SWEEP, FINE_SWEEP_SECONDS = Sides(320, 640), Sides(640, 640), 5.0
 # Seconds between sweeps: just after a face was lost, while the scene changes, and regardless.
 SWEEP_AFTER_LOSS, SWEEP_WHILE_MOVING, SWEEP_WHILE_STILL = 0.06, 0.3, 3.0
 CHANGE = 14  # grey levels, in any cell of the scene's thumbnail
@@ -36,7 +37,7 @@ class Follower:
         self._tracker = Tracker()
         self.latest: dict[int, Followed] = {}  # for every track that may yet come back
         self._looks: dict[int, Floats] = {}  # in the last frame, unless their thread was broken
-        self._time = self._swept_at = self._checked_at = -math.inf
+        self._time = self._checked_at = self._swept_at = self._finely_swept_at = -math.inf
         self._swept_scene: Picture | None = None
 
     def update(self, picture: Picture, time: float) -> list[Followed]:
@@ -49,34 +50,39 @@ class Follower:
                 lost_one = True
         faces = distinct(faces)
         if self._sweep_is_due(picture, time, lost_one):
-            faces = self._vision.find(picture, SWEEP_SIDE, known=faces)
+            faces = self._vision.find(picture, USUAL_SWEEP, known=faces)
+            if not faces and time - self._finely_swept_at >= FINE_SWEEP_SECONDS:
+                faces, self._finely_swept_at = self._vision.find(picture, FINE_SWEEP), time
         before, looks = self.latest, self._looks if time - self._time <= STEADY_SECONDS else {}
         self._time, self.latest, self._looks = time, {}, {}
         in_view = self._tracker.update(faces, time)
         for track in self._tracker.tracks:
             last, look = before.get(track.id), looks.get(track.id)
-            # The old place is compared too, because a detector's guesses jump in a poor view.
-            place = look_at(picture, last.face) if last and look is not None else None
             if track in in_view:
-                self.latest[track.id] = found = self._followed(picture, track, look, place)
+                self.latest[track.id] = found = self._followed(picture, track, last, look)
                 self._looks[track.id] = found.quality.look
             elif last:
                 self.latest[track.id] = last
-                if place is not None and _alike(look, place):
+                if look is not None and (place := look_at(picture, last.face)) @ look > STEADY_LOOK:
                     self._looks[track.id] = place
         return [self.latest[track.id] for track in in_view]
 
     def _followed(
-        self, picture: Picture, track: Track, look: Floats | None, place: Floats | None
+        self, picture: Picture, track: Track, last: Followed | None, look: Floats | None
     ) -> Followed:
-        """`look` is the track's in the last frame, and `place` that of the same spot now."""
         quality, room = assess(picture, track.face), track.face.box.grown(ELBOW_ROOM)
         crowded = any(
             room.covers(other.face.box) > 0.05
             for other in self._tracker.tracks
             if other is not track
         )
-        steady = not crowded and (_alike(look, quality.look) or _alike(look, place))
+        steady = False
+        if last and look is not None and not crowded:
+            # The old place is compared too, because a detector's guesses jump in a poor view.
+            steady = bool(
+                quality.look @ look > STEADY_LOOK
+                or look_at(picture, last.face) @ look > STEADY_LOOK
+            )
         return Followed(track.id, track.face, quality, track.seen_at, crowded, steady)
 
     def _sweep_is_due(self, picture: Picture, time: float, lost_one: bool) -> bool:
@@ -92,7 +98,3 @@ class Follower:
             return False
         self._swept_at, self._swept_scene = time, scene
         return True
-
-
-def _alike(one: Floats | None, other: Floats | None) -> bool:
-    return one is not None and other is not None and float(one @ other) > STEADY_LOOK

@@ -42,11 +42,11 @@ def assess(picture: Picture, face: Face) -> Quality:
     smooth, smoother = (cv2.GaussianBlur(patch, (0, 0), sigma) for sigma in (1, 3))
     # Fine detail against coarse, so that exposure cancels out.
     inner = np.s_[4:-4, 4:-4]  # blurring makes up an edge at the border
-    sharpness = float((patch - smooth)[inner].std() / ((smooth - smoother)[inner].std() + 1e-6))
+    sharpness = _deviation((patch - smooth)[inner]) / (_deviation((smooth - smoother)[inner]) or 1)
     yaw, pitch = np.clip(face.pose or (0, 0), -90, 90).tolist()
     flaws = {
         Flaw.TOO_SMALL: face.box.size < SMALLEST,
-        Flaw.TOO_DARK: smooth.std() < LEAST_CONTRAST,
+        Flaw.TOO_DARK: _deviation(smooth) < LEAST_CONTRAST,
         Flaw.BLURRED: sharpness < LEAST_SHARPNESS,
         Flaw.TURNED_AWAY: abs(yaw) > MOST_YAW,
     }
@@ -61,6 +61,10 @@ def assess(picture: Picture, face: Face) -> Quality:
 def look_at(picture: Picture, face: Face) -> Floats:
     """Quality.look for whatever is in the face's place."""
     return _look(_patch(picture, face))
+
+
+def _deviation(levels: np.ndarray) -> float:
+    return float(cv2.meanStdDev(levels)[1].item())  # a tenth of NumPy's time at this size
 
 
 def _patch(picture: Picture, face: Face) -> Floats:

@@ -10,7 +10,7 @@ import numpy as np
 from core.arrays import Floats, Picture, floats
 from core.faces import Box, Face
 from models.pictures import grey, similarity, warp
-from models.vision import Vision, search_copy
+from models.vision import Sides, Vision, search_copy
 
 ROWS, COLUMNS = 55, 42
 CROP_WIDTH = 0.8  # of the cascade's square, which leaves out the background
@@ -40,8 +40,8 @@ class ClassicVision(Vision):
         self._cascade.read(storage.getFirstTopLevelNode())
         self._lock = threading.Lock()  # the cascade keeps its working state in itself
 
-    def sweep(self, picture: Picture, longest_side: int) -> list[Face]:
-        copy, back = search_copy(picture, SWEEP_SCALE, longest_side)
+    def sweep(self, picture: Picture, sides: Sides) -> list[Face]:
+        copy, back = search_copy(picture, SWEEP_SCALE, sides)
         pad = min(copy.shape[:2]) // 8  # the cascade needs to see around a tightly cropped face
         padded = cv2.copyMakeBorder(grey(copy), pad, pad, pad, pad, cv2.BORDER_REPLICATE)
         with self._lock:

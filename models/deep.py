@@ -10,7 +10,7 @@ from core.faces import Face
 from models.networks import DESCRIPTOR
 from models.pictures import similarity, warp
 from models.runtime import Runner
-from models.vision import Vision, search_copy
+from models.vision import Sides, Vision, search_copy
 from models.yunet import YuNet
 
 CHIP_SIDE = 150
@@ -18,7 +18,8 @@ CHIP_SIDE = 150
 CHIP_POINTS = np.array([44.9 + 43.3j, 102 + 43.8j, 73.5 + 77.2j, 48.1 + 102.1j, 97.9 + 102.5j])
 # dlib aligns on the eyes and nose, and a mouth moves, so its corners count for little.
 POINT_WEIGHTS = np.array([1, 1, 1, 0.15, 0.15]) / 3.3
-SWEEP_SCALE = 0.35  # makes a 40 px face 14 px, which YuNet still finds
+SWEEP_SCALE = 0.5  # makes a 40 px face 20 px; at 14 px YuNet misses half of them
+SWEEP_SCORE = 0.4  # low, as small faces score low, and a close look checks each
 LARGEST_FACE = 256  # that YuNet is trusted with
 
 
@@ -45,11 +46,11 @@ class DeepVision(Vision):
         self._detector = YuNet()
         self._descriptor = Runner(DESCRIPTOR, _descriptor_as_onnx)
 
-    def sweep(self, picture: Picture, longest_side: int) -> list[Face]:
-        copy, back = search_copy(picture, SWEEP_SCALE, longest_side)
-        faces = [face.moved(back) for face in self._detector.detect(copy, 0.6)]
+    def sweep(self, picture: Picture, sides: Sides) -> list[Face]:
+        copy, back = search_copy(picture, SWEEP_SCALE, sides)
+        faces = [face.moved(back) for face in self._detector.detect(copy, SWEEP_SCORE)]
         if min(copy.shape[:2]) > LARGEST_FACE:  # a face could be too large at this scale
-            faces += self.sweep(picture, max(copy.shape[:2]) // 4)
+            faces += self.sweep(picture, Sides(1, max(copy.shape[:2]) // 4))
         return faces
 
     def _detect_in_patch(self, patch: Picture) -> list[Face]:

@@ -1,9 +1,10 @@
 """Where Stableface keeps things, and how it writes them safely."""
 
 import os
+import stat
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import platformdirs
@@ -24,8 +25,15 @@ def cache_folder() -> Path:
 
 def make_private(folder: Path) -> None:
     folder.mkdir(0o700, parents=True, exist_ok=True)
-    if (mode := folder.stat().st_mode) & 0o077:
-        folder.chmod(mode & 0o700)
+    # A folder such as /tmp belongs to everyone. The files in it are private all the same.
+    if not folder.stat().st_mode & stat.S_ISVTX:
+        close_to_others(folder)
+
+
+def close_to_others(path: Path) -> None:
+    if (mode := path.stat().st_mode) & 0o077:
+        with suppress(OSError):  # read-only media, and drives that have no permissions
+            path.chmod(mode & 0o700)
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from core.errors import StablefaceError
-from models.folders import make_private
+from models.folders import close_to_others, make_private
 from models.schema import APPLICATION_ID, FORMAT, migrations
 
 FILE_NAME = "gallery.db"
@@ -43,6 +43,7 @@ class Store:
             make_private(folder)
             if not self.path.exists():
                 self.path.touch(0o600)  # SQLite gives its journal the same mode
+            close_to_others(self.path)  # a restored backup may not be
         except OSError as error:
             raise StablefaceError(
                 f"Can't keep a gallery in {folder}: {error.strerror}. "

@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from core.arrays import Floats, Picture
 from core.errors import StablefaceError
@@ -10,6 +11,17 @@ from core.faces import Face, distinct
 from models.pictures import bounds, framing, inverse, shrunk, similarity, warp
 
 MOST_FACES = 200
+LEAST_SCORE = 0.6  # of a close look, for a face that wasn't being followed
+
+
+class Sides(NamedTuple):
+    """Bounds on the longer side of the copy in which a picture is searched."""
+
+    least: int
+    most: int
+
+
+FOR_PHOTOS = Sides(320, 1280)
 
 
 class Vision(ABC):
@@ -17,8 +29,8 @@ class Vision(ABC):
     patch_face: int  # with the face this large in its middle
 
     @abstractmethod
-    def sweep(self, picture: Picture, longest_side: int) -> list[Face]:
-        """Rough faces in the whole picture, the surest first, searched at up to `longest_side`."""
+    def sweep(self, picture: Picture, sides: Sides) -> list[Face]:
+        """Rough faces in the whole picture, the surest first."""
 
     @abstractmethod
     def _detect_in_patch(self, patch: Picture) -> list[Face]: ...
@@ -47,21 +59,21 @@ class Vision(ABC):
         return found if found.box.covers(bounds(picture)) > 0.4 else None
 
     def find(
-        self, picture: Picture, longest_side: int = 1280, known: Sequence[Face] = ()
+        self, picture: Picture, sides: Sides = FOR_PHOTOS, known: Sequence[Face] = ()
     ) -> list[Face]:
         """The `known` faces and every other one in the picture."""
-        rough = self.sweep(picture, longest_side)
+        rough = self.sweep(picture, sides)
         if len(rough) > MOST_FACES:
             raise StablefaceError(
                 f"The picture has more than {MOST_FACES} faces, which is the limit. Crop it."
             )
         new = distinct([*known, *rough])[len(known) :]
-        placed = [found for face in new if (found := self.look_closer(picture, face))]
-        return distinct([*known, *placed])
+        placed = [self.look_closer(picture, face) for face in new]
+        return distinct([*known, *(face for face in placed if face and face.score >= LEAST_SCORE)])
 
 
-def search_copy(picture: Picture, scale: float, longest_side: int) -> tuple[Picture, Floats]:
+def search_copy(picture: Picture, scale: float, sides: Sides) -> tuple[Picture, Floats]:
     """A smaller copy to detect in, and the matrix that takes its faces back to the picture."""
     longest = max(picture.shape[:2])
-    scale = min(max(scale, 320 / longest), longest_side / longest, 1)
+    scale = min(max(scale, sides.least / longest), sides.most / longest, 1)
     return shrunk(picture, scale), similarity(1 / scale, -0.5 - 0.5j, -0.5 - 0.5j)

@@ -1,5 +1,7 @@
 """The YuNet face detector. onnxruntime runs it in little over half of OpenCV's time."""
 
+from functools import lru_cache
+
 import cv2
 import numpy as np
 
@@ -34,34 +36,41 @@ class YuNet:
         height, width = picture.shape[:2]
         padded = np.zeros((1, 3, height + -height % 32, width + -width % 32), np.float32)
         padded[0, :, :height, :width] = picture.transpose(2, 0, 1)
-        outputs = self._run(padded)  # classes, objectness, boxes, landmarks; each at three strides
-
-        cells = []
-        for level, stride in enumerate(STRIDES):
-            classes, objectness, boxes, landmarks = (each[0] for each in outputs[level::3])
-            score = np.sqrt(classes * objectness)
-            if len(hits := np.flatnonzero(score > least_score)):
-                rows, columns = np.divmod(hits, padded.shape[3] // stride)
-                corners = np.column_stack([columns, rows])
-                sides = np.exp(boxes[hits, 2:])
-                origins = corners + boxes[hits, :2] - sides / 2
-                places = np.hstack([origins, sides, np.tile(corners, 5) + landmarks[hits]])
-                cells.append(np.hstack([score[hits], places * stride]))
-        return _merged(np.vstack(cells)) if cells else []
+        outputs = self._run(padded)  # each of four kinds at three strides
+        classes, objectness, boxes, landmarks = (
+            np.concatenate(outputs[kind : kind + 3], axis=1)[0] for kind in (0, 3, 6, 9)
+        )
+        scores = np.sqrt(classes * objectness)[:, 0]
+        hits = np.flatnonzero(scores > least_score)
+        grid = _grid(*padded.shape[2:])[hits]
+        corners, sides = grid[:, :2], np.exp(boxes[hits, 2:])
+        points = (corners[:, None] + landmarks[hits].reshape(-1, 5, 2)).reshape(-1, 10)
+        places = np.concatenate([corners + boxes[hits, :2] - sides / 2, sides, points], axis=1)
+        return _merged(scores[hits].astype(float), places * grid[:, 2:])
 
 
-def _merged(cells: np.ndarray) -> list[Face]:
-    """One face for each cluster of cells (score, box, landmarks).
+@lru_cache(8)
+def _grid(height: int, width: int) -> np.ndarray:
+    """The column, row and stride of each cell of the outputs."""
+    levels = []
+    for stride in STRIDES:
+        rows, columns = np.indices((height // stride, width // stride)).reshape(2, -1)
+        levels.append(np.column_stack([columns, rows, np.full_like(rows, stride)]))
+    return np.vstack(levels)
+
+
+def _merged(scores: np.ndarray, places: np.ndarray) -> list[Face]:
+    """One face for each cluster of cells. A place is a box, then the landmarks.
 
     Averaging the cells steadies the landmarks, which jump when only the best cell counts.
     """
-    scores, boxes = cells[:, 0], cells[:, 1:5]
+    boxes = places[:, :4]
     centres = boxes[:, :2] + boxes[:, 2:] / 2
     faces = []
     for best in cv2.dnn.NMSBoxes(boxes.tolist(), scores.tolist(), 0, SAME_FACE):
-        near = np.linalg.norm(centres - centres[best], axis=1) <= boxes[best, 2] / 4
+        near = np.hypot(*(centres - centres[best]).T) <= boxes[best, 2] / 4
         weights = scores[near] ** 8
-        place = weights @ cells[near, 1:] / weights.sum()
+        place = weights @ places[near] / weights.sum()
         box, landmarks = Box(*place[:4].tolist()), floats(place[4:].reshape(5, 2))
         faces.append(Face(box, landmarks, float(scores[best])))
     return faces

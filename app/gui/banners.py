@@ -86,16 +86,17 @@ class SetupBanner(Banner):
     """When the engine isn't the one that it should be: why, and the ways on."""
 
     def __init__(self, session: Session) -> None:
-        self._session = session
-        self._engine = ""  # that "Try again" is for, if not the gallery's own
-        self._classic = button("Use the built-in engine", lambda: self._start("classic"))
-        self._dismiss = button("Not now", lambda: self.hide())
-        again = button("Try again", lambda: self._start(self._engine), "primary")
-        super().__init__(
-            again, button("Use a folder…", self.use_folder), self._classic, self._dismiss
+        self._session, self._retry = session, session.last_first
+        self._classic = button(
+            "Use the built-in engine",
+            lambda: self._start(lambda library: library.switch("classic")),
         )
+        self._dismiss = button("Not now", lambda: self.hide())
+        again = button("Try again", lambda: self._start(self._retry), "primary")
+        folder = button("Use a folder…", self.use_folder)
+        super().__init__(again, folder, self._classic, self._dismiss)
         session.start_failed.connect(self._stuck)
-        session.fell_back.connect(lambda message: self._offer(message, working=True))
+        session.fell_back.connect(self._offer_upgrade)
 
     def use_folder(self) -> None:
         def work(library: Library) -> None:
@@ -104,18 +105,21 @@ class SetupBanner(Banner):
             library.switch("deep")
 
         if folder := dialogs.folder_to_open(self, "The folder with the two network files"):
-            self.hide()
-            self._session.start(work)
+            self._start(work)
 
     def _stuck(self, message: str) -> None:
+        self._retry = self._session.last_first
         self._offer(message, working=self._session.engine is not None)
 
+    def _offer_upgrade(self, message: str) -> None:
+        self._retry = lambda library: library.switch("deep")
+        self._offer(message, working=True)
+
     def _offer(self, message: str, working: bool) -> None:
-        self._engine = "deep" if working else ""
         self._classic.setHidden(working)
         self._dismiss.setVisible(working)
         self.say(message)
 
-    def _start(self, engine: str) -> None:
+    def _start(self, first: Callable[[Library], object]) -> None:
         self.hide()
-        self._session.start(lambda library: library.switch(engine) if engine else None)
+        self._session.start(first)

@@ -3,7 +3,6 @@
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QListWidget
 
-from app.feed import State
 from app.gui import dialogs
 from app.gui.session import Session
 from app.gui.stability_bars import StabilityBars
@@ -64,9 +63,8 @@ class HerePanel(QFrame):
         self.list.setCurrentRow(tracks.index(track) if track in tracks else 0)
 
     def _refresh(self) -> None:
-        feed, chosen = self._session.feed, self.face
-        live = feed is not None and feed.state is State.LIVE
-        self._faces = sorted(self._session.view.faces if live else (), key=lambda face: face.track)
+        chosen = self.face
+        self._faces = sorted(self._session.faces, key=lambda face: face.track)
         while self.list.count() > len(self._faces):
             self.list.takeItem(self.list.count() - 1)
         self.list.addItems([""] * (len(self._faces) - self.list.count()))

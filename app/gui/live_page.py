@@ -57,7 +57,7 @@ class LivePage(QWidget):
 
     def snapshot(self) -> None:
         session = self._session
-        frame, faces = session.feed.newest if session.feed else None, session.view.faces
+        frame, faces = session.feed.newest if session.feed else None, session.faces
         name = f"Stableface {datetime.now():%Y-%m-%d %H.%M.%S}.png"
         if frame and (path := dialogs.file_to_save(self, "Save a snapshot", name)):
             session.jobs.submit(

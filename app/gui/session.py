@@ -16,11 +16,16 @@ from app.recall import recall, remember
 from app.settings import Settings, change_settings, load_settings
 from app.sources import Camera, LiveSource
 from app.startup import FELL_BACK
+from app.watching import SeenFace
 from models.change import Change
 from models.engine import Engine
 
 POLL_MS = 700  # for other processes' edits, and for a camera that has gone quiet
-CLOSING_SECONDS = 2.0
+STALE_SECONDS, CLOSING_SECONDS = 1.0, 2.0
+
+
+def _nothing(library: Library) -> None:
+    pass
 
 
 class Session(QObject):
@@ -49,6 +54,7 @@ class Session(QObject):
         self.feed: Feed | None = None
         self.loop: LiveLoop | None = None
         self.starting: Job | None = None
+        self.last_first: Callable[[Library], object] = _nothing  # for trying again
         self._polling = self._source_chosen = False
         for each in (self.jobs, self.reads):
             each.failed.connect(self.say)
@@ -79,10 +85,17 @@ class Session(QObject):
             each.stop(wait=0.5 if each is self.feed else CLOSING_SECONDS)
         self.feed = self.loop = None
 
+    @property
+    def faces(self) -> tuple[SeenFace, ...]:
+        """None while recognition is held up: an old name could sit on a new face."""
+        return (
+            self.view.faces if self.feed and self.feed.now - self.view.time < STALE_SECONDS else ()
+        )
+
     def say(self, message: str) -> None:
         self.said.emit(message, False)
 
-    def start(self, first: Callable[[Library], object] = lambda library: None) -> None:
+    def start(self, first: Callable[[Library], object] = _nothing) -> None:
         """Get the engine ready, after `first` has done what it can to make that possible."""
 
         def work(library: Library) -> Engine:
@@ -97,6 +110,7 @@ class Session(QObject):
 
         if self.starting:
             self.starting.cancel()
+        self.last_first = first
         self.starting = self.jobs.submit(work, done, self.start_failed.emit)
 
     def use_source(self, source: LiveSource | None) -> None:

@@ -90,7 +90,7 @@ class FacesView(VideoView):
         self._boxes: dict[int, Box] = {}
 
     def draw_over(self, painter: QPainter, area: QRectF) -> None:
-        faces, before = self.session.view.faces, self._boxes
+        faces, before = self.session.faces, self._boxes
         self._boxes = {face.track: glided(before.get(face.track), face.box) for face in faces}
         for face in faces:
             box = self.on_screen(self._boxes[face.track])

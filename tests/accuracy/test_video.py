@@ -46,7 +46,7 @@ def test_strangers_are_unknown(deep, cast, home, people):
 
 def test_tiny_faces_get_no_name_and_bottles_no_box(seen):
     assert not any(seen(scenes.clip("no-face"), 30))
-    tiny = stage(320, 240, RATE, (bust("fadg0-day2", 48), at(100, 100)))
+    tiny = stage(640, 480, RATE, (bust("fadg0-day2", 38, start=18), at(100, 100)))
     for pictures in (scenes.clip("classroom"), scenes.clip("walking"), tiny):
         verdicts = {(face.name, face.flaw) for faces in seen(pictures, 12) for face in faces}
         assert verdicts == {(None, Flaw.TOO_SMALL)}
@@ -83,7 +83,13 @@ def test_the_label_holds_through_one_bad_frame_in_five(seen, spoil):
     assert names(frames) == [{"Ada"}] * len(frames)
 
 
-def test_a_40_px_face_in_720p_is_picked_up_within_half_a_second(seen):
+def test_40_px_faces_in_720p_are_picked_up_within_half_a_second(seen):
+    row = [(bust(f"speakers/{n:02}", 64), at(113 * n, 300, since=1)) for n in range(1, 11)]
+    faces = seen(stage(1280, 720, round(1.5 * RATE), *row))[-1]
+    assert len(faces) == 10 and np.median([face.box.size for face in faces]) <= 42
+
+
+def test_a_40_px_face_is_named_within_half_a_second(seen):
     frames = seen(
         stage(1280, 720, 2 * RATE, (bust("fadg0-day2", 72, start=18), at(900, 500, since=1)))
     )

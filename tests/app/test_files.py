@@ -1,6 +1,8 @@
 """Files as phones, editors and webcams save them."""
 
+import os
 import resource
+import shutil
 import struct
 import subprocess
 import zipfile
@@ -95,6 +97,14 @@ def test_video_tagged_as_turned_is_upright(demo, stableface, plain, tmp_path, de
     (tmp_path / "turned.mp4").write_bytes(content)
     outcome = stableface("identify", "--json", tmp_path / "turned.mp4")
     assert (outcome.lines[0]["size"], outcome.names) == ([640, 360], [["Sample A", None]] * 10)
+
+
+def test_a_folder_named_in_an_old_encoding(demo, stableface, plain, tmp_path, qapp):
+    folder = tmp_path / os.fsdecode("café".encode("latin-1"))
+    folder.mkdir()
+    shutil.copy(plain, folder)
+    outcome = stableface("identify", "--json", folder, "--annotate", folder / "copy.mp4")
+    assert outcome.names == [["Sample A", None]] * 10 and (folder / "copy.mp4").exists()
 
 
 def test_a_variable_rate_keeps_its_times(demo, stableface, plain, tmp_path):

@@ -56,11 +56,12 @@ def test_camera_off_releases_the_device_and_is_remembered(demo, webcam, launch):
 
 def test_the_picture_goes_on_while_recognition_is_stuck(demo, webcam, launch, monkeypatch):
     release, painted = threading.Event(), set()
-    monkeypatch.setattr(Watcher, "frame", lambda *_: release.wait() and [])
     user = launch(Camera(0))
-    user.until(lambda: user.session.loop and user.session.loop.busy.locked())
+    user.until(lambda: user.session.faces)
+    monkeypatch.setattr(Watcher, "frame", lambda *_: release.wait() and [])
     user.window.live.video.painted.connect(lambda frame: painted.add(frame.index))
     user.until(lambda: len(painted) > 20)
+    user.until(lambda: not user.session.faces)
     release.set()
 
 

@@ -133,6 +133,7 @@ def test_deleting_a_person_leaves_none_of_their_bytes(gallery, home, classic, mo
 
 def test_the_folder_and_file_are_private(tmp_path):
     (tmp_path / "open").mkdir(0o755)
+    (tmp_path / "open" / "gallery.db").touch(0o644)
     with Gallery(tmp_path / "open") as gallery:
         modes = [stat.S_IMODE(path.stat().st_mode) for path in (gallery.folder, gallery.store.path)]
     assert modes == [0o700, 0o600]
