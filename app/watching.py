@@ -20,7 +20,7 @@ from models.samples import Sample, cut_sample
 # Seconds between descriptions of a track: while new or changing, and once settled.
 EAGER, SETTLED, SETTLED_WEIGHT = 0.075, 0.25, 3
 SAME_LOOK = 0.88
-SURPRISE = 0.2  # in stability, of a view over its track's average
+SURPRISE = 0.2  # in stability, between a view and its track's average
 CLOSEST_SHOWN = 3
 RECENT_SAMPLES = 24
 
@@ -129,7 +129,7 @@ class Watcher:
         if not _is_due(trail, followed):
             trail.trusted_at = time
             return
-        trail.broken |= not followed.steady
+        trail.broken |= not followed.seamless
         y = self.engine.describe(picture, [followed.face])
         (stabilities,) = self.roster.isnn.stability(y)
         if not self._agrees(trail, followed, y, stabilities):
@@ -153,7 +153,9 @@ class Watcher:
         # Small steps can lead from one person to another, so a clear view must fit the verdict.
         if evidence.person is not None:
             own = stabilities[evidence.person]
-            if own > (calibration.plausible if unbroken else self.bar):
+            # After a jump, a look-alike could pass the bar, but not come near the track's average.
+            usual = max(self.bar, evidence.stabilities[evidence.person] - SURPRISE)
+            if own > (calibration.plausible if unbroken else usual):
                 return True
             if clear and own < calibration.doubt:
                 return False
@@ -192,7 +194,7 @@ class Watcher:
 
 def _is_due(trail: _Trail, followed: Followed) -> bool:
     """Describing costs ten times as much as following, so a settled track gets less of it."""
-    if trail.look is None or trail.evidence.doubted or not followed.steady:
+    if trail.look is None or trail.evidence.doubted or not followed.seamless:
         return True
     changed = followed.quality.look @ trail.look < SAME_LOOK
     learning = trail.evidence.weight < SETTLED_WEIGHT and followed.quality.weight > 0

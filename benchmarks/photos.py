@@ -69,8 +69,8 @@ def at_the_limits(by_set):
     tops = [
         [scores.max() for scores, place in each if place == STRANGER] for each in by_set.values()
     ]
-    limits = [(np.concatenate(tops), 0.995), *((each, 0.98) for each in tops)]
-    threshold = max(np.quantile(each, share, method="higher") for each, share in limits)
+    limits = [(np.concatenate(tops), 0.005), *((each, 0.02) for each in tops)]
+    threshold = max(np.sort(each)[::-1][int(share * len(each))] for each, share in limits)
     known = [trial for each in by_set.values() for trial in each if trial[1] != STRANGER]
     first = np.mean([np.isfinite(s.max()) and s.argmax() == place for s, place in known])
     return row(by_set, above(threshold)) | {"rank 1": f"{100 * first:.1f}"}

@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from app.enrolling import gather
-from app.sources import Video
+from app.sources import expand_source
 from app.watching import Watcher
 from benchmarks import scenes
 from benchmarks.data import SPEAKERS, VIDEO
@@ -23,7 +23,7 @@ def enrol(gallery, engine, cast):
     gallery.settle_engine(engine.name)
     for name, path in cast.items():
         enrolment = Enrolment(gallery, engine, name)
-        gather(enrolment, [Video(str(path))], unwatched, print)
+        gather(enrolment, expand_source(str(path)), unwatched, print)
         enrolment.save(gallery)
     return load_roster(gallery, engine)
 

@@ -17,7 +17,7 @@ USUAL_SWEEP, FINE_SWEEP, FINE_SWEEP_SECONDS = Sides(320, 640), Sides(640, 640), 
 # Seconds between sweeps: just after a face was lost, while the scene changes, and regardless.
 SWEEP_AFTER_LOSS, SWEEP_WHILE_MOVING, SWEEP_WHILE_STILL = 0.06, 0.3, 3.0
 CHANGE = 14  # grey levels, in any cell of the scene's thumbnail
-STEADY_LOOK, STEADY_SECONDS = 0.8, 0.35
+STEADY_LOOK, SEAMLESS_LOOK, STEADY_SECONDS = 0.8, 0.89, 0.35
 ELBOW_ROOM = 1.3  # times its box: what the engines see of a face
 
 
@@ -28,7 +28,16 @@ class Followed:
     quality: Quality
     time: float
     crowded: bool  # another face is in, or has just vanished into, its surroundings
-    steady: bool  # it is surely the face that the track had a moment ago
+    continuity: float  # how much it looks like the track's last frame, up to 1
+
+    @property
+    def steady(self) -> bool:
+        return self.continuity > STEADY_LOOK
+
+    @property
+    def seamless(self) -> bool:
+        """Two people who face the camera in the same light can pass for steady, but not this."""
+        return self.continuity > (SEAMLESS_LOOK if self.quality.clear else STEADY_LOOK)
 
 
 class Follower:
@@ -76,14 +85,12 @@ class Follower:
             for other in self._tracker.tracks
             if other is not track
         )
-        steady = False
+        continuity = 0.0
         if last and look is not None and not crowded:
-            # The old place is compared too, because a detector's guesses jump in a poor view.
-            steady = bool(
-                quality.look @ look > STEADY_LOOK
-                or look_at(picture, last.face) @ look > STEADY_LOOK
-            )
-        return Followed(track.id, track.face, quality, track.seen_at, crowded, steady)
+            continuity = float(quality.look @ look)
+            if continuity <= SEAMLESS_LOOK:  # a detector's guesses jump, so try the old place too
+                continuity = max(continuity, float(look_at(picture, last.face) @ look))
+        return Followed(track.id, track.face, quality, track.seen_at, crowded, continuity)
 
     def _sweep_is_due(self, picture: Picture, time: float, lost_one: bool) -> bool:
         if time - self._checked_at < (SWEEP_AFTER_LOSS if lost_one else SWEEP_WHILE_MOVING):

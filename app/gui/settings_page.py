@@ -21,8 +21,8 @@ ENGINES = {
 }
 # Percent of photos: enrolled people's named right, and strangers' named. From docs/accuracy.md.
 RATES = {
-    "deep": {"relaxed": (0, 0), "balanced": (0, 0), "strict": (0, 0)},
-    "classic": {"relaxed": (0, 0), "balanced": (0, 0), "strict": (0, 0)},
+    "deep": {"relaxed": (98.1, 1.70), "balanced": (96.2, 0.28), "strict": (93.2, 0.09)},
+    "classic": {"relaxed": (39.3, 1.61), "balanced": (35.4, 0.33), "strict": (30.0, 0.05)},
 }
 
 
@@ -88,8 +88,8 @@ class SettingsPage(QScrollArea):
         self.mirror.setChecked(settings.mirror)
         for choice, (right, strangers) in RATES[engine].items():
             self.strictness.notes[choice].setText(
-                f"In tests on photos, it named {right}% of enrolled people "
-                f"and {strangers}% of strangers."
+                f"In tests on photos, it named {right:.0f}% of enrolled people "
+                f"and {strangers:.2f}% of strangers."
             )
 
     def _switch(self, name: str) -> None:

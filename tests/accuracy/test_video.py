@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 from app.generated import write_clip
+from app.media import read_photo
 from benchmarks import scenes
-from benchmarks.data import SPEAKERS, VIDEO
+from benchmarks.data import DATA, SPEAKERS, VIDEO
 from benchmarks.scenes import RATE, at, bust, stage
 from benchmarks.video import enrol, lingering, names, naming, watch
 from enrollment.quality import Flaw
@@ -72,6 +73,17 @@ def test_the_old_name_goes_when_another_takes_the_spot(seen, scene, second, name
     frames = seen(scene("speakers/01", f"speakers/{second}"))
     assert lingering(frames, "01", since=2) <= 0.3
     assert names(frames)[round(2.5 * RATE) :] == [name] * (len(frames) - round(2.5 * RATE))
+
+
+@pytest.mark.parametrize(("first", "second"), [("mpgl0", "mmdb1"), ("mmdb1", "mpgl0")])
+def test_a_look_alike_neither_inherits_the_name_nor_earns_it(deep, gallery, first, second):
+    folder = DATA / "people" / "vidtimit"
+    roster = enrol(gallery, deep, {first: folder / "enroll" / first})
+    own, other = (
+        [read_photo(path) for path in sorted((folder / "probe" / name).iterdir()) for _ in range(4)]
+        for name in (first, second)
+    )
+    assert lingering(watch(deep, roster, own[:RATE] + other), first, since=1) <= 0.3
 
 
 @pytest.mark.parametrize(

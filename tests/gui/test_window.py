@@ -12,8 +12,10 @@ from PySide6.QtWidgets import QAbstractButton, QLabel, QLineEdit, QWidget
 from app.generated import Appearance, generate
 from app.gui import system
 from app.gui.overlay import annotated
+from app.gui.settings_page import RATES
 from app.sources import Camera
 from app.watching import SeenFace, Watcher
+from benchmarks.data import ROOT
 from core.faces import Box
 from enrollment.quality import Flaw
 from models.gallery import add_person, add_recording, add_sample
@@ -230,3 +232,11 @@ def test_the_installed_program_runs_on_xcb_and_quits(demo, xvfb, stableface):
         finally:
             process.kill()
         assert "Traceback" not in process.stderr.read()
+
+
+def test_the_rates_in_settings_are_the_documented_ones():
+    page = (ROOT / "docs" / "accuracy.md").read_text()
+    for engine, levels in RATES.items():
+        for level, (right, strangers) in levels.items():
+            (line,) = [each for each in page.splitlines() if f"| {engine}, {level} |" in each]
+            assert f"| {right:.1f} / {strangers:.2f} |" in line
