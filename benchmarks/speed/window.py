@@ -17,7 +17,14 @@ def measure_window(home, clip):
     with subprocess.Popen(server, stdout=subprocess.PIPE, text=True) as xvfb:
         try:
             display = {"DISPLAY": f":{xvfb.stdout.readline().strip()}", "QT_QPA_PLATFORM": "xcb"}
-            command = [sys.executable, "-m", "benchmarks.window", home, clip, str(time.time())]
+            command = [
+                sys.executable,
+                "-m",
+                "benchmarks.speed.window",
+                home,
+                clip,
+                str(time.time()),
+            ]
             return json.loads(subprocess.check_output(command, env=os.environ | display))
         finally:
             xvfb.terminate()

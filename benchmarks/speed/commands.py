@@ -1,0 +1,126 @@
+"""The installed program, from outside."""
+
+import os
+import shutil
+import subprocess
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from app.generated import write_clip
+from benchmarks import scenes
+from benchmarks.data import VIDEO
+from benchmarks.speed.setups import FOLDER, PROGRAM, home_with, webcam_clip
+from benchmarks.speed.window import measure_window
+from benchmarks.video import CAST
+from models.archive import export_gallery
+from models.gallery import Gallery
+
+
+def command(home, *arguments):
+    environment = os.environ | {"STABLEFACE_HOME": str(home)}
+    return subprocess.Popen([PROGRAM, *arguments], env=environment, stdout=subprocess.PIPE)
+
+
+def enrolling(options):
+    table, clip = {}, webcam_clip(60)
+    for people in (len(CAST), 1000):
+        home = shutil.copytree(home_with(people), FOLDER / f"enrolling among {people}")
+        with Gallery(home) as gallery:
+            gallery.delete(gallery.named("Ada").id)
+        start = time.monotonic()
+        with command(home, "enroll", "Ada", clip) as process:
+            assert process.stdout.read().startswith(b"Enrolled")
+        seconds = time.monotonic() - start
+        table[f"among {people - 1:,}"] = {
+            "s": round(seconds, 1),
+            "× real time": round(60 / seconds, 1),
+        }
+    return table
+
+
+def start(options):
+    def until(words, *arguments):
+        began = time.monotonic()
+        with command(home_with(len(CAST)), *arguments) as process:
+            next(line for line in process.stdout if words in line)
+            process.kill()
+            return time.monotonic() - began
+
+    tries = {
+        "--help": (b"Usage", "--help"),
+        "first named frame": (b'"Ada"', "identify", "--json", VIDEO / "fadg0-day2.mp4"),
+    }
+    home_with(len(CAST))
+    return {
+        name: {"s, median of 5": round(np.median([until(*each) for _ in range(5)]), 2)}
+        for name, each in tries.items()
+    }
+
+
+def peak_megabytes(process):
+    return int(Path(f"/proc/{process.pid}/status").read_text().split("VmHWM:")[1].split()[0]) >> 10
+
+
+def long_clip(minutes):
+    path, again = FOLDER / f"{minutes} minutes.mp4", ["-stream_loop", str(minutes - 1)]
+    loop = ["ffmpeg", "-v", "error", *again, "-i", webcam_clip(60), "-c", "copy", path]
+    subprocess.run(loop, check=True)
+    return path
+
+
+def growth(options):
+    """Each job at its usual size and at ten times that, with the program's start included."""
+
+    def photo(times):
+        path, side = FOLDER / f"{times}.jpg", round(1000 * times**0.5)
+        face = Image.fromarray(next(scenes.clip("fadg0-day2"))[..., ::-1])
+        face.resize((4 * side, 3 * side)).save(path)
+        return path
+
+    def export(people):
+        with Gallery(home_with(people)) as gallery:
+            export_gallery(gallery, FOLDER / f"{people}.zip")
+        return FOLDER / f"{people}.zip"
+
+    def copy(people):
+        return shutil.copytree(home_with(people), FOLDER / f"a copy of {people}")
+
+    def cost(home, *arguments):
+        began, peak = time.monotonic(), 0
+        with command(home, *arguments) as process:
+            while process.poll() is None:
+                with suppress(IndexError):  # it has just ended
+                    peak = peak_megabytes(process)
+                time.sleep(0.02)
+        assert process.returncode == 0
+        return f"{time.monotonic() - began:.1f} s, {peak} MB"
+
+    jobs = {
+        "identify a 12 MP photo": lambda n: (home_with(len(CAST)), "identify", photo(n)),
+        "enrol from a minute": lambda n: (FOLDER / f"enrol {n}", "enroll", "A", long_clip(n)),
+        "import 10 people": lambda n: (FOLDER / f"import {n}", "import", export(10 * n)),
+        "export 100 people": lambda n: (home_with(100 * n), "export", FOLDER / "all.zip"),
+        "delete among 100": lambda n: (copy(100 * n), "people", "delete", "Ada", "--yes"),
+    }
+    return {
+        name: {"usual": cost(*job(1)), "ten times": cost(*job(10))} for name, job in jobs.items()
+    }
+
+
+def memory(options):
+    """Thirty minutes of video through `identify`, with 100 people. Linux only."""
+    table = {}
+    with command(home_with(100), "identify", "--json", long_clip(30)) as process:
+        for frame, _ in enumerate(process.stdout, start=500):
+            if frame % 1800 == 0 and frame // 1800 in (1, 10, 30):
+                table[f"minute {frame // 1800}"] = {"peak, MB": peak_megabytes(process)}
+    return table
+
+
+def window(options):
+    pictures = scenes.at_rate(scenes.four_faces(25), 30)
+    return measure_window(home_with(100), write_clip(FOLDER / "720p.mp4", pictures, 30))

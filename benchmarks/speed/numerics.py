@@ -1,0 +1,60 @@
+"""The kernels against NumPy."""
+
+from functools import partial
+
+import numpy as np
+
+from benchmarks import equations, scenes
+from benchmarks.speed.setups import best_of, ms
+from core import kernels
+from core.arrays import floats
+from core.isnn import Isnn, discounts
+from core.learning import random_orthonormal
+from models.engine import load_engine
+
+
+def matching(options):
+    engine, picture = load_engine("deep"), next(scenes.clip("fadg0-day2"))
+    recipe, faces = engine.recipe, engine.vision.find(picture)
+    y, subnet = engine.describe(picture, faces), recipe.train(recipe.strangers.faces[:50])
+    describing, table = best_of(partial(engine.describe, picture, faces), 10), {}
+    for people in (1000, 10_000):
+        isnn = Isnn([subnet] * people, [1] * people, recipe.strangers)
+        axes, centres = floats([discounts(subnet)] * people), floats([subnet.centre] * people)
+        # The other NumPy form folds the centres in beforehand, which leaves one BLAS call.
+        rows = np.concatenate([axes, centres[:, None]], axis=1)
+        shifts = np.einsum("kji,ki->kj", rows, centres)
+
+        def by_blas(rows=rows, shifts=shifts):
+            products = (rows.reshape(-1, y.size) @ y[0]).reshape(shifts.shape)
+            along = products[:, :-1] - shifts[:, :-1]
+            plain = y[0] @ y[0] - 2 * products[:, -1] + shifts[:, -1]
+            return np.sqrt(plain - np.einsum("kj,kj->k", along, along))
+
+        by_einsum = partial(equations.discounted_distances, axes, centres, y[0])
+        whole = best_of(partial(isnn.stability, y), 20)
+        kernel = best_of(partial(kernels.discounted_distances, axes, centres, y), 20)
+        table[f"{people:,} people"] = {
+            "whole match, ms": ms(whole),
+            "of a descriptor": round(whole / describing, 2),
+            "kernel, ms": ms(kernel),
+            "best NumPy, ms": ms(min(best_of(form, 20) for form in (by_blas, by_einsum))),
+        }
+    return table
+
+
+def learning(options):
+    random, steps, table = np.random.default_rng(0), 200, {}
+    for name, kernel, equation, shape in (
+        ("ASGA, deep", kernels.asga_steps, equations.asga_step, (64, 72)),
+        ("ASGA, the paper's", kernels.asga_steps, equations.asga_step, (20, 50)),
+        ("SGA, deep", kernels.sga_steps, equations.sga_step, (72, 128)),
+        ("SGA, classic", kernels.sga_steps, equations.sga_step, (100, 2310)),
+    ):
+        weights, rates = random_orthonormal(*shape, random), floats([1e-4] * steps)
+        inputs = floats(random.normal(0, shape[1] ** -0.5, (steps, shape[1])))
+        theirs = best_of(partial(equation, weights, inputs[0], rates[0]), 100)
+        ours = best_of(partial(kernel, weights, inputs, rates), 2) / steps
+        figures = {"NumPy, µs": round(1e6 * theirs, 1), "kernel, µs": round(1e6 * ours, 1)}
+        table[name] = figures | {"ratio": round(theirs / ours, 1)}
+    return table
