@@ -31,7 +31,7 @@ class HerePanel(QFrame):
         self.list.setProperty("role", "choices")
         self.list.setAccessibleName("Faces in view")
         self.list.currentRowChanged.connect(self._explain)
-        self._nobody = label("Nobody is in view.", "muted")
+        self._nobody = label(role="muted")
         self.reason, self.bars = label(role="muted"), StabilityBars()
         self._enrol = button("Enrol this person", self._enrol_face, "primary")
         self._this_is = button("This is…", self._ask_who)
@@ -72,6 +72,8 @@ class HerePanel(QFrame):
             self.list.item(index).setText(f"\u200e{in_words(face)}")
         self.select(chosen.track if chosen else None)
         self.list.setVisible(bool(self._faces))
+        looking = self._session.feed is None or self._session.view.time
+        self._nobody.setText("Nobody is in view." if looking else "Not looking for faces yet.")
         self._nobody.setVisible(not self._faces)
         self._explain()
 
