@@ -50,7 +50,8 @@ class Store:
                 "Allow writing there, or point STABLEFACE_HOME at another folder."
             ) from error
         with self._explained():
-            self._db = Database(sqlite3.connect(self.path, PATIENCE_SECONDS), execute_plugins=False)
+            connection = sqlite3.connect(self.path, timeout=PATIENCE_SECONDS)
+            self._db = Database(connection, execute_plugins=False)
         try:
             self._prepare()
         except BaseException:

@@ -138,6 +138,8 @@ class Window(QMainWindow):
             name = feed.source.path.name if isinstance(feed.source, Video) else feed.source.label
             parts = [name, f"{feed.rate:.0f} fps" if feed.state is State.LIVE else "no picture"]
         parts.append(f"{engine} engine" if self.session.engine else "recognition isn't ready yet")
+        if self.session.demo:
+            parts.append("demo: whoever you enrol here is gone when the window closes")
         self.status.setText("  ·  ".join(parts))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

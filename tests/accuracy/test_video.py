@@ -109,7 +109,9 @@ def test_a_40_px_face_is_named_within_half_a_second(seen):
     assert face.name == "Ada" and face.box.size <= 42
 
 
-def test_classic_names_ada_for_the_rest_of_the_day_and_no_stranger(classic, gallery, tmp_path):
+def test_classic_names_ada_for_the_rest_of_the_day_and_no_stranger(
+    shared, classic, gallery, tmp_path
+):
     first = write_clip(tmp_path / "first.mp4", scenes.clip("fadg0-day1", seconds=30))
     roster = enrol(gallery, classic, {"Ada": first} | {path.stem: path for path in SPEAKERS[:5]})
     result = naming(watch(classic, roster, scenes.clip("fadg0-day1", start=30)), "Ada")

@@ -104,8 +104,8 @@ def test_a_person_edited_during_a_recording_gets_a_subnet_of_all_their_samples(g
 def test_deleting_a_person_leaves_none_of_their_bytes(gallery, home, classic, monkeypatch):
     connect = sqlite3.connect
 
-    def as_upstream_builds_it(*arguments):
-        connection = connect(*arguments)
+    def as_upstream_builds_it(*arguments, **options):
+        connection = connect(*arguments, **options)
         connection.execute("PRAGMA secure_delete = OFF")
         return connection
 
