@@ -31,8 +31,9 @@ def gather(
     skipped: list[StablefaceError] = []
 
     def add(take: Take) -> None:
-        if enrolment.add(take):
+        if enrolment.is_foreign(take):
             foreign.append(take.source)
+        enrolment.add(take)
 
     for source in sources:
         if not isinstance(source, Photo):

@@ -17,7 +17,7 @@ from core.errors import StablefaceError
 from core.measures import PAPER_MEASURES, Measure
 from core.naming import choose
 from core.progress import Progress, counted
-from enrollment.candidate import prominence
+from enrollment.candidate import by_prominence
 from enrollment.enrolment import Enrolment
 from enrollment.quality import assess
 from models.engine import Engine
@@ -60,7 +60,7 @@ class Report:
 
 def main_face(picture: Picture, engine: Engine) -> Floats:
     """x for the face that a photo is of (1, n), or (0, n) if it has no usable one."""
-    faces = sorted(engine.vision.find(picture), key=lambda face: -prominence(picture, face))
+    faces = by_prominence(picture, engine.vision.find(picture))
     usable = [face for face in faces[:1] if assess(picture, face).flaw is None]
     return engine.vision.describe(picture, usable)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Floats, floats
+from core.arrays import Floats, evenly, floats
 from core.locality import locality_space
 from enrollment.coverage import Direction, ring
 from enrollment.enrolment import resemblances
@@ -59,8 +59,9 @@ def profile(gallery: Gallery, engine: Engine, person_id: str) -> Profile:
     ]
     rest = floats([y for *_, y in others] or engine.recipe.strangers.faces[::27][:STRANGERS_SHOWN])
     # Of the stable space's many axes, show the two along which the others scatter most.
-    plane = np.linalg.svd(subnet.project(rest), full_matrices=True)[2][:2].T
-    places = (subnet.project(rest) @ plane).tolist()
+    scattered = subnet.project(rest)
+    plane = np.linalg.svd(scattered)[2][:2].T
+    places = (scattered @ plane).tolist()
     dots = [
         Dot(x, y, "Other people", owner, sample)
         for (x, y), (owner, sample, _) in zip(places, others, strict=False)
@@ -106,4 +107,4 @@ def _first_views(vectors: dict[int, Floats]) -> dict[int, Floats]:
 def _some(vectors: dict[int, Floats], most: int = 500) -> list[tuple[int, Floats]]:
     """Evenly spread over the person's samples."""
     items = list(_first_views(vectors).items())
-    return items[:: max(1, -(-len(items) // most))]
+    return items[evenly(len(items), most)]

@@ -51,9 +51,9 @@ class Library:
 
     @property
     def engine(self) -> Engine:
-        if self.gallery.engine is None:
+        if (name := self.gallery.engine) is None:
             raise StablefaceError("Recognition isn't set up yet. Finish that first.")
-        return load_engine(self.gallery.engine, download=False)
+        return load_engine(name, download=False)
 
     def close(self) -> None:
         if "gallery" in vars(self):
@@ -69,10 +69,9 @@ class Library:
         recipe = self.engine.recipe
         recipe.learner().replay(recipe.strangers.faces[:2], steps=1)
 
-    def switch(self, name: str) -> Engine:
+    def switch(self, name: str) -> None:
         engine = load_engine(name, self.progress, self._download)
         switch_engine(self.gallery, engine, self.progress)
-        return engine
 
     def contents(self, unless: Contents) -> Contents:
         with self.gallery.store.reading():

@@ -193,7 +193,7 @@ class Watcher:
 
 
 def _is_due(trail: _Trail, followed: Followed) -> bool:
-    """Describing costs ten times as much as following, so a settled track gets less of it."""
+    """Describing costs far more than following, so a settled track gets less of it."""
     if trail.look is None or trail.evidence.doubted or not followed.seamless:
         return True
     changed = followed.quality.look @ trail.look < SAME_LOOK

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from app.media import read_photo
-from enrollment.candidate import prominence
+from enrollment.candidate import by_prominence
 from models.engine import load_vision
 from models.recipes import DERIVATION
 
@@ -44,7 +44,7 @@ def background(engine: str):
         for path in sorted((DATA / "background").iterdir()):
             picture = read_photo(path)
             if faces := vision.find(picture):
-                face = max(faces, key=lambda each: prominence(picture, each))
+                face = by_prominence(picture, faces)[0]
                 rows.append((path, face, vision.describe(picture, [face])[0]))
         paths, faces, xs = zip(*rows, strict=True)
         return paths, faces, np.array(xs)

@@ -1,4 +1,4 @@
-"""Names for the array types that pass between modules."""
+"""The array types that pass between modules, and small helpers for them."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,3 +10,8 @@ Picture = NDArray[np.uint8]  # (height, width, 3), BGR
 def floats(values: ArrayLike) -> Floats:
     """The one layout that the kernels are compiled for."""
     return np.require(values, np.float32, ["C_CONTIGUOUS", "WRITEABLE"])
+
+
+def evenly(count: int, most: int) -> slice:
+    """Picks at most `most` of `count` items, spread over them all."""
+    return slice(None, None, max(1, -(-count // most)))

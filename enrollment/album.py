@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from core.arrays import Floats, Picture, floats
+from core.arrays import Floats, Picture, evenly, floats
 from core.errors import StablefaceError
-from enrollment.candidate import Candidate, Shot, prominence
+from enrollment.candidate import Candidate, Shot, by_prominence, prominence
 from enrollment.enrolment import Enrolment, NoUsableFace
 from enrollment.quality import assess
 from models.samples import Take, cut_sample
@@ -24,7 +24,7 @@ class Album:
         return len(self._photos)
 
     def add(self, picture: Picture, source: str) -> None:
-        faces = sorted(self._engine.vision.find(picture), key=lambda f: -prominence(picture, f))
+        faces = by_prominence(picture, self._engine.vision.find(picture))
         qualities = [assess(picture, face) for face in faces[:MOST_FACES_A_PHOTO]]
         shots = []
         for face, quality in zip(faces, qualities, strict=False):
@@ -66,7 +66,7 @@ class Album:
     def _subject(self) -> Floats:
         """The face that the most photos, and the person's earlier samples, vouch for."""
         recipe, known = self._engine.recipe, self._enrolment.faces
-        photos = self._photos[:: -(-len(self._photos) // MOST_WITNESSES)]
+        photos = self._photos[evenly(len(self._photos), MOST_WITNESSES)]
         shots = [shot for _, each in photos for shot in each]
         faces = _faces(shots)
         alike = recipe.strangers.likeness(faces, faces) > recipe.calibration.plausible

@@ -30,6 +30,11 @@ def prominence(picture: Picture, face: Face) -> float:
     return face.box.size / frame.size / (1 + 4 * off_centre)
 
 
+def by_prominence(picture: Picture, faces: list[Face]) -> list[Face]:
+    """The face that the picture is most of comes first."""
+    return sorted(faces, key=lambda face: -prominence(picture, face))
+
+
 class Candidate:
     def __init__(self) -> None:
         self.shots: list[Shot] = []

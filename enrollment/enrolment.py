@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Floats, evenly
 from core.errors import StablefaceError
 from core.isnn import Isnn
 from models.change import Change
@@ -43,14 +43,12 @@ class Enrolment:
         """Train on the faces of a recording that is under way, shuffled in with the others."""
         self._learner.replay(np.vstack([self.faces, faces]), steps)
 
-    def add(self, take: Take) -> bool:
-        """Returns whether the take clearly shows somebody other than the faces before it."""
-        foreign = self._is_foreign(take)
+    def add(self, take: Take) -> None:
         self.takes.append(take)
         self.faces = np.vstack([self.faces, take.faces])
-        return foreign
 
-    def _is_foreign(self, take: Take) -> bool:
+    def is_foreign(self, take: Take) -> bool:
+        """Whether the take clearly shows somebody other than the faces so far."""
         if not len(self.faces):
             return False
         recipe = self.engine.recipe
@@ -70,7 +68,7 @@ class Enrolment:
 
 def resemblances(faces: Floats, roster: Roster) -> list[tuple[str, float]]:
     """Everyone's name and their typical stability for these faces, the closest first."""
-    some = faces[:: -(-len(faces) // FACES_COMPARED)]
+    some = faces[evenly(len(faces), FACES_COMPARED)]
     typical = np.median(roster.isnn.stability(some), axis=0)
     return [(roster.names[index], float(typical[index])) for index in np.argsort(-typical)]
 

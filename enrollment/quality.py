@@ -64,7 +64,7 @@ def look_at(picture: Picture, face: Face) -> Floats:
 
 
 def _deviation(levels: np.ndarray) -> float:
-    return float(cv2.meanStdDev(levels)[1].item())  # a tenth of NumPy's time at this size
+    return float(cv2.meanStdDev(levels)[1].item())  # less overhead than NumPy at this size
 
 
 def _patch(picture: Picture, face: Face) -> Floats:

@@ -121,7 +121,10 @@ class EnrolPage(QStackedWidget):
         def review(library: Library) -> Review:
             with loop.busy:  # it may be in the middle of a last frame
                 take = guide.recorder.finish()
-            return library.review(guide.recorder.enrolment, guide.recorder.enrolment.add(take))
+            enrolment = guide.recorder.enrolment
+            foreign = enrolment.is_foreign(take)
+            enrolment.add(take)
+            return library.review(enrolment, foreign)
 
         self._work(review)
 

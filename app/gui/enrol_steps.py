@@ -50,8 +50,13 @@ class NameStep(QWidget):
         )  # fmt: skip
         self.setLayout(column(STRETCH, row(STRETCH, panel(form, "card", 560), STRETCH), STRETCH))
         self.name.returnPressed.connect(self.record.click)
-        for signal in (self.name.textChanged, self.consent.toggled, session.ticked):
+        for signal in (self.name.textChanged, self.consent.toggled):
             signal.connect(self.refresh)
+        session.ticked.connect(self._refresh_if_shown)
+
+    def _refresh_if_shown(self) -> None:
+        if self.isVisible():  # it goes through everyone's names
+            self.refresh()
 
     def refresh(self) -> None:
         session, key = self._session, name_key(self.name.text())

@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from app.gui.theme import colours
+from app.gui.theme import DARK, colours
 from app.gui.thumbnails import Thumbnails
 from app.gui.widgets import short
 from app.insights import Dot
@@ -74,7 +74,7 @@ class Scatter(QWidget):
         theme = colours()
         if self._about_origin:
             return QColor(theme.accent if number == len(self._groups) - 1 else theme.muted)
-        lightness = 0.65 if QColor(theme.card).lightness() < 128 else 0.36
+        lightness = 0.65 if theme is DARK else 0.36
         return QColor.fromHslF((0.47 + number * GOLDEN_TURN) % 1, 0.7, lightness)
 
     def _draw_labels(self, painter: QPainter, places: np.ndarray) -> None:

@@ -64,7 +64,7 @@ class VideoView(QWidget):
         self.painted.emit(frame)
 
     def _draw_picture(self, painter: QPainter, frame: Frame) -> None:
-        """OpenCV scales to the screen's own pixels several times faster than the painter does."""
+        """Scaled to the screen's own pixels first, so that the painter only has to copy."""
         height, width = frame.picture.shape[:2]
         self._scale = min(self.width() / width, self.height() / height)
         width, height = max(1, round(width * self._scale)), max(1, round(height * self._scale))

@@ -82,8 +82,8 @@ def panel(layout: QLayout, role: str = "", width: int = 0) -> QFrame:
     return made
 
 
-def card(*parts: Part, width: int = 0) -> QFrame:
-    return panel(column(*parts, margin=14, gap=8), "card", width)
+def card(*parts: Part) -> QFrame:
+    return panel(column(*parts, margin=14, gap=8), "card")
 
 
 class Placeholder(QFrame):

@@ -11,7 +11,7 @@ from app.media import read_photo
 from app.sources import expand_source, person_folders
 from benchmarks.data import DATA, cached
 from core.faces import Box, Face
-from enrollment.candidate import prominence
+from enrollment.candidate import by_prominence
 from models.classic import pixel_vector, rough_crop
 from models.engine import load_vision
 from models.pictures import bounds
@@ -49,7 +49,7 @@ def _crops(paths):
     vision, places = load_vision("classic"), []
     for path in paths:
         picture = read_photo(path)
-        faces = sorted(vision.find(picture), key=lambda face: -prominence(picture, face))
+        faces = by_prominence(picture, vision.find(picture))
         places.append(np.divide(faces[0].box, bounds(picture).size) if faces else None)
     usual = np.median([each for each in places if each is not None] or [[0, 0, 1, 1]], axis=0)
     return np.array(
