@@ -4,7 +4,7 @@ import os
 import traceback
 from importlib.metadata import version
 
-from app.sources import without_password
+from app.sources.kinds import without_password
 from core.errors import StablefaceError
 from models.folders import home_folder, make_private
 

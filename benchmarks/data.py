@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
-from app.media import read_photo
+from app.sources.media import read_photo
 from enrollment.candidate import by_prominence
-from models.engine import load_vision
-from models.recipes import DERIVATION
+from models.engines.engine import load_vision
+from models.engines.recipes import DERIVATION
 
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"

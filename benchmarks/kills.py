@@ -11,12 +11,12 @@ from contextlib import closing, redirect_stderr, redirect_stdout
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from app.cli import run
-from app.generated import STRANGER, Appearance, generate, write_clip
+from app.cli.main import run
+from app.demo.generated import STRANGER, Appearance, generate, write_clip
 from benchmarks.data import ROOT
-from models.engine import load_engine
-from models.gallery import Gallery
-from models.roster import load_roster
+from models.engines.engine import load_engine
+from models.gallery.gallery import Gallery
+from models.gallery.snapshot import load_roster
 
 FIXTURES = ROOT / "tests" / "fixtures" / "format-1"
 

@@ -6,17 +6,17 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from app.enrolling import gather
-from app.evaluation import STRANGER, main_face
-from app.media import read_photo
-from app.sources import expand_source
+from app.cli.evaluation import STRANGER, main_face
+from app.sources.kinds import expand_source
+from app.sources.media import read_photo
+from app.workspace.gathering import gather
 from benchmarks.data import DATA, cached
 from benchmarks.peer import ask_peer
-from core.naming import choose
+from core.iss.naming import choose
 from core.progress import unwatched
 from enrollment.enrolment import Enrolment
-from models.engine import load_engine
-from models.gallery import Gallery
+from models.engines.engine import load_engine
+from models.gallery.gallery import Gallery
 
 
 @dataclass

@@ -6,16 +6,16 @@ from itertools import pairwise
 
 import numpy as np
 
-from app.evaluation import STRANGER
-from app.media import read_photo
+from app.cli.evaluation import STRANGER
+from app.sources.media import read_photo
 from benchmarks.data import DATA, SETS, background, cached, run_parts
 from benchmarks.photo_sets import above, as_shipped, folds, our_set, peer_set, rates
-from core.isnn import Isnn, distances
-from core.measures import PAPER_MEASURES
-from core.naming import STRICTNESS
-from models.engine import Engine, load_vision
-from models.recipes import PLANS, SPACES, fit_recipe, shipped_recipe
-from models.samples import cut_sample
+from core.iss.isnn import Isnn, distances
+from core.iss.measures import PAPER_MEASURES
+from core.iss.naming import STRICTNESS
+from models.engines.engine import Engine, load_vision
+from models.engines.recipes import PLANS, SPACES, fit_recipe, shipped_recipe
+from models.faces.samples import cut_sample
 
 CROWD = 1000
 

@@ -4,17 +4,17 @@ import itertools
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from app.enrolling import gather
-from app.sources import expand_source
-from app.watching import Watcher
+from app.live.recogniser import Watcher
+from app.sources.kinds import expand_source
+from app.workspace.gathering import gather
 from benchmarks import scenes
 from benchmarks.data import SPEAKERS, VIDEO
 from benchmarks.scenes import RATE
 from core.progress import unwatched
 from enrollment.enrolment import Enrolment
-from models.engine import load_engine
-from models.gallery import Gallery
-from models.roster import load_roster
+from models.engines.engine import load_engine
+from models.gallery.gallery import Gallery
+from models.gallery.snapshot import load_roster
 
 CAST = {"Ada": VIDEO / "fadg0-day1.mp4"} | {path.stem: path for path in SPEAKERS[:5]}
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from core.arrays import Floats, Picture
 from core.faces import Face
-from core.isnn import Strangers, distances
-from models.pictures import bounds
-from models.samples import Sample, Take
+from core.iss.isnn import Strangers, distances
+from models.faces.pictures import bounds
+from models.faces.samples import Sample, Take
 
 MOST_SAMPLES = 240
 SAME_LOOK = 0.99

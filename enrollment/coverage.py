@@ -8,7 +8,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.faces import Face
-from core.isnn import distances
+from core.iss.isnn import distances
 
 ENOUGH_YAW, ENOUGH_PITCH = 18, 14  # degrees
 FIRST_SAMPLES = 7  # which say how this person holds their head: the estimate of pitch is personal

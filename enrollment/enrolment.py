@@ -4,13 +4,13 @@ import numpy as np
 
 from core.arrays import Floats, evenly
 from core.errors import StablefaceError
-from core.isnn import Isnn
-from models.change import Change
-from models.engine import Engine
-from models.gallery import Gallery
-from models.packing import unpack_subnet
-from models.roster import Roster, derive
-from models.samples import Take
+from core.iss.isnn import Isnn
+from models.engines.engine import Engine
+from models.faces.samples import Take
+from models.gallery.change import Change
+from models.gallery.gallery import Gallery
+from models.gallery.packing import unpack_subnet
+from models.gallery.snapshot import Roster, derive
 
 STEPS_A_SAMPLE = 32
 FACES_COMPARED = 24

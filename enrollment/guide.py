@@ -7,8 +7,8 @@ import numpy as np
 from core.arrays import Picture
 from core.faces import Box
 from enrollment.coverage import FIRST_SAMPLES, THIN, Direction, ring
-from enrollment.quality import FULL_SIZE, Flaw
 from enrollment.recorder import Recorder
+from models.faces.quality import FULL_SIZE, Flaw
 
 SECONDS = 60
 PATIENCE = 7  # seconds, after which a prompt that is not met gives way to the next

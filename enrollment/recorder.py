@@ -13,12 +13,12 @@ import numpy as np
 from core.arrays import Floats, Picture
 from core.errors import StablefaceError
 from core.faces import Face
-from core.naming import SAME_SITTING
+from core.iss.naming import SAME_SITTING
 from enrollment.candidate import Candidate, Shot, prominence
 from enrollment.enrolment import Enrolment, NoUsableFace
-from enrollment.following import Followed, Follower
-from enrollment.quality import Flaw
-from models.samples import Take, cut_sample
+from models.faces.following import Followed, Follower
+from models.faces.quality import Flaw
+from models.faces.samples import Take, cut_sample
 
 LOOK_SECONDS = 0.09  # frames in between add nothing
 # The sharpest frame of each such stretch is kept. Short ones come first, for short clips' sake.

@@ -3,11 +3,11 @@
 import cv2
 import numpy as np
 
-from app.generated import ENROLLED, FACE_HEIGHT, FACE_WIDTH, NOSE
-from app.media import read_photo
+from app.demo.generated import ENROLLED, FACE_HEIGHT, FACE_WIDTH, NOSE
+from app.sources.media import read_photo
 from benchmarks.data import ROOT, background, use_shared_networks
-from core.isnn import distances
-from models.recipes import PLANS, SPACES, fit_recipe
+from core.iss.isnn import distances
+from models.engines.recipes import PLANS, SPACES, fit_recipe
 
 ASSETS = ROOT / "assets"
 PEOPLE_A_FACE = 25

@@ -14,16 +14,16 @@ from tempfile import TemporaryDirectory
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QDialog, QPushButton
 
-from app.demo import prepare_demo
-from app.generated import STRANGER, enrolment_clip
+from app.demo.generated import STRANGER, enrolment_clip
+from app.demo.show import prepare_demo
 from app.gui.main import prepare
 from app.gui.session import Session
 from app.gui.theme import apply_theme
 from app.gui.window import Window
-from app.sources import Video
+from app.sources.kinds import Video
 from core.progress import unwatched
-from models.gallery import Gallery
-from models.sightings import VisitLog
+from models.gallery.gallery import Gallery
+from models.gallery.sightings import VisitLog
 
 DOCS = Path(__file__).resolve().parents[1] / "docs" / "window"
 IN_THE_DOCS = {"live-dark", "record-dark", "person-light", "map-light"}

@@ -8,13 +8,13 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import app  # noqa: F401  (sets the libraries' environment before they load)
-from app.cli import run
-from app.demo import prepare_demo
+from app.cli.main import run
+from app.demo.show import prepare_demo
 from benchmarks.data import SHARED
 from benchmarks.video import CAST, enrol
 from core.progress import unwatched
-from models.engine import load_engine
-from models.gallery import Gallery
+from models.engines.engine import load_engine
+from models.gallery.gallery import Gallery
 from tests.helpers import Outcome
 from tests.webcam import Webcam
 
@@ -136,9 +136,9 @@ def cast(cast_original, home):
 
 @pytest.fixture
 def webcam(monkeypatch):
-    monkeypatch.setattr("app.feed.STALL_SECONDS", 0.6)
-    monkeypatch.setattr("app.feed.SLOW_OPEN_SECONDS", 0.3)
-    monkeypatch.setattr("app.feed.RETRY_SECONDS", 0.1)
+    monkeypatch.setattr("app.sources.feed.STALL_SECONDS", 0.6)
+    monkeypatch.setattr("app.sources.feed.SLOW_OPEN_SECONDS", 0.3)
+    monkeypatch.setattr("app.sources.feed.RETRY_SECONDS", 0.1)
     stand_in = Webcam(monkeypatch)
     yield stand_in
     stand_in.recover()

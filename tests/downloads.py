@@ -4,8 +4,8 @@ import time
 from contextlib import contextmanager
 from dataclasses import replace
 
-from models import networks
-from models.engine import load_vision
+from models.engines import networks
+from models.engines.engine import load_vision
 from tests.helpers import serving
 
 
@@ -30,7 +30,7 @@ def makers(monkeypatch, cache, content, pause=0):
     with serving(respond) as host:
         local = [replace(each, url=f"http://{host}/{each.file_name}") for each in networks.NETWORKS]
         monkeypatch.setattr(networks, "NETWORKS", local)
-        monkeypatch.setattr("models.engine.load_vision", load_vision.__wrapped__)
+        monkeypatch.setattr("models.engines.engine.load_vision", load_vision.__wrapped__)
         monkeypatch.delenv("STABLEFACE_MODELS")
         monkeypatch.setenv("XDG_CACHE_HOME", str(cache))
         yield asked

@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 import cv2
 
-from app.generated import Appearance, generate
+from app.demo.generated import Appearance, generate
 from enrollment.enrolment import Enrolment
-from models.engine import load_engine
-from models.samples import Take, cut_sample
+from models.engines.engine import load_engine
+from models.faces.samples import Take, cut_sample
 
 PROGRAM = Path(sys.executable).with_name("stableface")
 FIXTURES = Path(__file__).parent / "fixtures"

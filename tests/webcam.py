@@ -6,7 +6,7 @@ import time
 import cv2
 from cv2_enumerate_cameras import CameraInfo
 
-from app.generated import Appearance, generate
+from app.demo.generated import Appearance, generate
 
 
 class Webcam:
@@ -26,7 +26,7 @@ class Webcam:
                 _Capture(self, source) if type(source) is int else real(source, *rest)
             ),
         )
-        monkeypatch.setattr("app.cameras.enumerate_cameras", self._enumerate)
+        monkeypatch.setattr("app.sources.cameras.enumerate_cameras", self._enumerate)
 
     def _enumerate(self, backend):
         return [

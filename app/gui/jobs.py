@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Qt, Signal
 
 from app.crashes import explain
-from app.library import Library
+from app.workspace.workspace import Library
 
 T = TypeVar("T")
 

@@ -10,7 +10,7 @@ from app.crashes import explain
 from app.gui.session import Session
 from app.gui.theme import follow_system_theme
 from app.gui.window import Window
-from app.sources import LiveSource
+from app.sources.kinds import LiveSource
 
 
 def prepare(application: QApplication) -> None:

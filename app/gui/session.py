@@ -7,18 +7,18 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from app.cameras import ask_for_permission
-from app.feed import Feed
 from app.gui.jobs import Job, Jobs
-from app.library import Contents, Library
-from app.live import LiveLoop, LiveView
-from app.recall import recall, remember
-from app.settings import Settings, change_settings, load_settings
-from app.sources import Camera, LiveSource
-from app.startup import FELL_BACK
-from app.watching import SeenFace
-from models.change import Change
-from models.engine import Engine
+from app.live.loop import LiveLoop, LiveView
+from app.live.recogniser import SeenFace
+from app.sources.cameras import ask_for_permission
+from app.sources.feed import Feed
+from app.sources.kinds import Camera, LiveSource
+from app.sources.recall import recall, remember
+from app.workspace.settings import Settings, change_settings, load_settings
+from app.workspace.startup import FELL_BACK
+from app.workspace.workspace import Contents, Library
+from models.engines.engine import Engine
+from models.gallery.change import Change
 
 POLL_MS = 700  # for other processes' edits, and for a camera that has gone quiet
 STALE_SECONDS, CLOSING_SECONDS = 1.0, 2.0

@@ -7,21 +7,21 @@ from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
-from app.feed import State
-from app.gui import dialogs
-from app.gui.banners import MessageBanner, SetupBanner, WorkBanner
-from app.gui.enrol_page import EnrolPage
-from app.gui.live_page import LivePage
-from app.gui.people_page import PeoplePage
-from app.gui.person_page import PersonPage
+from app.gui.pages.enrol import EnrolPage
+from app.gui.pages.live import LivePage
+from app.gui.pages.people import PeoplePage
+from app.gui.pages.person import PersonPage
+from app.gui.pages.settings import SettingsPage
+from app.gui.pages.sightings import SightingsPage
 from app.gui.session import Session
-from app.gui.settings_page import SettingsPage
-from app.gui.sightings_page import SightingsPage
 from app.gui.theme import app_icon
-from app.gui.thumbnails import Thumbnails
-from app.gui.widgets import STRETCH, button, column, label, panel, row
-from app.sources import Video, parse_source
-from models.samples import Sample
+from app.gui.widgets import dialogs
+from app.gui.widgets.banners import MessageBanner, SetupBanner, WorkBanner
+from app.gui.widgets.basics import STRETCH, button, column, label, panel, row
+from app.gui.widgets.thumbnails import Thumbnails
+from app.sources.feed import State
+from app.sources.kinds import Video, parse_source
+from models.faces.samples import Sample
 
 
 class Window(QMainWindow):

@@ -7,14 +7,14 @@ from functools import cached_property
 import numpy as np
 from sklearn.model_selection import StratifiedKFold
 
-from app.media import read_photo
-from app.sources import expand_source, person_folders
+from app.sources.kinds import expand_source, person_folders
+from app.sources.media import read_photo
 from benchmarks.data import DATA, cached
 from core.faces import Box, Face
 from enrollment.candidate import by_prominence
-from models.classic import pixel_vector, rough_crop
-from models.engine import load_vision
-from models.pictures import bounds
+from models.engines.classic import pixel_vector, rough_crop
+from models.engines.engine import load_vision
+from models.faces.pictures import bounds
 
 
 @dataclass(frozen=True)

@@ -10,14 +10,14 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from app.generated import write_clip
+from app.demo.generated import write_clip
 from benchmarks import scenes
 from benchmarks.data import VIDEO
 from benchmarks.speed.setups import FOLDER, PROGRAM, home_with, webcam_clip
 from benchmarks.speed.window import measure_window
 from benchmarks.video import CAST
-from models.archive import export_gallery
-from models.gallery import Gallery
+from models.gallery.archive import export_gallery
+from models.gallery.gallery import Gallery
 
 
 def command(home, *arguments):

@@ -8,18 +8,18 @@ from unittest import mock
 import numpy as np
 from PIL import Image
 
-from app.generated import write_clip
-from app.media import VideoFile, read_photo
-from app.watching import Watcher
+from app.demo.generated import write_clip
+from app.live.recogniser import Watcher
+from app.sources.media import VideoFile, read_photo
 from benchmarks import scenes
 from benchmarks.peer import ask_peer
 from benchmarks.speed.setups import FOLDER, home_with, ms, webcam_clip
 from benchmarks.video import CAST
-from core.isnn import Isnn
-from enrollment import following
-from models.engine import Engine, load_engine
-from models.gallery import Gallery
-from models.roster import load_roster
+from core.iss.isnn import Isnn
+from models.engines.engine import Engine, load_engine
+from models.faces import following
+from models.gallery.gallery import Gallery
+from models.gallery.snapshot import load_roster
 
 
 def new_watcher():

@@ -6,11 +6,11 @@ import numpy as np
 
 from benchmarks import equations, scenes
 from benchmarks.speed.setups import best_of, ms
-from core import kernels
 from core.arrays import floats
-from core.isnn import Isnn, discounts
-from core.learning import random_orthonormal
-from models.engine import load_engine
+from core.iss import kernels
+from core.iss.isnn import Isnn, discounts
+from core.iss.learning import random_orthonormal
+from models.engines.engine import load_engine
 
 
 def matching(options):

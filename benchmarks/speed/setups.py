@@ -8,13 +8,13 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from app.generated import write_clip
+from app.demo.generated import write_clip
 from benchmarks import scenes
 from benchmarks.video import CAST, enrol
-from models.engine import load_engine
-from models.gallery import Gallery
-from models.roster import derive
-from models.samples import Take
+from models.engines.engine import load_engine
+from models.faces.samples import Take
+from models.gallery.gallery import Gallery
+from models.gallery.snapshot import derive
 
 PROGRAM = Path(sys.executable).with_name("stableface")
 SCRATCH = TemporaryDirectory(prefix="stableface-speed-")

@@ -38,7 +38,7 @@ def watch(home, clip, launched):
     from app.gui.main import prepare
     from app.gui.session import Session
     from app.gui.window import Window
-    from app.sources import Video
+    from app.sources.kinds import Video
 
     application = QApplication([])
     prepare(application)

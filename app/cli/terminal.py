@@ -1,0 +1,60 @@
+"""Talking to the user of a command: results on standard output, all else on standard error."""
+
+import sys
+from typing import NoReturn, Self
+
+import click
+from tqdm import tqdm
+
+from core.errors import StablefaceError
+from models.gallery.names import printable
+
+
+def say(result: str) -> None:
+    with tqdm.external_write_mode(nolock=True):  # takes a bar off the line, and puts it back
+        print(printable(result), flush=True)
+
+
+def tell(message: str) -> None:
+    if sys.stderr:  # the console-free launcher has none
+        tqdm.write(printable(message), sys.stderr)
+
+
+def confirm(question: str, yes: bool) -> None:
+    if yes:
+        return
+    try:
+        agreed = click.confirm(printable(question), err=True)
+    except click.Abort:
+        agreed = False
+    if not agreed:
+        raise StablefaceError("Nothing was changed. Answer y, or pass --yes, to go ahead.")
+
+
+class Bar:
+    """A Progress that draws on a terminal, once the work has proved to be long."""
+
+    def __init__(self) -> None:
+        self._bar: tqdm[NoReturn] | None = None
+
+    def __call__(self, what: str, done: float, total: float) -> None:
+        if self._bar is None:
+            self._bar = tqdm(
+                total=1, leave=False, delay=0.5, disable=None, miniters=0,
+                bar_format="{desc}{percentage:3.0f}% {bar} {elapsed}",
+            )  # fmt: skip
+        self._bar.set_description(printable(what), refresh=False)
+        self._bar.update((min(1, done / total) if total else 0) - self._bar.n)
+        if total and done >= total:
+            self.close()
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+            self._bar = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

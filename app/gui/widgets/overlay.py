@@ -1,0 +1,94 @@
+"""Boxes and name chips, for the live view and for annotated copies.
+
+The three kinds differ in shape as well as colour: a named face has a solid box, a stranger a
+dashed one, and a face that can't be judged only corners.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
+
+from app.live.recogniser import SeenFace
+from core.arrays import Picture
+
+NAMED, UNKNOWN, UNCLEAR = QColor("#4fe0c6"), QColor("#ffffff"), QColor("#ffc861")
+INK, SHADE = QColor("#06221e"), QColor(12, 15, 17, 205)
+LONGEST_CHIP = 260
+
+
+def as_image(picture: Picture) -> QImage:
+    """Shares the picture's memory, so the picture must outlive it."""
+    height, width = picture.shape[:2]
+    return QImage(picture.data, width, height, picture.strides[0], QImage.Format.Format_BGR888)
+
+
+def annotated(picture: Picture, faces: Sequence[SeenFace]) -> Picture:
+    copy = np.array(picture)
+    image = as_image(copy)
+    zoom = max(1, min(copy.shape[:2]) / 540)  # chips stay legible on a large photo
+    with QPainter(image) as painter:
+        painter.scale(zoom, zoom)
+        frame = QRectF(0, 0, image.width() / zoom, image.height() / zoom)
+        for face in faces:
+            draw_face(painter, face, QRectF(*(side / zoom for side in face.box)), frame)
+    return copy
+
+
+def draw_face(
+    painter: QPainter, face: SeenFace, box: QRectF, frame: QRectF, selected: bool = False
+) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    unclear = face.name is None and face.flaw is not None
+    colour = UNCLEAR if unclear else UNKNOWN if face.name is None else NAMED
+    width = 3.5 if selected else 2
+    outline = QPen(colour, width)
+    if face.name is None and not unclear:
+        outline.setDashPattern([4, 3])
+    for pen in (QPen(QColor(0, 0, 0, 70), width + 2), outline):  # the first shows on white
+        painter.setPen(pen)
+        if unclear:
+            painter.drawLines(_corners(box))
+        else:
+            painter.drawRoundedRect(box, 10, 10)
+    if face.name is not None:
+        _draw_chip(painter, box, frame, face.name, face.percent, INK, NAMED)
+    else:
+        _draw_chip(painter, box, frame, face.flaw or "Unknown", "", colour, SHADE)
+
+
+def _corners(box: QRectF) -> list[QLineF]:
+    arm = min(box.width(), box.height()) / 4
+    return [
+        line
+        for x, across in ((box.left(), arm), (box.right(), -arm))
+        for y, down in ((box.top(), arm), (box.bottom(), -arm))
+        for line in (QLineF(x, y, x + across, y), QLineF(x, y, x, y + down))
+    ]
+
+
+def _draw_chip(
+    painter: QPainter, box: QRectF, frame: QRectF, text: str, note: str, ink: QColor, paper: QColor
+) -> None:
+    """The note is drawn apart, so that a right-to-left name can't reorder it."""
+    font = QFont()
+    font.setPixelSize(14)
+    font.setWeight(QFont.Weight.DemiBold if note else QFont.Weight.Normal)
+    metrics, pad, height = QFontMetricsF(font), 11, 26
+    text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, LONGEST_CHIP)
+    note_width = metrics.horizontalAdvance("99%") + 6 if note else 0
+    width = metrics.horizontalAdvance(text) + note_width + 2 * pad
+    left = max(frame.left(), min(box.center().x() - width / 2, frame.right() - width))
+    chip = QRectF(left, min(box.bottom() + 6, frame.bottom() - height), width, height)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(paper)
+    painter.drawRoundedRect(chip, height / 2, height / 2)
+    painter.setPen(ink)
+    painter.setFont(font)
+    painter.drawText(chip.adjusted(0, 0, -note_width, 0), Qt.AlignmentFlag.AlignCenter, text)
+    font.setWeight(QFont.Weight.Normal)
+    painter.setFont(font)
+    right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+    painter.drawText(chip.adjusted(0, 0, -pad, 0), right, note)

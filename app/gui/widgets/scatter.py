@@ -1,0 +1,145 @@
+"""Samples as dots, with the picture on hover and a click or Enter to open it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from app.gui.theme import DARK, colours
+from app.gui.widgets.basics import short
+from app.gui.widgets.thumbnails import Thumbnails
+from app.workspace.insights import Dot
+
+MARGIN, REACH, PREVIEW, MOST_LABELS = 26, 14, 96, 40
+GOLDEN_TURN = 0.382  # of the colour wheel, which keeps any number of hues apart
+
+
+class Scatter(QWidget):
+    opened = Signal(str, int)  # a person and a sample
+
+    def __init__(self, name: str, thumbnails: Thumbnails, about_origin: bool = False) -> None:
+        """A plot `about_origin` has axes, one scale for both, and its last group in the accent."""
+        super().__init__()
+        self._thumbnails, self._about_origin = thumbnails, about_origin
+        self.dots: Sequence[Dot] = ()
+        self.hovered: int | None = None
+        self._unit = np.empty((0, 2))  # the dots' places, from -1 to 1
+        self._groups: dict[tuple[str, str | None], list[int]] = {}
+        self.setAccessibleName(name)
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        thumbnails.loaded.connect(self._show_preview)
+
+    def show_dots(self, dots: Sequence[Dot]) -> None:
+        self.dots, self.hovered, self._groups = dots, None, defaultdict(list)
+        places = np.array([(dot.x, -dot.y) for dot in dots]).reshape(-1, 2)
+        if dots and not self._about_origin:
+            places -= (places.min(axis=0) + places.max(axis=0)) / 2
+        reach = np.abs(places).max(axis=None if self._about_origin else 0, initial=1e-9)
+        self._unit = places / reach
+        for index, dot in enumerate(dots):
+            own = not self._about_origin or dot.person == dots[-1].person
+            self._groups[dot.group, dot.person if own else None].append(index)
+        self.update()
+
+    def places(self) -> np.ndarray:
+        half = np.array([self.width(), self.height()]) / 2
+        return np.asarray(half + self._unit * (half - MARGIN))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, places = colours(), self.places()
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self._about_origin:
+                painter.setPen(QColor(theme.line))
+                painter.drawLine(QLineF(0, self.height() / 2, self.width(), self.height() / 2))
+                painter.drawLine(QLineF(self.width() / 2, 0, self.width() / 2, self.height()))
+            for number, members in enumerate(self._groups.values()):
+                colour = self._colour(number)
+                colour.setAlpha(170)
+                painter.setPen(
+                    QPen(colour, 5 if self._about_origin else 8, c=Qt.PenCapStyle.RoundCap)
+                )
+                painter.drawPoints([QPointF(*place) for place in places[members].tolist()])
+            if len(self._groups) <= MOST_LABELS:
+                self._draw_labels(painter, places)
+            if self.hovered is not None:
+                self._draw_preview(painter, self.dots[self.hovered], *places[self.hovered].tolist())
+
+    def _colour(self, number: int) -> QColor:
+        theme = colours()
+        if self._about_origin:
+            return QColor(theme.accent if number == len(self._groups) - 1 else theme.muted)
+        lightness = 0.65 if theme is DARK else 0.36
+        return QColor.fromHslF((0.47 + number * GOLDEN_TURN) % 1, 0.7, lightness)
+
+    def _draw_labels(self, painter: QPainter, places: np.ndarray) -> None:
+        metrics, taken = self.fontMetrics(), list[QRectF]()
+        for number, ((name, _), members) in enumerate(self._groups.items()):
+            text = f"● {short(name)}" if self._about_origin else short(name)
+            area = QRectF(0, 0, metrics.horizontalAdvance(text) + 4, metrics.height())
+            if not self._about_origin:
+                x, y = np.median(places[members, 0]), places[members, 1].min()
+                area.moveTo(np.clip(x - area.width() / 2, 0, self.width() - area.width()), y - 24)
+            while any(area.intersects(other) for other in taken):
+                area.translate(0, metrics.height())
+            taken.append(area)
+            painter.setPen(self._colour(number))
+            painter.drawText(area, Qt.AlignmentFlag.AlignCenter, text)
+
+    def _draw_preview(self, painter: QPainter, dot: Dot, x: float, y: float) -> None:
+        theme, height = colours(), PREVIEW + self.fontMetrics().height() + 12
+        painter.setPen(QPen(QColor(theme.text), 2))
+        painter.drawEllipse(QPointF(x, y), 6, 6)
+        left = x + 12 if x < self.width() / 2 else x - 20 - PREVIEW
+        frame = QRectF(
+            left, min(max(1, y - height / 2), self.height() - height), PREVIEW + 8, height
+        )
+        painter.setPen(QColor(theme.line))
+        painter.setBrush(QColor(theme.card))
+        painter.drawRoundedRect(frame, 8, 8)
+        painter.setPen(QColor(theme.text))
+        name = self.fontMetrics().elidedText(dot.group, Qt.TextElideMode.ElideRight, PREVIEW)
+        painter.drawText(frame.adjusted(0, PREVIEW + 4, 0, 0), Qt.AlignmentFlag.AlignCenter, name)
+        if dot.sample is not None:
+            picture = QRectF(frame.left() + 4, frame.top() + 4, PREVIEW, PREVIEW)
+            self._thumbnails.draw(painter, dot.sample, picture, 6)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        gaps = np.hypot(*(self.places() - (event.position().x(), event.position().y())).T)
+        self._hover(int(gaps.argmin()) if len(gaps) and gaps.min() < REACH else None)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+        self._open()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._hover(None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        steps: dict[int, int] = {Qt.Key.Key_Right: 1, Qt.Key.Key_Left: -1}
+        if event.key() in steps and self.dots:
+            self._hover(((self.hovered or 0) + steps[event.key()]) % len(self.dots))
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._open()
+        else:
+            super().keyPressEvent(event)
+
+    def _hover(self, index: int | None) -> None:
+        if index is not None and self.dots[index].sample is None:
+            index = None
+        if index != self.hovered:
+            self.hovered = index
+            self.update()
+
+    def _show_preview(self) -> None:
+        if self.hovered is not None:
+            self.update()
+
+    def _open(self) -> None:
+        if self.hovered is not None:
+            self.opened.emit(self.dots[self.hovered].person, self.dots[self.hovered].sample)

@@ -1,0 +1,106 @@
+"""The live picture. It is painted as each frame arrives, with the latest boxes that are known."""
+
+import cv2
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from app.gui.session import Session
+from app.gui.theme import STAGE
+from app.gui.widgets.overlay import draw_face
+from app.sources.feed import State
+from app.sources.kinds import Camera
+from app.sources.media import Frame
+from core.faces import Box
+
+GLIDE = 0.45  # of the way to its newest place, that a box moves in a frame
+
+
+class VideoView(QWidget):
+    painted = Signal(object)  # the Frame
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self._area, self._scale = QRectF(), 1.0
+        self.setAccessibleName("Live picture")
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        for signal in (session.frame_arrived, session.ticked):
+            signal.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        self.update()
+
+    @property
+    def mirrored(self) -> bool:
+        feed = self.session.feed
+        return self.session.settings.mirror and feed is not None and isinstance(feed.source, Camera)
+
+    def on_screen(self, box: Box) -> QRectF:
+        left, top, width, height = (side * self._scale for side in box)
+        if self.mirrored:
+            left = self._area.width() - left - width
+        return QRectF(self._area.left() + left, self._area.top() + top, width, height)
+
+    def draw_over(self, painter: QPainter, area: QRectF) -> None:
+        """What a subclass adds to a live picture."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        feed = self.session.feed
+        frame = feed.newest if feed else None
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(STAGE))
+            if not feed or not frame:
+                return
+            self._draw_picture(painter, frame)
+            if feed.state is State.LIVE:
+                self.draw_over(painter, self._area)
+            else:
+                painter.fillRect(self.rect(), QColor(0, 0, 0, 190))
+                painter.setPen(Qt.GlobalColor.white)
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(self.rect().adjusted(40, 0, -40, 0), flags, feed.message)
+        self.painted.emit(frame)
+
+    def _draw_picture(self, painter: QPainter, frame: Frame) -> None:
+        """Scaled to the screen's own pixels first, so that the painter only has to copy."""
+        height, width = frame.picture.shape[:2]
+        self._scale = min(self.width() / width, self.height() / height)
+        width, height = max(1, round(width * self._scale)), max(1, round(height * self._scale))
+        self._area = QRectF(
+            (self.width() - width) // 2, (self.height() - height) // 2, width, height
+        )
+        ratio = self.devicePixelRatioF()
+        size = round(width * ratio), round(height * ratio)
+        pixels = cv2.cvtColor(cv2.resize(frame.picture, size), cv2.COLOR_BGR2BGRA)
+        if self.mirrored:
+            cv2.flip(pixels, 1, pixels)
+        image = QImage(pixels.data, *size, QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(ratio)
+        painter.drawImage(self._area.topLeft(), image)
+
+
+class FacesView(VideoView):
+    face_clicked = Signal(int)  # its track
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.selected: int | None = None
+        self._boxes: dict[int, Box] = {}
+
+    def draw_over(self, painter: QPainter, area: QRectF) -> None:
+        faces, before = self.session.faces, self._boxes
+        self._boxes = {face.track: glided(before.get(face.track), face.box) for face in faces}
+        for face in faces:
+            box = self.on_screen(self._boxes[face.track])
+            draw_face(painter, face, box, area, len(faces) > 1 and face.track == self.selected)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        for track, box in self._boxes.items():
+            if self.on_screen(box).contains(event.position()):
+                self.face_clicked.emit(track)
+
+
+def glided(old: Box | None, new: Box, share: float = GLIDE) -> Box:
+    return Box(*(a + share * (b - a) for a, b in zip(old or new, new, strict=True)))

@@ -1,0 +1,1 @@
+"""From frames to names and events."""

@@ -1,0 +1,1 @@
+"""The one owner of the gallery, engine, snapshot, settings and undo."""

@@ -1,0 +1,1 @@
+"""Individual Stable Space: kernels, the two learners, face spaces and the measures."""

@@ -1,0 +1,1 @@
+"""Who is on a track, and for how long, as pure logic."""

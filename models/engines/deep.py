@@ -1,0 +1,68 @@
+"""The `deep` engine's eyes: YuNet finds faces, and dlib's descriptor turns them into x."""
+
+import bz2
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.arrays import Floats, Picture, floats
+from core.faces import Face
+from models.engines.networks import DESCRIPTOR
+from models.engines.runtime import Runner
+from models.engines.vision import Sides, Vision, search_copy
+from models.engines.yunet import YuNet
+from models.faces.pictures import similarity, warp
+
+CHIP_SIDE = 150
+# Where YuNet's five points land in the chips that dlib makes itself, as x + iy.
+CHIP_POINTS = np.array([44.9 + 43.3j, 102 + 43.8j, 73.5 + 77.2j, 48.1 + 102.1j, 97.9 + 102.5j])
+# dlib aligns on the eyes and nose, and a mouth moves, so its corners count for little.
+POINT_WEIGHTS = np.array([1, 1, 1, 0.15, 0.15]) / 3.3
+SWEEP_SCALE = 0.5  # makes a 40 px face 20 px; at 14 px YuNet misses half of them
+SWEEP_SCORE = 0.4  # low, as small faces score low, and a close look checks each
+LARGEST_FACE = 256  # that YuNet is trusted with
+
+
+def _descriptor_as_onnx(published: bytes) -> bytes:
+    from models.engines.dlib_to_onnx import convert  # onnx is slow to import, and needed once
+
+    return convert(bz2.decompress(published))
+
+
+def chip(picture: Picture, face: Face) -> Picture:
+    """The face as the descriptor expects it, by the least-squares similarity of its landmarks."""
+    assert face.landmarks is not None
+    points = face.landmarks[:, 0] + 1j * face.landmarks[:, 1]
+    origin, target = POINT_WEIGHTS @ points, POINT_WEIGHTS @ CHIP_POINTS
+    weighted = POINT_WEIGHTS * np.conj(points - origin)
+    turn = weighted @ (CHIP_POINTS - target) / (weighted @ (points - origin) or 1)
+    return warp(picture, similarity(turn or 1, origin, target), CHIP_SIDE)
+
+
+class DeepVision(Vision):
+    patch_side, patch_face = 96, 64
+
+    def __init__(self) -> None:
+        self._detector = YuNet()
+        self._descriptor = Runner(DESCRIPTOR, _descriptor_as_onnx)
+
+    def sweep(self, picture: Picture, sides: Sides) -> list[Face]:
+        copy, back = search_copy(picture, SWEEP_SCALE, sides)
+        faces = [face.moved(back) for face in self._detector.detect(copy, SWEEP_SCORE)]
+        if min(copy.shape[:2]) > LARGEST_FACE:  # a face could be too large at this scale
+            faces += self.sweep(picture, Sides(1, max(copy.shape[:2]) // 4))
+        return faces
+
+    def _detect_in_patch(self, patch: Picture) -> list[Face]:
+        return self._detector.detect(patch, 0.5)
+
+    def describe(self, picture: Picture, faces: Sequence[Face], mirrored: bool = False) -> Floats:
+        # One at a time: a batch is no faster, and holds its memory for good.
+        chips = (chip(picture, face)[:, :: -1 if mirrored else 1] for face in faces)
+        return floats([self.describe_chip(each) for each in chips]).reshape(-1, 128)
+
+    def describe_chip(self, chip: Picture) -> Floats:
+        return floats(self._descriptor(floats(chip.transpose(2, 0, 1)[None, ::-1]))[0][0])
+
+    def found(self, face: Face) -> bool:
+        return face.landmarks is not None

@@ -1,0 +1,1 @@
+"""Faces in pictures: samples, their quality, and following them through video."""

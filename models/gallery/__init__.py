@@ -1,0 +1,1 @@
+"""What is stored: people, edits and undo, snapshots for matching, exports and visits."""

@@ -1,0 +1,64 @@
+import bz2
+import os
+import subprocess
+import sys
+
+import cv2
+import dlib
+import numpy as np
+
+from app.sources.media import read_photo
+from benchmarks.data import DATA
+from core.faces import Box
+from models.engines.deep import chip
+from models.engines.networks import DESCRIPTOR, DETECTOR
+from models.engines.runtime import Runner
+from models.engines.yunet import YuNet, for_any_size
+from models.folders import cache_folder
+
+
+def photos(count):
+    return [read_photo(path) for path in sorted((DATA / "background").iterdir())[:count]]
+
+
+def test_the_descriptor_equals_dlibs_own(deep, shared, tmp_path):
+    weights = tmp_path / "weights.dat"
+    weights.write_bytes(bz2.decompress(DESCRIPTOR.read(shared / "models")))
+    original = dlib.face_recognition_model_v1(str(weights))
+    for picture in photos(3):
+        face = deep.vision.find(picture)[0]
+        theirs = original.compute_face_descriptor(chip(picture, face)[..., ::-1].copy())
+        assert np.abs(deep.vision.describe(picture, [face])[0] - theirs).max() < 1e-4
+
+
+def test_the_detector_agrees_with_opencvs(shared):
+    theirs = cv2.FaceDetectorYN.create(str(shared / "models" / DETECTOR.file_name), "", (250, 250))
+    ours = YuNet()
+    for picture in photos(5):
+        row, face = theirs.detect(picture)[1][0], ours.detect(picture, 0.6)[0]
+        assert face.box.overlap(Box(*row[:4])) > 0.9
+        assert np.abs(face.landmarks.ravel() - row[4:14]).max() < 4
+        assert abs(face.score - row[14]) < 0.01
+
+
+def test_a_damaged_conversion_is_made_again(shared, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    Runner(DETECTOR, for_any_size)
+    (cached,) = cache_folder().iterdir()
+    whole = cached.read_bytes()
+    cached.write_bytes(whole[:5000] + b"damage" + whole[5006:])
+    Runner(DETECTOR, for_any_size)
+    assert cached.read_bytes() == whole
+
+
+def test_telemetry_is_off_before_onnxruntime_loads():
+    """Checked at the moment of the import, which is stopped there, so nothing can be sent."""
+    watch = """if True:
+        import os, sys
+        def audit(event, details):
+            if event == "import" and details[0] == "onnxruntime":
+                os._exit(7 if os.environ.get("ORT_DISABLE_TELEMETRY") == "1" else 1)
+        sys.addaudithook(audit)
+        import models.engines.deep"""
+    environment = {key: value for key, value in os.environ.items() if not key.startswith("ORT_")}
+    assert subprocess.run([sys.executable, "-c", watch], env=environment).returncode == 7
