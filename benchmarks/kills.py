@@ -16,7 +16,7 @@ from app.demo.generated import STRANGER, Appearance, generate, write_clip
 from benchmarks.data import ROOT
 from models.engines.engine import load_engine
 from models.gallery.gallery import Gallery
-from models.gallery.snapshot import load_roster
+from models.gallery.snapshot import load_snapshot
 
 FIXTURES = ROOT / "tests" / "fixtures" / "format-1"
 
@@ -38,7 +38,7 @@ def state(home):
             person.name: [gallery.sample(each.id).jpeg for each in gallery.samples(person.id)]
             for person in gallery.people()
         }
-        named = load_roster(gallery, load_engine(gallery.engine)).names
+        named = load_snapshot(gallery, load_engine(gallery.engine)).names
         return gallery.engine, people, named, rows
 
 

@@ -91,7 +91,7 @@ def folds(photo_set, scores):
 
 def as_shipped(calibration, strictness="balanced"):
     def decide(row):
-        return choose(row[None], np.float32([calibration.bar(len(row), strictness)]))[0]
+        return choose(row[None], np.float32([calibration.threshold_for(len(row), strictness)]))[0]
 
     return decide
 

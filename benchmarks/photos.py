@@ -14,7 +14,7 @@ from core.iss.isnn import Isnn, distances
 from core.iss.measures import PAPER_MEASURES
 from core.iss.naming import STRICTNESS
 from models.engines.engine import Engine, load_vision
-from models.engines.recipes import PLANS, SPACES, fit_recipe, shipped_recipe
+from models.engines.recipes import SPACES, TUNINGS, fit_recipe, shipped_recipe
 from models.faces.samples import cut_sample
 
 CROWD = 1000
@@ -82,8 +82,8 @@ def every_set(**choices):
 
 def strictness(options):
     return {
-        f"{engine}, {level}": row(every_set(engine=engine), as_shipped(plan.calibration, level))
-        for engine, plan in PLANS.items()
+        f"{engine}, {level}": row(every_set(engine=engine), as_shipped(tuning.calibration, level))
+        for engine, tuning in TUNINGS.items()
         for level in STRICTNESS
     }
 
@@ -91,9 +91,9 @@ def strictness(options):
 def few_photos(options):
     return {
         f"{engine}, from {count}": row(
-            every_set(engine=engine, photos=count), as_shipped(plan.calibration)
+            every_set(engine=engine, photos=count), as_shipped(tuning.calibration)
         )
-        for engine, plan in PLANS.items()
+        for engine, tuning in TUNINGS.items()
         for count in (1, 2, 3)
     }
 
@@ -106,7 +106,7 @@ def baselines(options):
 def spaces(options):
     return {
         f"{engine}, {space.upper()}": at_the_limits(every_set(engine=engine, space=space))
-        for engine in PLANS
+        for engine in TUNINGS
         for space in SPACES
     }
 
@@ -157,11 +157,13 @@ def gallery_size(options):
 def confidence(options):
     """Over every photo's argmax, named or not, with as many strangers' photos as the sets have."""
     table = {}
-    for engine, plan in PLANS.items():
+    for engine, tuning in TUNINGS.items():
         usable = [t for each in every_set(engine=engine).values() for t in each if t[0].max() > -9]
-        said = np.array([plan.calibration.confidence(scores) for scores, _ in usable])
+        said = np.array([tuning.calibration.confidence(scores) for scores, _ in usable])
         right = np.array([scores.argmax() == place for scores, place in usable])
-        named = np.array([as_shipped(plan.calibration)(scores) is not None for scores, _ in usable])
+        named = np.array(
+            [as_shipped(tuning.calibration)(scores) is not None for scores, _ in usable]
+        )
         edges = 0, 0.1, 0.5, 0.9, 0.99, 1.001
         bins = {
             f"{low} to {min(high, 1)}": (low <= said) & (said < high)

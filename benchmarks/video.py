@@ -4,7 +4,7 @@ import itertools
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from app.live.recogniser import Watcher
+from app.live.recogniser import Recogniser
 from app.sources.kinds import expand_source
 from app.workspace.gathering import gather
 from benchmarks import scenes
@@ -14,7 +14,7 @@ from core.progress import unwatched
 from enrollment.enrolment import Enrolment
 from models.engines.engine import load_engine
 from models.gallery.gallery import Gallery
-from models.gallery.snapshot import load_roster
+from models.gallery.snapshot import load_snapshot
 
 CAST = {"Ada": VIDEO / "fadg0-day1.mp4"} | {path.stem: path for path in SPEAKERS[:5]}
 
@@ -25,13 +25,13 @@ def enrol(gallery, engine, cast):
         enrolment = Enrolment(gallery, engine, name)
         gather(enrolment, expand_source(str(path)), unwatched, print)
         enrolment.save(gallery)
-    return load_roster(gallery, engine)
+    return load_snapshot(gallery, engine)
 
 
-def watch(engine, roster, pictures, rate=RATE):
+def watch(engine, snapshot, pictures, rate=RATE):
     """The faces of each frame."""
-    watcher = Watcher(engine, roster)
-    return [watcher.frame(picture, index / rate) for index, picture in enumerate(pictures)]
+    recogniser = Recogniser(engine, snapshot)
+    return [recogniser.frame(picture, index / rate) for index, picture in enumerate(pictures)]
 
 
 def names(frames):
@@ -57,10 +57,10 @@ def lingering(frames, name, since):
 def measure(options):
     engine = load_engine("deep")
     with TemporaryDirectory() as scratch, Gallery(Path(scratch)) as gallery:
-        roster = enrol(gallery, engine, CAST)
+        snapshot = enrol(gallery, engine, CAST)
 
     def seen(pictures):
-        return watch(engine, roster, pictures)
+        return watch(engine, snapshot, pictures)
 
     days = {f"day {day}": naming(seen(scenes.clip(f"fadg0-day{day}")), "Ada") for day in (2, 3)}
     for change in scenes.WEBCAM_CHANGES:

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-# (what, done, total). A watcher cancels the work by raising.
+# (what, done, total). A recogniser cancels the work by raising.
 Progress = Callable[[str, float, float], None]
 
 

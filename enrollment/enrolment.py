@@ -10,7 +10,7 @@ from models.faces.samples import Take
 from models.gallery.change import Change
 from models.gallery.gallery import Gallery
 from models.gallery.packing import unpack_subnet
-from models.gallery.snapshot import Roster, derive
+from models.gallery.snapshot import Snapshot, derive
 
 STEPS_A_SAMPLE = 32
 FACES_COMPARED = 24
@@ -27,7 +27,7 @@ class Enrolment:
     def __init__(self, gallery: Gallery, engine: Engine, name: str) -> None:
         self.engine, self.name = engine, name
         self.takes: list[Take] = []
-        self.faces: Floats = np.empty((0, engine.recipe.plan.p), np.float32)  # old and new
+        self.faces: Floats = np.empty((0, engine.recipe.tuning.p), np.float32)  # old and new
         self._had, start = 0, None
         if person := gallery.find(name):
             derived = derive(gallery, engine, person.id)
@@ -62,19 +62,19 @@ class Enrolment:
     def save(self, gallery: Gallery) -> Change:
         """After a failure it can be called again."""
         recipe = self.engine.recipe
-        subnet = self._learner.finish(self.faces, recipe.plan.steps)
+        subnet = self._learner.finish(self.faces, recipe.tuning.steps)
         return gallery.add(self.name, self.takes, recipe, subnet, continues=self._had)
 
 
-def resemblances(faces: Floats, roster: Roster) -> list[tuple[str, float]]:
+def resemblances(faces: Floats, snapshot: Snapshot) -> list[tuple[str, float]]:
     """Everyone's name and their typical stability for these faces, the closest first."""
     some = faces[evenly(len(faces), FACES_COMPARED)]
-    typical = np.median(roster.isnn.stability(some), axis=0)
-    return [(roster.names[index], float(typical[index])) for index in np.argsort(-typical)]
+    typical = np.median(snapshot.isnn.stability(some), axis=0)
+    return [(snapshot.names[index], float(typical[index])) for index in np.argsort(-typical)]
 
 
-def lookalike(faces: Floats, roster: Roster, engine: Engine, besides: str) -> str | None:
+def lookalike(faces: Floats, snapshot: Snapshot, engine: Engine, besides: str) -> str | None:
     """Someone enrolled whose name these faces would get."""
-    bar = engine.recipe.calibration.bar(len(roster.names))
-    matches = (name for name, stability in resemblances(faces, roster) if stability > bar)
+    threshold = engine.recipe.calibration.threshold_for(len(snapshot.names))
+    matches = (name for name, stability in resemblances(faces, snapshot) if stability > threshold)
     return next((name for name in matches if name != besides), None)

@@ -14,7 +14,7 @@ MOST_FACES_A_PHOTO = 12  # the most prominent; nobody is enrolled from the back 
 MOST_WITNESSES = 60  # photos that are asked who recurs, so that the cost stays linear
 
 
-class Album:
+class PhotoPicker:
     def __init__(self, enrolment: Enrolment) -> None:
         self._enrolment, self._engine = enrolment, enrolment.engine
         self._photos: list[tuple[str, list[Shot]]] = []
@@ -50,7 +50,7 @@ class Album:
                 kept.add(shot)
             else:
                 self.strays.append(source)
-        self._enrolment.practise(kept.faces, recipe.plan.steps // 10)
+        self._enrolment.practise(kept.faces, recipe.tuning.steps // 10)
         count = len(kept.shots)
         return kept.take(f"{count} photos" if len(self._photos) > 1 else self._photos[0][0])
 

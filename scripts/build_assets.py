@@ -7,7 +7,7 @@ from app.demo.generated import ENROLLED, FACE_HEIGHT, FACE_WIDTH, NOSE
 from app.sources.media import read_photo
 from benchmarks.data import ROOT, background, use_shared_networks
 from core.iss.isnn import distances
-from models.engines.recipes import PLANS, SPACES, fit_recipe
+from models.engines.recipes import SPACES, TUNINGS, fit_recipe
 
 ASSETS = ROOT / "assets"
 PEOPLE_A_FACE = 25
@@ -16,7 +16,7 @@ POINTS = np.array([[-25, -27], [25, -27], [0, 0], [-21, 24], [21, 24]], np.float
 
 
 def build_recipes() -> None:
-    for engine in PLANS:
+    for engine in TUNINGS:
         for space in SPACES:
             recipe = fit_recipe(engine, background(engine)[2], space)
             (ASSETS / f"{engine}-{space}.npz").write_bytes(recipe.to_bytes())

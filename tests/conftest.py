@@ -127,11 +127,11 @@ def cast_original(deep, tmp_path_factory):
 
 @pytest.fixture
 def cast(cast_original, home):
-    """The home holds Ada from day 1, and speakers 01 to 05. Returns their roster."""
-    path, roster = cast_original
+    """The home holds Ada from day 1, and speakers 01 to 05. Returns their snapshot."""
+    path, snapshot = cast_original
     home.mkdir(0o700)
     shutil.copy(path, home)
-    return roster
+    return snapshot
 
 
 @pytest.fixture

@@ -23,7 +23,7 @@ from models.engines.engine import Engine
 from models.faces.quality import assess
 from models.gallery.gallery import Gallery
 from models.gallery.names import name_key
-from models.gallery.snapshot import derive, load_roster
+from models.gallery.snapshot import derive, load_snapshot
 
 STRANGER = -1
 STRANGER_RATES = (0, 0.1, 0.5, 1, 2, 5, 10, 20, 50)  # percent
@@ -110,16 +110,16 @@ def _enrolled(
                 enrolment.save(gallery)
             except StablefaceError as error:
                 tell(f"{each.name} was not enrolled. {error}")
-        roster = load_roster(gallery, engine)
-        if not roster.ids:
+        snapshot = load_snapshot(gallery, engine)
+        if not snapshot.ids:
             raise StablefaceError(f"Nobody in {folder} could be enrolled. Use clearer pictures.")
         if measure not in PAPER_MEASURES:
-            return roster.names, roster.isnn.stability
-        faces = [derive(gallery, engine, person).faces for person in roster.ids]
-    return roster.names, PAPER_MEASURES[measure]([*map(engine.recipe.train, faces)], faces)
+            return snapshot.names, snapshot.isnn.stability
+        faces = [derive(gallery, engine, person).faces for person in snapshot.ids]
+    return snapshot.names, PAPER_MEASURES[measure]([*map(engine.recipe.train, faces)], faces)
 
 
-def summarise(trial: Trial, bar: float | None) -> Report:
+def summarise(trial: Trial, threshold: float | None) -> Report:
     is_known = trial.truth != STRANGER
     known, truth, strangers = (
         trial.stabilities[is_known],
@@ -138,8 +138,8 @@ def summarise(trial: Trial, bar: float | None) -> Report:
         return Rates(_percent(named & right), _percent(named & ~right), leak)
 
     def shipped(rows: Floats) -> NDArray[np.bool_]:
-        bars = np.full(1, bar, np.float32)
-        return np.array([choose(row[None], bars) != [None] for row in rows], np.bool_)
+        thresholds = np.full(1, threshold, np.float32)
+        return np.array([choose(row[None], thresholds) != [None] for row in rows], np.bool_)
 
     tops = np.sort(strangers.max(axis=1))[::-1]
     thresholds = [tops[int(len(tops) * rate / 100)] for rate in STRANGER_RATES if len(tops)]
@@ -154,7 +154,7 @@ def summarise(trial: Trial, bar: float | None) -> Report:
         strangers=len(strangers),
         strangers_are_probes=left_out,
         ranks=[_percent(found & ((known > own[:, None]).sum(axis=1) < rank)) for rank in (1, 2, 3)],
-        as_shipped=None if bar is None else rates(shipped(known), shipped(strangers)),
+        as_shipped=None if threshold is None else rates(shipped(known), shipped(strangers)),
         curve=curve,
         confusions=[
             {"person": trial.names[person], "closest": trial.names[other], "photos": count}

@@ -31,7 +31,7 @@ def confirm(question: str, yes: bool) -> None:
         raise StablefaceError("Nothing was changed. Answer y, or pass --yes, to go ahead.")
 
 
-class Bar:
+class ProgressBar:
     """A Progress that draws on a terminal, once the work has proved to be long."""
 
     def __init__(self) -> None:

@@ -1,4 +1,4 @@
-"""Work for a Library, done in order on its own thread. Results come back on the GUI thread."""
+"""Work for a Workspace, done in order on its own thread. Results come back on the GUI thread."""
 
 import queue
 import threading
@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Qt, Signal
 
 from app.crashes import explain
-from app.workspace.workspace import Library
+from app.workspace.workspace import Workspace
 
 T = TypeVar("T")
 
@@ -21,7 +21,7 @@ class Cancelled(Exception):
 class Job:
     def __init__(
         self,
-        work: Callable[[Library], Any],
+        work: Callable[[Workspace], Any],
         done: Callable[[Any], object],
         failed: Callable[[str], object],
     ) -> None:
@@ -39,9 +39,9 @@ class Jobs(QObject):
     failed = Signal(str)  # for jobs that don't handle that themselves
     _returned = Signal(object, object)
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._library = library
+        self._workspace = workspace
         self._queue: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
         self._unfinished: set[Job] = set()
         self._closing = False
@@ -55,7 +55,7 @@ class Jobs(QObject):
 
     def submit(
         self,
-        work: Callable[[Library], T],
+        work: Callable[[Workspace], T],
         done: Callable[[T], object] = lambda result: None,
         failed: Callable[[str], object] | None = None,
     ) -> Job:
@@ -72,17 +72,17 @@ class Jobs(QObject):
 
     def _run(self) -> None:
         while job := self._queue.get():
-            self._library.progress = partial(self._report, job)
+            self._workspace.progress = partial(self._report, job)
             outcome: Callable[[], object] | None = None
             try:
                 if not job.cancelled:
-                    outcome = partial(job.done, job.work(self._library))
+                    outcome = partial(job.done, job.work(self._workspace))
             except Cancelled:
                 pass
             except Exception as error:
                 outcome = partial(job.failed, explain(error))
             self._returned.emit(job, outcome)
-        self._library.close()
+        self._workspace.close()
 
     def _report(self, job: Job, what: str, done: float, total: float) -> None:
         if job.cancelled or self._closing:

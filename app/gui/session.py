@@ -16,7 +16,7 @@ from app.sources.kinds import Camera, LiveSource
 from app.sources.recall import recall, remember
 from app.workspace.settings import Settings, change_settings, load_settings
 from app.workspace.startup import FELL_BACK
-from app.workspace.workspace import Contents, Library
+from app.workspace.workspace import Contents, Workspace
 from models.engines.engine import Engine
 from models.gallery.change import Change
 
@@ -24,7 +24,7 @@ POLL_MS = 700  # for other processes' edits, and for a camera that has gone quie
 STALE_SECONDS, CLOSING_SECONDS = 1.0, 2.0
 
 
-def _nothing(library: Library) -> None:
+def _nothing(workspace: Workspace) -> None:
     pass
 
 
@@ -44,17 +44,17 @@ class Session(QObject):
     def __init__(self, home: Path, demo: bool = False) -> None:
         super().__init__()
         self.home, self.demo = home, demo
-        library = Library(home, download=not demo)
-        self.jobs = Jobs(library)
-        self.jobs.ended.connect(lambda: self.history_changed.emit(library.can_undo))
-        self.reads = Jobs(Library(home, download=False))  # so that long jobs don't hold up pages
+        workspace = Workspace(home, download=not demo)
+        self.jobs = Jobs(workspace)
+        self.jobs.ended.connect(lambda: self.history_changed.emit(workspace.can_undo))
+        self.reads = Jobs(Workspace(home, download=False))  # so that long jobs don't hold up pages
         self.settings = Settings()
         self.contents, self.view = Contents(), LiveView()
         self.engine: Engine | None = None
         self.feed: Feed | None = None
         self.loop: LiveLoop | None = None
         self.starting: Job | None = None
-        self.last_first: Callable[[Library], object] = _nothing  # for trying again
+        self.last_first: Callable[[Workspace], object] = _nothing  # for trying again
         self._polling = self._source_chosen = False
         for each in (self.jobs, self.reads):
             each.failed.connect(self.say)
@@ -95,18 +95,18 @@ class Session(QObject):
     def say(self, message: str) -> None:
         self.said.emit(message, False)
 
-    def start(self, first: Callable[[Library], object] = _nothing) -> None:
+    def start(self, first: Callable[[Workspace], object] = _nothing) -> None:
         """Get the engine ready, after `first` has done what it can to make that possible."""
 
-        def work(library: Library) -> Engine:
-            first(library)
-            return library.start(lambda missing: self.fell_back.emit(FELL_BACK))
+        def work(workspace: Workspace) -> Engine:
+            first(workspace)
+            return workspace.start(lambda missing: self.fell_back.emit(FELL_BACK))
 
         def done(engine: Engine) -> None:
             self.engine, self.starting = engine, None
             self._restart_loop()
             self.refresh()
-            self.jobs.submit(Library.warm_up)
+            self.jobs.submit(Workspace.warm_up)
 
         if self.starting:
             self.starting.cancel()
@@ -125,7 +125,7 @@ class Session(QObject):
     def edit(
         self,
         description: str,
-        change: Callable[[Library], Change],
+        change: Callable[[Workspace], Change],
         done: Callable[[], object] = lambda: None,
         failed: Callable[[str], object] | None = None,
     ) -> None:
@@ -134,10 +134,10 @@ class Session(QObject):
             self.said.emit(description, True)
             done()
 
-        self.jobs.submit(lambda library: library.edit(description, change), finished, failed)
+        self.jobs.submit(lambda workspace: workspace.edit(description, change), finished, failed)
 
     def undo(self) -> None:
-        self.jobs.submit(Library.undo, self.changed)
+        self.jobs.submit(Workspace.undo, self.changed)
 
     def changed(self, message: str) -> None:
         self.refresh()
@@ -146,7 +146,7 @@ class Session(QObject):
     def refresh(self) -> None:
         known, self._polling = self.contents, True
         self.reads.submit(
-            lambda library: (library.contents(known), load_settings(self.home)),
+            lambda workspace: (workspace.contents(known), load_settings(self.home)),
             self._refreshed,
             self._refresh_failed,
         )

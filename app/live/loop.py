@@ -8,7 +8,7 @@ from pathlib import Path
 
 from app.crashes import explain
 from app.live.recogniser import SeenFace
-from app.live.watch import Lookout
+from app.live.watch import Watch
 from app.sources.feed import Feed
 from app.sources.media import Frame
 from enrollment.guide import Guidance, Guide
@@ -38,7 +38,7 @@ class LiveLoop:
         self._home, self._engine, self._feed, self._publish = home, engine, feed, publish
         self.guide: Guide | None = None  # set it to record instead of watching
         self.busy = threading.Lock()  # held during a frame; take it to touch what the loop uses
-        self._lookout: Lookout | None = None
+        self._watch: Watch | None = None
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="stableface-live", daemon=True)
         self._thread.start()
@@ -49,13 +49,13 @@ class LiveLoop:
 
     def samples(self, track: int) -> list[Sample]:
         with self.busy:
-            return self._lookout.watcher.samples(track) if self._lookout else []
+            return self._watch.recogniser.samples(track) if self._watch else []
 
     def _run(self) -> None:
         said = ""
         while not self._stopping.is_set():
             try:
-                self._watch()
+                self._follow()
             except _Stopped:
                 return
             except Exception as error:
@@ -64,25 +64,25 @@ class LiveLoop:
                     self._publish(LiveView(trouble=explain(error)))
                 self._stopping.wait(RETRY_SECONDS)
 
-    def _watch(self) -> None:
+    def _follow(self) -> None:
         source = self._feed.source.label
         with (
             Gallery(self._home) as gallery,
-            closing(Lookout(gallery, self._engine, source, self._check, True)) as self._lookout,
+            closing(Watch(gallery, self._engine, source, self._check, True)) as self._watch,
         ):
             frame: Frame | None = None
             while not self._stopping.is_set():
                 if newer := self._feed.next_after(frame, timeout=0.1):
                     frame = newer
                     with self.busy:
-                        view = self._see(self._lookout, frame)
+                        view = self._see(self._watch, frame)
                     if not self._stopping.is_set():
                         self._publish(view)
 
-    def _see(self, lookout: Lookout, frame: Frame) -> LiveView:
+    def _see(self, watch: Watch, frame: Frame) -> LiveView:
         if guide := self.guide:
             return LiveView(guidance=guide.see(frame.picture, frame.time))
-        return LiveView(tuple(lookout.see(frame)), time=frame.time)
+        return LiveView(tuple(watch.see(frame)), time=frame.time)
 
     def _check(self, what: str, done: float, total: float) -> None:
         if self._stopping.is_set():

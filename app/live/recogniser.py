@@ -15,7 +15,7 @@ from models.faces.following import Followed, Follower
 from models.faces.pictures import bounds
 from models.faces.quality import Flaw, assess
 from models.faces.samples import Sample, cut_sample
-from models.gallery.snapshot import Roster
+from models.gallery.snapshot import Snapshot
 
 # Seconds between descriptions of a track: while new or changing, and once settled.
 EAGER, SETTLED, SETTLED_WEIGHT = 0.075, 0.25, 3
@@ -34,7 +34,7 @@ class SeenFace:
     name: str | None = None
     confidence: float | None = None
     closest: tuple[tuple[str, float], ...] = ()  # names and stabilities, which explain the verdict
-    bar: float = math.inf
+    threshold: float = math.inf
 
     @property
     def percent(self) -> str:
@@ -55,29 +55,29 @@ class _Trail:
     samples: deque[Sample] = field(default_factory=lambda: deque(maxlen=RECENT_SAMPLES))
 
 
-class Watcher:
+class Recogniser:
     def __init__(
         self,
         engine: Engine,
-        roster: Roster,
+        snapshot: Snapshot,
         strictness: str = "balanced",
         keep_samples: bool = False,
     ) -> None:
         """With `keep_samples`, each track's latest samples are held in memory."""
-        self.engine, self.roster, self.strictness = engine, roster, strictness
+        self.engine, self.snapshot, self.strictness = engine, snapshot, strictness
         self._keep_samples = keep_samples
         self._follower = Follower(engine.vision)
         self._trails: dict[int, _Trail] = {}
 
     @property
-    def bar(self) -> float:
-        return self.engine.recipe.calibration.bar(len(self.roster.ids), self.strictness)
+    def threshold(self) -> float:
+        return self.engine.recipe.calibration.threshold_for(len(self.snapshot.ids), self.strictness)
 
-    def use(self, roster: Roster) -> None:
+    def use(self, snapshot: Snapshot) -> None:
         """Go on with an edited gallery: every face is judged anew in the next frame."""
-        self.roster = roster
+        self.snapshot = snapshot
         for trail in self._trails.values():
-            trail.evidence, trail.described_at = Evidence(len(roster.ids)), -math.inf
+            trail.evidence, trail.described_at = Evidence(len(snapshot.ids)), -math.inf
 
     def samples(self, track: int) -> list[Sample]:
         return list(self._trails[track].samples) if track in self._trails else []
@@ -87,11 +87,13 @@ class Watcher:
         flaws = [assess(picture, face).flaw for face in faces]
         usable = [index for index, flaw in enumerate(flaws) if flaw is None]
         ys = self.engine.describe(picture, [faces[index] for index in usable])
-        stabilities = self.roster.isnn.stability(ys)
-        people = choose(stabilities, floats([self.bar] * len(usable)))
+        stabilities = self.snapshot.isnn.stability(ys)
+        people = choose(stabilities, floats([self.threshold] * len(usable)))
         verdicts = dict(zip(usable, zip(stabilities, people, strict=True), strict=True))
         return [
-            self._seen(picture, index + 1, face, flaw, *verdicts.get(index, (None, None)), self.bar)
+            self._seen(
+                picture, index + 1, face, flaw, *verdicts.get(index, (None, None)), self.threshold
+            )
             for index, (face, flaw) in enumerate(zip(faces, flaws, strict=True))
         ]
 
@@ -106,19 +108,21 @@ class Watcher:
         shown = [each for each in latest.values() if time - each.time <= GRACE_SECONDS]
         evidence = [self._trails[each.track].evidence for each in shown]
         stabilities = floats([each.stabilities for each in evidence])
-        bars = [each.bar(self.bar) for each in evidence]
-        people = choose(stabilities.reshape(len(shown), len(self.roster.ids)), floats(bars))
+        thresholds = [each.threshold(self.threshold) for each in evidence]
+        people = choose(stabilities.reshape(len(shown), len(self.snapshot.ids)), floats(thresholds))
         seen = []
-        for each, known, person, bar in zip(shown, evidence, people, bars, strict=True):
+        for each, known, person, threshold in zip(shown, evidence, people, thresholds, strict=True):
             known.person = person
             scores = known.stabilities if known.weight else None
             seen.append(
-                self._seen(picture, each.track, each.face, each.quality.flaw, scores, person, bar)
+                self._seen(
+                    picture, each.track, each.face, each.quality.flaw, scores, person, threshold
+                )
             )
         return seen
 
     def _new_trail(self) -> _Trail:
-        return _Trail(Evidence(len(self.roster.ids)))
+        return _Trail(Evidence(len(self.snapshot.ids)))
 
     def _weigh(self, picture: Picture, followed: Followed, in_view: list[Followed]) -> None:
         trail, quality, time = self._trails[followed.track], followed.quality, followed.time
@@ -131,7 +135,7 @@ class Watcher:
             return
         trail.broken |= not followed.seamless
         y = self.engine.describe(picture, [followed.face])
-        (stabilities,) = self.roster.isnn.stability(y)
+        (stabilities,) = self.snapshot.isnn.stability(y)
         if not self._agrees(trail, followed, y, stabilities):
             if trail.evidence.outlasts_doubt(trail.trusted_at, time, quality.clear):
                 return
@@ -153,15 +157,17 @@ class Watcher:
         # Small steps can lead from one person to another, so a clear view must fit the verdict.
         if evidence.person is not None:
             own = stabilities[evidence.person]
-            # After a jump, a look-alike could pass the bar, but not come near the track's average.
-            usual = max(self.bar, evidence.stabilities[evidence.person] - SURPRISE)
+            # After a jump, a look-alike could pass the threshold, but not come near the track's average.
+            usual = max(self.threshold, evidence.stabilities[evidence.person] - SURPRISE)
             if own > (calibration.plausible if unbroken else usual):
                 return True
             if clear and own < calibration.doubt:
                 return False
         elif clear and len(stabilities):
             best = stabilities.argmax()
-            if stabilities[best] > max(self.bar + CAUTION, evidence.stabilities[best] + SURPRISE):
+            if stabilities[best] > max(
+                self.threshold + CAUTION, evidence.stabilities[best] + SURPRISE
+            ):
                 return False
         likeness = recipe.strangers.likeness(y, trail.y)[0, 0]
         if unbroken and not clear:  # the picture vouches for it more than its description
@@ -176,19 +182,26 @@ class Watcher:
         flaw: Flaw | None,
         stabilities: Floats | None,
         person: int | None,
-        bar: float,
+        threshold: float,
     ) -> SeenFace:
-        box, names = face.box.within(bounds(picture)), self.roster.names
+        box, names = face.box.within(bounds(picture)), self.snapshot.names
         if stabilities is None or not names:
             return SeenFace(track, box, flaw)
         top = np.argpartition(-stabilities, min(CLOSEST_SHOWN, len(names)) - 1)[:CLOSEST_SHOWN]
         ranked = top[np.argsort(-stabilities[top])]
         closest = tuple((names[index], float(stabilities[index])) for index in ranked)
         if person is None:
-            return SeenFace(track, box, flaw, closest=closest, bar=bar)
+            return SeenFace(track, box, flaw, closest=closest, threshold=threshold)
         confidence = self.engine.recipe.calibration.confidence(stabilities)
         return SeenFace(
-            track, box, flaw, self.roster.ids[person], names[person], confidence, closest, bar
+            track,
+            box,
+            flaw,
+            self.snapshot.ids[person],
+            names[person],
+            confidence,
+            closest,
+            threshold,
         )
 
 

@@ -1,20 +1,20 @@
-"""Watching a live source: the Watcher, kept in step with the gallery and the settings."""
+"""Watching a live source: the Recogniser, kept in step with the gallery and the settings."""
 
 from datetime import UTC, datetime
 
-from app.live.recogniser import SeenFace, Watcher
+from app.live.recogniser import Recogniser, SeenFace
 from app.sources.media import Frame
 from app.workspace.settings import load_settings
 from core.progress import Progress, unwatched
 from models.engines.engine import Engine, load_engine
 from models.gallery.gallery import Gallery
 from models.gallery.sightings import VisitLog
-from models.gallery.snapshot import load_roster
+from models.gallery.snapshot import load_snapshot
 
 CHECK_SECONDS = 0.2
 
 
-class Lookout:
+class Watch:
     def __init__(
         self,
         gallery: Gallery,
@@ -27,13 +27,13 @@ class Lookout:
         self._visits = VisitLog(gallery, source)
         self._settings = load_settings(gallery.folder)
         self._checked_at = 0.0
-        self.watcher = self._new_watcher(engine)
+        self.recogniser = self._new_recogniser(engine)
 
     def see(self, frame: Frame) -> list[SeenFace]:
         if abs(frame.time - self._checked_at) >= CHECK_SECONDS:
             self._checked_at = frame.time
             self._catch_up()
-        faces = self.watcher.frame(frame.picture, frame.time)
+        faces = self.recogniser.frame(frame.picture, frame.time)
         if self._settings.sightings:
             self._visits.note([face.person for face in faces if face.person], datetime.now(UTC))
         return faces
@@ -41,20 +41,22 @@ class Lookout:
     def close(self) -> None:
         self._visits.close()
 
-    def _new_watcher(self, engine: Engine) -> Watcher:
-        roster = load_roster(self._gallery, engine, self._progress)
-        return Watcher(engine, roster, self._settings.strictness, self._keep_samples)
+    def _new_recogniser(self, engine: Engine) -> Recogniser:
+        snapshot = load_snapshot(self._gallery, engine, self._progress)
+        return Recogniser(engine, snapshot, self._settings.strictness, self._keep_samples)
 
     def _catch_up(self) -> None:
         """With edits by this process or another."""
         self._settings = load_settings(self._gallery.folder)
-        self.watcher.strictness = self._settings.strictness
+        self.recogniser.strictness = self._settings.strictness
         if not self._settings.sightings:
             self._visits.close()
-        if self._gallery.revision == self.watcher.roster.revision:
+        if self._gallery.revision == self.recogniser.snapshot.revision:
             return
         name = self._gallery.engine
-        if name and name != self.watcher.engine.name:
-            self.watcher = self._new_watcher(load_engine(name, download=False))
+        if name and name != self.recogniser.engine.name:
+            self.recogniser = self._new_recogniser(load_engine(name, download=False))
         else:
-            self.watcher.use(load_roster(self._gallery, self.watcher.engine, self._progress))
+            self.recogniser.use(
+                load_snapshot(self._gallery, self.recogniser.engine, self._progress)
+            )

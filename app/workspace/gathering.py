@@ -9,7 +9,7 @@ from core.errors import StablefaceError
 from core.progress import Progress, counted
 from enrollment.enrolment import Enrolment
 from enrollment.guide import SECONDS
-from enrollment.photos import Album
+from enrollment.photos import PhotoPicker
 from enrollment.recorder import Recorder
 from models.faces.samples import Take
 
@@ -27,7 +27,7 @@ def gather(
 
     A source with nothing to give is passed over with a message, unless all of them are.
     """
-    album, foreign = Album(enrolment), []
+    picker, foreign = PhotoPicker(enrolment), []
     skipped: list[StablefaceError] = []
 
     def add(take: Take) -> None:
@@ -44,7 +44,7 @@ def gather(
     photos = [source for source in sources if isinstance(source, Photo)]
     for photo in counted(photos, f"Enrolling {enrolment.name}", progress):
         try:
-            album.add(read_photo(photo.path), photo.label)
+            picker.add(read_photo(photo.path), photo.label)
         except StablefaceError as error:
             skipped.append(error)
 
@@ -52,9 +52,9 @@ def gather(
         raise skipped[0]
     for problem in skipped:
         tell(f"Skipped: {problem}")
-    if len(album):
-        add(album.finish())
-        for stray in album.strays:
+    if len(picker):
+        add(picker.finish())
+        for stray in picker.strays:
             tell(f"Skipped: {stray} seems to show somebody other than the rest.")
     if not enrolment.takes:
         raise StablefaceError(

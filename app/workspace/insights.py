@@ -12,7 +12,7 @@ from enrollment.enrolment import resemblances
 from models.engines.engine import Engine
 from models.gallery.gallery import Gallery, Person, Recording, StoredSample
 from models.gallery.packing import unpack_subnet
-from models.gallery.snapshot import derive, load_roster
+from models.gallery.snapshot import derive, load_snapshot
 
 NEIGHBOURS, SAMPLES_A_NEIGHBOUR, STRANGERS_SHOWN = 8, 30, 150
 MOST_ON_THE_MAP = 3000
@@ -35,23 +35,23 @@ class Profile:
     oddness: dict[int, float]  # each sample's distance from the person's mean
     ring: set[Direction]
     confused_with: Sequence[tuple[str, float]]
-    bar: float
+    threshold: float
     stable_space: Sequence[Dot]  # the person's own dots come last, to be drawn on top
 
 
 def profile(gallery: Gallery, engine: Engine, person_id: str) -> Profile:
-    roster, derived = load_roster(gallery, engine), derive(gallery, engine, person_id)
+    snapshot, derived = load_snapshot(gallery, engine), derive(gallery, engine, person_id)
     with gallery.store.reading():
         person, recordings = gallery.person(person_id), gallery.recordings(person_id)
         samples = gallery.samples(person_id)
-    bar = engine.recipe.calibration.bar(len(roster.ids))
+    threshold = engine.recipe.calibration.threshold_for(len(snapshot.ids))
     trained = unpack_subnet(derived.subnet, engine.recipe)
     if trained is None:
-        return Profile(person, recordings, samples, {}, set(), [], bar, [])
+        return Profile(person, recordings, samples, {}, set(), [], threshold, [])
 
     subnet, own = trained.subnet, _first_views(derived.vectors)
-    ranked = [each for each in resemblances(derived.faces, roster) if each[0] != person.name]
-    ids = dict(zip(roster.names, roster.ids, strict=True))
+    ranked = [each for each in resemblances(derived.faces, snapshot) if each[0] != person.name]
+    ids = dict(zip(snapshot.names, snapshot.ids, strict=True))
     others = [
         (ids[name], sample, y)
         for name, _ in ranked[:NEIGHBOURS]
@@ -76,7 +76,7 @@ def profile(gallery: Gallery, engine: Engine, person_id: str) -> Profile:
         oddness={key: float(np.linalg.norm(y - subnet.centre)) for key, y in own.items()},
         ring=ring([each.face for each in samples], floats([y for _, y in _some(derived.vectors)])),
         confused_with=ranked[:3],
-        bar=bar,
+        threshold=threshold,
         stable_space=dots,
     )
 

@@ -1,4 +1,4 @@
-"""All that the window does with the gallery. No Qt here, and one thread uses each Library."""
+"""All that the window does with the gallery. No Qt here, and one thread uses each Workspace."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ from models.faces.samples import Sample, Take
 from models.gallery.archive import import_archive
 from models.gallery.change import Change
 from models.gallery.gallery import Gallery, Person, UndoBlocked
-from models.gallery.snapshot import load_roster, switch_engine
+from models.gallery.snapshot import load_snapshot, switch_engine
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Review:
     notes: Sequence[str] = ()
 
 
-class Library:
+class Workspace:
     def __init__(self, home: Path, download: bool) -> None:
         self._home, self._download = home, download
         self.progress: Progress = unwatched
@@ -61,7 +61,7 @@ class Library:
 
     def start(self, tell: Tell) -> Engine:
         engine = open_engine(self.gallery, self.progress, tell, self._download)
-        load_roster(self.gallery, engine, self.progress)
+        load_snapshot(self.gallery, engine, self.progress)
         return engine
 
     def warm_up(self) -> None:
@@ -79,7 +79,7 @@ class Library:
                 return unless
             return Contents(self.gallery.people(), self.gallery.engine, self.gallery.revision)
 
-    def edit(self, description: str, change: Callable[["Library"], Change]) -> None:
+    def edit(self, description: str, change: Callable[["Workspace"], Change]) -> None:
         self._history.append((description, change(self)))
 
     @property
@@ -114,8 +114,8 @@ class Library:
 
     def review(self, enrolment: Enrolment, foreign: bool, notes: Sequence[str] = ()) -> Review:
         engine, faces = enrolment.engine, np.vstack([take.faces for take in enrolment.takes])
-        roster = load_roster(self.gallery, engine, self.progress)
-        other = lookalike(faces, roster, engine, enrolment.name)
+        snapshot = load_snapshot(self.gallery, engine, self.progress)
+        other = lookalike(faces, snapshot, engine, enrolment.name)
         return Review(enrolment, foreign, other, notes)
 
     def add_samples(self, name: str, source: str, samples: Sequence[Sample]) -> Change:

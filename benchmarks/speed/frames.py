@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 from app.demo.generated import write_clip
-from app.live.recogniser import Watcher
+from app.live.recogniser import Recogniser
 from app.sources.media import VideoFile, read_photo
 from benchmarks import scenes
 from benchmarks.peer import ask_peer
@@ -19,15 +19,15 @@ from core.iss.isnn import Isnn
 from models.engines.engine import Engine, load_engine
 from models.faces import following
 from models.gallery.gallery import Gallery
-from models.gallery.snapshot import load_roster
+from models.gallery.snapshot import load_snapshot
 
 
-def new_watcher():
+def new_recogniser():
     engine = load_engine("deep")
     with Gallery(home_with(len(CAST))) as gallery:
-        watcher = Watcher(engine, load_roster(gallery, engine))
-    watcher.photo(next(scenes.clip("fadg0-day2")))  # loads the kernels
-    return watcher
+        recogniser = Recogniser(engine, load_snapshot(gallery, engine))
+    recogniser.photo(next(scenes.clip("fadg0-day2")))  # loads the kernels
+    return recogniser
 
 
 def processor_time_a_frame(path, see):
@@ -44,7 +44,7 @@ def against(peer, ours):
 
 def video(options):
     path = webcam_clip(25)
-    ours = processor_time_a_frame(path, new_watcher().frame)
+    ours = processor_time_a_frame(path, new_recogniser().frame)
     return {
         "default calls": against(ask_peer(options, "time_video", path, 750, False), ours),
         "tuned": against(ask_peer(options, "time_video", path, 750, True), ours),
@@ -57,9 +57,9 @@ def photos(options):
         paths, itertools.islice(VideoFile(webcam_clip(25)).frames(), 0, None, 15), strict=True
     ):
         Image.fromarray(frame.picture[..., ::-1]).save(path, quality=90)
-    watcher, start = new_watcher(), time.process_time()
+    recogniser, start = new_recogniser(), time.process_time()
     for path in paths:
-        watcher.photo(read_photo(path))
+        recogniser.photo(read_photo(path))
     ours = (time.process_time() - start) / len(paths)
     return {"default calls": against(ask_peer(options, "time_photos", *paths), ours)}
 
@@ -69,14 +69,14 @@ def still(options):
     noisy = (np.uint8(np.clip(room + random.normal(0, 2, room.shape), 0, 255)) for _ in range(30))
     path = write_clip(FOLDER / "still.mp4", scenes.looped(noisy, 900), 30)
     decoding = processor_time_a_frame(path, lambda *_: None)
-    ours = processor_time_a_frame(path, new_watcher().frame)
+    ours = processor_time_a_frame(path, new_recogniser().frame)
     figures = {"decoding, ms": ms(decoding), "Stableface, ms": ms(ours)}
     return {"empty scene": figures | {"ratio": round(ours / decoding, 2)}}
 
 
 def breakdown(options):
-    watcher, spent, calls = new_watcher(), Counter(), Counter()
-    vision = type(watcher.engine.vision)
+    recogniser, spent, calls = new_recogniser(), Counter(), Counter()
+    vision = type(recogniser.engine.vision)
     stages = {
         "describing": (Engine, "describe"),
         "following": (vision, "look_closer"),
@@ -97,7 +97,7 @@ def breakdown(options):
 
     for stage, (owner, name) in stages.items():
         mock.patch.object(owner, name, timed(stage, getattr(owner, name))).start()
-    whole = processor_time_a_frame(webcam_clip(25), timed("all", watcher.frame))
+    whole = processor_time_a_frame(webcam_clip(25), timed("all", recogniser.frame))
     mock.patch.stopall()
     frames = calls["all"]
     spent["tracking and deciding"] = spent["all"] - sum(spent[stage] for stage in stages)

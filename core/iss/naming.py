@@ -34,18 +34,18 @@ class Calibration:
         """Two faces of one person in one sitting reach this, and look-alikes don't."""
         return self.threshold + SAME_SITTING
 
-    def bar(self, people: int, strictness: str = "balanced") -> float:
+    def threshold_for(self, people: int, strictness: str = "balanced") -> float:
         growth = math.log10(max(1, people / CALIBRATED_PEOPLE)) * self.per_tenfold
         return self.threshold + growth + STRICTNESS[strictness] * self.per_strictness
 
     def confidence(self, stabilities: Floats) -> float:
         """The chance that the argmax is right: a softmax over everyone and "a stranger"."""
-        stranger = self.bar(len(stabilities)) + self.even_odds
+        stranger = self.threshold_for(len(stabilities)) + self.even_odds
         rivals = np.append(stabilities, stranger) - stabilities.max()
         return float(1 / np.exp(self.steepness * rivals).sum())
 
 
-def choose(stabilities: Floats, bars: Floats) -> list[int | None]:
+def choose(stabilities: Floats, thresholds: Floats) -> list[int | None]:
     """The person for each face, or None; nobody is chosen twice. (faces, people), (faces,)"""
     faces, people = stabilities.shape
     if not people:
@@ -54,5 +54,5 @@ def choose(stabilities: Floats, bars: Floats) -> list[int | None]:
     near_people = (stabilities > top[:, None] - TOO_CLOSE).sum(axis=1)
     # [i, j]: face j also points at face i's person, at least nearly as firmly.
     near_faces = ((best[:, None] == best) & (top > top[:, None] - TOO_CLOSE)).sum(axis=1)
-    named = (top > bars) & (near_people == 1) & (near_faces == 1)
+    named = (top > thresholds) & (near_people == 1) & (near_faces == 1)
     return [int(person) if clear else None for person, clear in zip(best, named, strict=True)]

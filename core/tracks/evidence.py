@@ -12,8 +12,10 @@ from core.arrays import Floats, floats
 
 MEMORY_SECONDS = 20.0
 GRACE_SECONDS = 0.15  # outlasts one bad frame, but not another person
-CAUTION = 0.05  # added to the bar after one good look; it falls with the root of their number
-LOYALTY = 0.02  # taken off the bar for the name that the track has, so that it doesn't flicker
+CAUTION = 0.05  # added to the threshold after one good look; it falls with the root of their number
+LOYALTY = (
+    0.02  # taken off the threshold for the name that the track has, so that it doesn't flicker
+)
 
 
 class Evidence:
@@ -48,7 +50,7 @@ class Evidence:
             return False
         return time - self._doubted_since <= GRACE_SECONDS
 
-    def bar(self, threshold: float) -> float:
+    def threshold(self, threshold: float) -> float:
         if not self.weight:
             return math.inf
         if self.person is not None and self.person == self.stabilities.argmax():

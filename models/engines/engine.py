@@ -39,7 +39,7 @@ class Engine:
         )
         faces = [face] if face else []
         views = [vision.describe(picture, faces)]
-        if sample.time is None and self.recipe.plan.mirrors_photos:
+        if sample.time is None and self.recipe.tuning.mirrors_photos:
             views.append(vision.describe(picture, faces, mirrored=True))
         return np.vstack(views)
 

@@ -29,7 +29,7 @@ SPACES: dict[str, Callable[[Floats, int], FaceSpace]] = {
 
 
 @dataclass(frozen=True)
-class Plan:
+class Tuning:
     p: int
     m: int
     steps: int  # of the ASGA's last replay
@@ -40,15 +40,15 @@ class Plan:
     calibration: Calibration
 
 
-PLANS = {
-    "deep": Plan(
+TUNINGS = {
+    "deep": Tuning(
         p=72, m=64, steps=2000, levelling=0.15, mirrors_photos=True,
         calibration=Calibration(
             threshold=0.24, per_tenfold=0.03, per_strictness=0.04,
             doubt=0.03, even_odds=-0.04, steepness=35,
         ),
     ),
-    "classic": Plan(
+    "classic": Tuning(
         p=100, m=85, steps=4000, levelling=0.25, mirrors_photos=False,
         calibration=Calibration(
             threshold=0.4, per_tenfold=0.03, per_strictness=0.04,
@@ -65,12 +65,12 @@ class Recipe:
     strangers: Strangers
 
     @property
-    def plan(self) -> Plan:
-        return PLANS[self.name]
+    def tuning(self) -> Tuning:
+        return TUNINGS[self.name]
 
     @property
     def calibration(self) -> Calibration:
-        return self.plan.calibration
+        return self.tuning.calibration
 
     @cached_property
     def id(self) -> str:
@@ -79,10 +79,10 @@ class Recipe:
         return f"{self.name}-{DERIVATION}-{digest.hexdigest()[:12]}"
 
     def learner(self, start: Subnet | None = None) -> SubnetLearner:
-        return SubnetLearner(self.plan.p, self.plan.m, start)
+        return SubnetLearner(self.tuning.p, self.tuning.m, start)
 
     def train(self, faces: Floats) -> Subnet:
-        return self.learner().finish(faces, self.plan.steps)
+        return self.learner().finish(faces, self.tuning.steps)
 
     def to_bytes(self) -> bytes:
         packed = io.BytesIO()
@@ -101,10 +101,10 @@ def shipped_recipe(name: str, space_name: str = "sga") -> Recipe:
 
 def fit_recipe(name: str, xs: Floats, space_name: str = "sga") -> Recipe:
     """From one face each of many people (count, n), who should never be enrolled under it."""
-    plan = PLANS[name]
-    learned = SPACES[space_name](xs, plan.p)
+    tuning = TUNINGS[name]
+    learned = SPACES[space_name](xs, tuning.p)
     variances = learned.project(xs).var(axis=0)
-    scales = variances**-plan.levelling
+    scales = variances**-tuning.levelling
     scales /= np.sqrt(scales**2 @ variances)  # so that all faces together vary by 1
     space = FaceSpace(learned.mean, floats(learned.basis * scales[:, None]))
     return Recipe(name, space, Strangers(draw_strangers(space.project(xs))))

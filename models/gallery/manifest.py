@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any, TypeVar
 
 from core.faces import Face
-from models.engines.recipes import PLANS
+from models.engines.recipes import TUNINGS
 from models.faces.samples import face_from_json, face_to_json
 from models.gallery.gallery import timestamp
 from models.gallery.names import checked_name
@@ -72,7 +72,7 @@ def parse_manifest(content: bytes) -> Manifest:
     if fields["version"] > VERSION:
         raise NewerFormat
     people = [_person(each) for each in _typed(fields["people"], list)]
-    if fields["engine"] not in (None, *PLANS) or len({each.id for each in people}) < len(people):
+    if fields["engine"] not in (None, *TUNINGS) or len({each.id for each in people}) < len(people):
         raise ValueError("an unknown engine, or a person listed twice")
     return Manifest(fields["engine"], people)
 

@@ -33,7 +33,7 @@ def _unpack(blob: object) -> Floats | None:
 
 def unpack_vectors(blob: object, recipe: Recipe) -> Floats | None:
     values = _unpack(blob)
-    return None if values is None else values.reshape(-1, recipe.plan.p)
+    return None if values is None else values.reshape(-1, recipe.tuning.p)
 
 
 def pack_subnet(subnet: Subnet, recipe: Recipe) -> bytes:
@@ -42,7 +42,7 @@ def pack_subnet(subnet: Subnet, recipe: Recipe) -> bytes:
 
 
 def unpack_subnet(blob: object, recipe: Recipe) -> Trained | None:
-    values, p, m = _unpack(blob), recipe.plan.p, recipe.plan.m
+    values, p, m = _unpack(blob), recipe.tuning.p, recipe.tuning.m
     if values is None or len(values) != (p + 1) * p + (p - m) + 3:
         return None
     rows = values[: (p + 1) * p].reshape(p + 1, p)

@@ -17,7 +17,7 @@ from models.gallery.packing import Trained, pack, pack_subnet, unpack_subnet, un
 
 
 @dataclass(frozen=True)
-class Roster:
+class Snapshot:
     """Everyone who can be named, in the order of the ISNN's outputs."""
 
     ids: Sequence[str]
@@ -37,7 +37,7 @@ class Derived:
     subnet: bytes  # packed; empty when there is nothing to train on
 
 
-def load_roster(gallery: Gallery, engine: Engine, progress: Progress = unwatched) -> Roster:
+def load_snapshot(gallery: Gallery, engine: Engine, progress: Progress = unwatched) -> Snapshot:
     recipe = engine.recipe
     query = """SELECT people.id, name, data FROM people
                LEFT JOIN subnets ON subnets.id = people.id AND recipe = ? ORDER BY name_key"""
@@ -52,7 +52,7 @@ def load_roster(gallery: Gallery, engine: Engine, progress: Progress = unwatched
         trained[person] = unpack_subnet(derive(gallery, engine, person).subnet, recipe)
     ready = {person: each for person, each in trained.items() if each}
     subnets, clearances = zip(*ready.values(), strict=True) if ready else ((), ())
-    return Roster(
+    return Snapshot(
         ids=list(ready),
         names=[names[person] for person in ready],
         isnn=Isnn(subnets, clearances, recipe.strangers),
@@ -92,7 +92,7 @@ def _worked_out(gallery: Gallery, engine: Engine, person: str) -> tuple[Derived,
         (subnet,) = db.execute(
             "SELECT MAX(data) FROM subnets WHERE recipe = ? AND id = ?", [recipe.id, person]
         ).fetchone()
-    nothing = np.empty((0, recipe.plan.p), np.float32)
+    nothing = np.empty((0, recipe.tuning.p), np.float32)
     vectors, is_new = {}, False
     for number, blob in rows:
         ys = unpack_vectors(blob, recipe)

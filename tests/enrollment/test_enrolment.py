@@ -12,12 +12,12 @@ from enrollment import candidate
 from enrollment.coverage import Direction
 from enrollment.enrolment import Enrolment
 from enrollment.guide import Guide
-from enrollment.photos import Album
+from enrollment.photos import PhotoPicker
 from enrollment.recorder import Recorder
 from models.engines.engine import load_engine
 from models.faces.samples import BLANK
 from models.gallery.gallery import Gallery
-from models.gallery.snapshot import load_roster
+from models.gallery.snapshot import load_snapshot
 from tests.helpers import generated
 
 
@@ -63,19 +63,19 @@ def test_two_equals_are_refused_unless_one_is_asked_for(enrolment, cast, deep):
 
 
 def test_other_faces_in_a_persons_photos_add_no_samples(enrolment, cast):
-    album = Album(enrolment)
+    picker = PhotoPicker(enrolment)
     for friend in ("01", "02", "03"):
-        album.add(next(together(f"speakers/{friend}", "fadg0-day2")), f"with {friend}")
-    album.add(next(scenes.clip("speakers/04")), "without her")
-    take = album.finish()
-    assert (len(take.samples), who(cast, take), album.strays) == (3, {"Ada"}, ["without her"])
+        picker.add(next(together(f"speakers/{friend}", "fadg0-day2")), f"with {friend}")
+    picker.add(next(scenes.clip("speakers/04")), "without her")
+    take = picker.finish()
+    assert (len(take.samples), who(cast, take), picker.strays) == (3, {"Ada"}, ["without her"])
 
 
 def test_a_neighbour_in_a_samples_margin_is_blanked(enrolment):
     subject, neighbour = generated(0)[:, 200:375], generated(1)[:, 272:440]
-    album = Album(enrolment)
-    album.add(np.hstack([generated()[:, :160], subject, neighbour]), "two")
-    (sample,) = album.finish().samples
+    picker = PhotoPicker(enrolment)
+    picker.add(np.hstack([generated()[:, :160], subject, neighbour]), "two")
+    (sample,) = picker.finish().samples
     assert np.abs(sample.picture()[60:160, -8:].astype(int) - BLANK).max() < 6
 
 
@@ -106,7 +106,7 @@ def test_the_subnet_grown_while_recording_agrees_with_a_retrained_one(cast, deep
         db.execute("DELETE FROM subnets")
     pictures = itertools.islice(scenes.clip("fadg0-day3"), 0, None, 100)
     ys = np.vstack([deep.describe(each, deep.vision.find(each)) for each in pictures])
-    retrained = load_roster(gallery, deep).isnn.stability(ys)
+    retrained = load_snapshot(gallery, deep).isnn.stability(ys)
     assert np.abs(retrained - cast.isnn.stability(ys)).max() < 0.03
 
 

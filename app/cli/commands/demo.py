@@ -3,7 +3,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from app.cli.commands.identify import Identification
-from app.cli.terminal import Bar, tell
+from app.cli.terminal import ProgressBar, tell
 from app.demo.show import prepare_demo
 from app.gui.system import check_desktop, has_display
 from app.sources.annotating import annotation_paths
@@ -18,10 +18,10 @@ def demo(engine_name: str | None, output: Path | None) -> None:
     windowed = has_display() and not output
     if windowed:
         check_desktop()
-    with TemporaryDirectory(prefix="stableface-demo-") as scratch, Bar() as bar:
+    with TemporaryDirectory(prefix="stableface-demo-") as scratch, ProgressBar() as progress:
         folder = Path(scratch)
-        show = prepare_demo(folder, engine_name, bar, tell)
-        bar.close()
+        show = prepare_demo(folder, engine_name, progress, tell)
+        progress.close()
         if windowed:
             from app.gui.main import run
 
@@ -29,7 +29,9 @@ def demo(engine_name: str | None, output: Path | None) -> None:
             return
         (copy,) = annotation_paths([show], (output or USUAL_OUTPUT).absolute())
         with Gallery(folder) as gallery:
-            engine = open_engine(gallery, bar, tell, download=False)
+            engine = open_engine(gallery, progress, tell, download=False)
             with chdir(folder):  # so that each line starts with the clip's name alone
-                Identification(gallery, engine, False, None, bar).run(Video(show.path.name), copy)
+                Identification(gallery, engine, False, None, progress).run(
+                    Video(show.path.name), copy
+                )
     tell(f"Wrote the annotated video to {copy}")

@@ -3,7 +3,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from app.cli.evaluation import Rates, Report, run_trial, summarise
-from app.cli.terminal import Bar, say, tell
+from app.cli.terminal import ProgressBar, say, tell
 from core.errors import StablefaceError
 from core.words import plural
 from models.engines.engine import load_engine
@@ -18,12 +18,14 @@ def evaluate(
 ) -> None:
     if plot and plot.suffix.lower() not in PLOT_SUFFIXES:
         raise StablefaceError(f"Can't save a plot as {plot}. Use {', '.join(PLOT_SUFFIXES)}.")
-    with Bar() as bar:
-        engine = replace(load_engine(engine_name, bar), recipe=shipped_recipe(engine_name, space))
-        trial = run_trial(folder, engine, measure, bar, tell)
+    with ProgressBar() as progress:
+        engine = replace(
+            load_engine(engine_name, progress), recipe=shipped_recipe(engine_name, space)
+        )
+        trial = run_trial(folder, engine, measure, progress, tell)
     calibrated = (measure, space) == ("ISS4", "sga")
     report = summarise(
-        trial, engine.recipe.calibration.bar(len(trial.names)) if calibrated else None
+        trial, engine.recipe.calibration.progress(len(trial.names)) if calibrated else None
     )
     title = f"{engine_name} engine, {measure}, {space.upper()} face space"
     if as_json:
@@ -73,7 +75,7 @@ def _plot(title: str, report: Report, path: Path) -> None:
     figure = Figure((9, 3.8), dpi=130, layout="constrained")
     figure.suptitle(title)
     ranks, curve = figure.subplots(1, 2, width_ratios=[1, 2])
-    ranks.bar_label(ranks.bar(["rank 1", "rank 2", "rank 3"], report.ranks, color="#0b7a6b"))
+    ranks.bar_label(ranks.progress(["rank 1", "rank 2", "rank 3"], report.ranks, color="#0b7a6b"))
     ranks.set(ylabel="probes, %", ylim=(0, 108))
     points = [(each.strangers_named, each.named_right) for each in report.curve]
     curve.plot(*zip(*points, strict=True), marker=".", color="#0b7a6b")

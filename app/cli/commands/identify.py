@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from app.cli.reports import Timeline, in_words, json_line
-from app.cli.terminal import Bar, say, tell
-from app.live.recogniser import SeenFace, Watcher
-from app.live.watch import Lookout
+from app.cli.terminal import ProgressBar, say, tell
+from app.live.recogniser import Recogniser, SeenFace
+from app.live.watch import Watch
 from app.sources.annotating import AnnotatedVideo, annotation_paths, save_annotated_photo
 from app.sources.cameras import ask_for_permission
 from app.sources.feed import live_frames
@@ -20,7 +20,7 @@ from core.progress import counted
 from models.engines.engine import Engine
 from models.folders import home_folder
 from models.gallery.gallery import Gallery
-from models.gallery.snapshot import load_roster
+from models.gallery.snapshot import load_snapshot
 
 
 def identify(texts: Sequence[str], as_json: bool, out: Path | None, seconds: float | None) -> None:
@@ -33,9 +33,13 @@ def identify(texts: Sequence[str], as_json: bool, out: Path | None, seconds: flo
             tell(str(error))
             failed = True
     copies = annotation_paths(sources, out)
-    with Gallery(home_folder()) as gallery, Bar() as bar:
-        job = Identification(gallery, open_engine(gallery, bar, tell), as_json, seconds, bar)
-        for source, copy in counted(list(zip(sources, copies, strict=True)), "Identifying", bar):
+    with Gallery(home_folder()) as gallery, ProgressBar() as progress:
+        job = Identification(
+            gallery, open_engine(gallery, progress, tell), as_json, seconds, progress
+        )
+        for source, copy in counted(
+            list(zip(sources, copies, strict=True)), "Identifying", progress
+        ):
             try:
                 job.run(source, copy)
             except StablefaceError as error:
@@ -47,37 +51,42 @@ def identify(texts: Sequence[str], as_json: bool, out: Path | None, seconds: flo
 
 class Identification:
     def __init__(
-        self, gallery: Gallery, engine: Engine, as_json: bool, seconds: float | None, bar: Bar
+        self,
+        gallery: Gallery,
+        engine: Engine,
+        as_json: bool,
+        seconds: float | None,
+        progress: ProgressBar,
     ) -> None:
-        self._gallery, self._engine, self._bar = gallery, engine, bar
+        self._gallery, self._engine, self._progress = gallery, engine, progress
         self._as_json, self._seconds = as_json, seconds
-        self._roster = load_roster(gallery, engine, bar)
+        self._snapshot = load_snapshot(gallery, engine, progress)
         self._strictness = load_settings(gallery.folder).strictness
-        if not self._roster.ids:
+        if not self._snapshot.ids:
             tell("Nobody is enrolled yet, so every face is Unknown. See `stableface enroll`.")
 
     def run(self, source: Source, copy: Path | None) -> None:
-        watcher = Watcher(self._engine, self._roster, self._strictness)
+        recogniser = Recogniser(self._engine, self._snapshot, self._strictness)
         if isinstance(source, Photo):
-            self._photo(source, watcher, copy)
+            self._photo(source, recogniser, copy)
         elif isinstance(source, Video):
             file = VideoFile(source.path)
 
             def see(frame: Frame) -> list[SeenFace]:
-                self._bar("Identifying", frame.time, file.seconds)
-                return watcher.frame(frame.picture, frame.time)
+                self._progress("Identifying", frame.time, file.seconds)
+                return recogniser.frame(frame.picture, frame.time)
 
             self._film(source, file.frames(), see, copy, file.rate)
         else:
             if isinstance(source, Camera):
                 ask_for_permission(source)
-            with closing(Lookout(self._gallery, self._engine, source.label)) as lookout:
+            with closing(Watch(self._gallery, self._engine, source.label)) as watch:
                 frames = live_frames(source, self._seconds, tell)
-                self._film(source, frames, lookout.see, copy, USUAL_RATE)
+                self._film(source, frames, watch.see, copy, USUAL_RATE)
 
-    def _photo(self, photo: Photo, watcher: Watcher, copy: Path | None) -> None:
+    def _photo(self, photo: Photo, recogniser: Recogniser, copy: Path | None) -> None:
         picture = read_photo(photo.path)
-        faces = watcher.photo(picture)
+        faces = recogniser.photo(picture)
         if self._as_json:
             say(json_line(photo.label, Frame(picture), faces))
         else:

@@ -11,7 +11,7 @@ from app.gui.session import Session
 from app.gui.widgets import dialogs
 from app.sources.kinds import expand_source
 from app.workspace.gathering import gather
-from app.workspace.workspace import Library, Review
+from app.workspace.workspace import Review, Workspace
 from core.arrays import floats
 from enrollment.guide import Guidance, Guide
 from enrollment.recorder import Recorder
@@ -69,7 +69,7 @@ class EnrolPage(QStackedWidget):
         self.setCurrentWidget(self.naming)
         self.naming.name.setFocus()
 
-    def _work(self, work: Callable[[Library], Guide | Review]) -> None:
+    def _work(self, work: Callable[[Workspace], Guide | Review]) -> None:
         self.naming.working = True
         self.naming.refresh()
         self._job = self._session.jobs.submit(work, self._advance, self._back)
@@ -94,8 +94,8 @@ class EnrolPage(QStackedWidget):
     def _record(self) -> None:
         name, feed, wanted = self.naming.name.text(), self._session.feed, self._wanted
 
-        def prepare(library: Library) -> Guide:
-            enrolment = library.begin(checked_name(name))
+        def prepare(workspace: Workspace) -> Guide:
+            enrolment = workspace.begin(checked_name(name))
             ys = [y for sample in wanted[-3:] for y in enrolment.engine.vectors(sample)]
             source = feed.source.label if feed else ""
             return Guide(Recorder(enrolment, source, floats(ys) if ys else None))
@@ -118,24 +118,24 @@ class EnrolPage(QStackedWidget):
             return
         loop.guide = self._guide = None
 
-        def review(library: Library) -> Review:
+        def review(workspace: Workspace) -> Review:
             with loop.busy:  # it may be in the middle of a last frame
                 take = guide.recorder.finish()
             enrolment = guide.recorder.enrolment
             foreign = enrolment.is_foreign(take)
             enrolment.add(take)
-            return library.review(enrolment, foreign)
+            return workspace.review(enrolment, foreign)
 
         self._work(review)
 
     def _choose_files(self) -> None:
         name, paths = self.naming.name.text(), dialogs.files_to_enrol(self)
 
-        def review(library: Library) -> Review:
-            enrolment, notes = library.begin(checked_name(name)), list[str]()
+        def review(workspace: Workspace) -> Review:
+            enrolment, notes = workspace.begin(checked_name(name)), list[str]()
             sources = [source for path in paths for source in expand_source(path)]
-            foreign = gather(enrolment, sources, library.progress, notes.append)
-            return library.review(enrolment, bool(foreign), notes)
+            foreign = gather(enrolment, sources, workspace.progress, notes.append)
+            return workspace.review(enrolment, bool(foreign), notes)
 
         if paths:
             self._work(review)
@@ -144,17 +144,17 @@ class EnrolPage(QStackedWidget):
         if review := self._review:
             name = review.enrolment.name
             self._commit(
-                f"Enrolled {name}.", lambda library: review.enrolment.save(library.gallery)
+                f"Enrolled {name}.", lambda workspace: review.enrolment.save(workspace.gallery)
             )
 
     def _add_to_other(self) -> None:
         if (review := self._review) and (other := review.lookalike):
             self._commit(
                 f"Added the recording to {other}.",
-                lambda library: library.add_takes(other, review.enrolment),
+                lambda workspace: workspace.add_takes(other, review.enrolment),
             )
 
-    def _commit(self, description: str, change: Callable[[Library], Change]) -> None:
+    def _commit(self, description: str, change: Callable[[Workspace], Change]) -> None:
         def saved() -> None:
             self.reviewing.setEnabled(True)
             self._back()

@@ -84,7 +84,7 @@ class HerePanel(QFrame):
         self.selected.emit(face.track if face else None)
         if face is None:
             return
-        self.bars.show_scores(face.closest, face.bar)
+        self.bars.show_scores(face.closest, face.threshold)
         self.reason.setText(_reason(face))
         for offer in (self._enrol, self._this_is):
             offer.setVisible(face.name is None)
@@ -103,7 +103,7 @@ class HerePanel(QFrame):
             source = feed.source.label
             session.edit(
                 f"Added this face to {person.name}.",
-                lambda library: library.add_samples(person.name, source, samples),
+                lambda workspace: workspace.add_samples(person.name, source, samples),
             )
 
         def ask(samples: list[Sample]) -> None:
@@ -121,6 +121,6 @@ def _reason(face: SeenFace) -> str:
         return "This face matches well enough to be named."
     if face.flaw:
         return f"The face is {face.flaw}. {HINTS[face.flaw]}."
-    if face.closest and face.closest[0][1] > face.bar:
+    if face.closest and face.closest[0][1] > face.threshold:
         return "Too close to call: it fits two people, or another face fits better."
     return "It matches nobody well enough."

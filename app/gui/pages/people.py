@@ -15,7 +15,7 @@ from app.gui.widgets.grid import Grid, Tile
 from app.gui.widgets.scatter import Scatter
 from app.gui.widgets.thumbnails import Thumbnails
 from app.workspace.insights import Dot, gallery_map
-from app.workspace.workspace import Library
+from app.workspace.workspace import Workspace
 from core.words import plural
 from enrollment.coverage import THIN
 from models.gallery.archive import export_gallery
@@ -107,16 +107,16 @@ class PeoplePage(QWidget):
             self._mapping.cancel()
         self._about_map.setText("Drawing the map…")
         self._mapping = self._session.jobs.submit(
-            lambda library: gallery_map(library.gallery, library.engine), show
+            lambda workspace: gallery_map(workspace.gallery, workspace.engine), show
         )
 
     def _open(self, index: QModelIndex) -> None:
         self.opened.emit(self._shown[index.row()].id, 0)
 
     def _export_all(self) -> None:
-        def export(library: Library) -> str:
+        def export(workspace: Workspace) -> str:
             assert path
-            damaged = export_gallery(library.gallery, path, library.progress)
+            damaged = export_gallery(workspace.gallery, path, workspace.progress)
             left_out = f" Left out {plural(damaged, 'damaged picture')}." if damaged else ""
             return f"Exported everyone to {path}. It holds their pictures: keep it safe.{left_out}"
 
@@ -130,7 +130,7 @@ class PeoplePage(QWidget):
             self._session.start()
 
         if path := dialogs.file_to_open(self, "Import people", "Stableface exports (*.zip)"):
-            self._session.jobs.submit(lambda library: library.import_file(path), imported)
+            self._session.jobs.submit(lambda workspace: workspace.import_file(path), imported)
 
 
 def _card(person: Person) -> Tile:

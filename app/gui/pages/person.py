@@ -110,7 +110,7 @@ class PersonPage(QWidget):
         counts = plural(person.samples, "sample"), plural(person.recordings, "recording")
         self._summary.setText(f"{' in '.join(counts)} · since {day(person.created)}")
         self._session.reads.submit(
-            lambda library: profile(library.gallery, library.engine, person.id),
+            lambda workspace: profile(workspace.gallery, workspace.engine, person.id),
             self._show,
             self._failed,
         )
@@ -169,7 +169,7 @@ class PersonPage(QWidget):
         def rename(name: str) -> None:
             self._session.edit(
                 f"Renamed {person.name} to {name.strip()}.",
-                lambda library: library.gallery.rename(person.id, name),
+                lambda workspace: workspace.gallery.rename(person.id, name),
             )
 
         dialogs.ask_text(self, "Rename", "The name to show.", person.name, "Rename", rename)
@@ -180,7 +180,7 @@ class PersonPage(QWidget):
         def merge(into: Person) -> None:
             self._session.edit(
                 f"Merged {person.name} into {into.name}.",
-                lambda library: library.gallery.merge(person.id, into.id),
+                lambda workspace: workspace.gallery.merge(person.id, into.id),
             )
 
         text = "All of their recordings go to the person you choose, whose name stays."
@@ -192,7 +192,7 @@ class PersonPage(QWidget):
         def move(to: Person) -> None:
             self._session.edit(
                 f"Moved the recording to {to.name}.",
-                lambda library: library.gallery.move_recording(recording, to.id),
+                lambda workspace: workspace.gallery.move_recording(recording, to.id),
             )
 
         text = "For a recording that was saved under the wrong name."
@@ -201,21 +201,21 @@ class PersonPage(QWidget):
     def _delete(self) -> None:
         person = self._person
         self._session.edit(
-            f"Deleted {person.name}.", lambda library: library.gallery.delete(person.id)
+            f"Deleted {person.name}.", lambda workspace: workspace.gallery.delete(person.id)
         )
 
     def _drop_recording(self) -> None:
         recording, last = self.recording.currentData(), self._person.recordings == 1
         self._session.edit(
             self._removed("the recording", last),
-            lambda library: library.gallery.remove_recording(recording),
+            lambda workspace: workspace.gallery.remove_recording(recording),
         )
 
     def _drop_samples(self) -> None:
         samples = self.grid.selected_samples()
         self._session.edit(
             self._removed(plural(len(samples), "sample"), len(samples) == self._person.samples),
-            lambda library: library.gallery.remove_samples(samples),
+            lambda workspace: workspace.gallery.remove_samples(samples),
         )
 
     def _removed(self, what: str, last: bool) -> str:
@@ -225,5 +225,5 @@ class PersonPage(QWidget):
         person, (sample,) = self._person, self.grid.selected_samples()
         self._session.edit(
             "Changed the portrait.",
-            lambda library: library.gallery.choose_portrait(person.id, sample),
+            lambda workspace: workspace.gallery.choose_portrait(person.id, sample),
         )

@@ -40,6 +40,6 @@ class PersonFacts(QFrame):
             self._advice.setText("Recording more, with the head turned, will help.")
         else:
             self._advice.setText("Well covered.")
-        self.confused.show_scores(profile.confused_with, profile.bar)
+        self.confused.show_scores(profile.confused_with, profile.threshold)
         self._alone.setVisible(bool(profile.stable_space) and not profile.confused_with)
         self.plot.show_dots(profile.stable_space)

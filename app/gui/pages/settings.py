@@ -13,7 +13,7 @@ from app.gui.session import Session
 from app.gui.widgets import dialogs
 from app.gui.widgets.basics import STRETCH, button, card, column, label, panel, row
 from core.iss.naming import STRICTNESS
-from models.engines.recipes import PLANS
+from models.engines.recipes import TUNINGS
 
 ENGINES = {
     "deep": "Knows people on other days and in other light. Needs a 22 MB download, once.",
@@ -53,7 +53,7 @@ class SettingsPage(QScrollArea):
             STRICTNESS,
             lambda choice: session.change_settings(strictness=choice),
         )
-        self.engine = Choice("Engine", PLANS, self._switch)
+        self.engine = Choice("Engine", TUNINGS, self._switch)
         for name, note in ENGINES.items():
             self.engine.notes[name].setText(note)
         self.mirror = QCheckBox("Show the camera as a mirror")
@@ -94,7 +94,7 @@ class SettingsPage(QScrollArea):
 
     def _switch(self, name: str) -> None:
         if name != self._session.contents.engine:
-            self._session.start(lambda library: library.switch(name))
+            self._session.start(lambda workspace: workspace.switch(name))
 
     def _add_to_menu(self) -> None:
         said = "Stableface is now in the application menu."
@@ -103,7 +103,7 @@ class SettingsPage(QScrollArea):
     def _ask_to_erase(self) -> None:
         def erase() -> None:
             self._session.jobs.submit(
-                lambda library: library.erase(), lambda _: self._session.changed("Erased.")
+                lambda workspace: workspace.erase(), lambda _: self._session.changed("Erased.")
             )
 
         text = "All people, pictures, sightings and settings. This can't be undone."

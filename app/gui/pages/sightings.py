@@ -110,7 +110,7 @@ class SightingsPage(QWidget):
             day = date(picked.year(), picked.month(), picked.day())
             only = day if self.one_day.isChecked() else None
             self._session.reads.submit(
-                lambda library: list_sightings(library.gallery, person, only), self._show
+                lambda workspace: list_sightings(workspace.gallery, person, only), self._show
             )
 
     def _show(self, sightings: Sequence[Sighting]) -> None:
@@ -150,7 +150,7 @@ class SightingsPage(QWidget):
     def _ask_to_clear(self) -> None:
         def clear() -> None:
             self._session.jobs.submit(
-                lambda library: clear_sightings(library.gallery), lambda _: self._load()
+                lambda workspace: clear_sightings(workspace.gallery), lambda _: self._load()
             )
 
         text = "Everyone's, on every day. This can't be undone."

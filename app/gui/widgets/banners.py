@@ -9,7 +9,7 @@ from app.gui.jobs import Job
 from app.gui.session import Session
 from app.gui.widgets import dialogs
 from app.gui.widgets.basics import button, label, row
-from app.workspace.workspace import Library
+from app.workspace.workspace import Workspace
 from models.engines.networks import adopt
 
 MESSAGE_MS, PATIENCE_MS = 10_000, 300
@@ -89,7 +89,7 @@ class SetupBanner(Banner):
         self._session, self._retry = session, session.last_first
         self._classic = button(
             "Use the built-in engine",
-            lambda: self._start(lambda library: library.switch("classic")),
+            lambda: self._start(lambda workspace: workspace.switch("classic")),
         )
         self._dismiss = button("Not now", lambda: self.hide())
         again = button("Try again", lambda: self._start(self._retry), "primary")
@@ -99,10 +99,10 @@ class SetupBanner(Banner):
         session.fell_back.connect(self._offer_upgrade)
 
     def use_folder(self) -> None:
-        def work(library: Library) -> None:
+        def work(workspace: Workspace) -> None:
             assert folder
             adopt(folder)
-            library.switch("deep")
+            workspace.switch("deep")
 
         if folder := dialogs.folder_to_open(self, "The folder with the two network files"):
             self._start(work)
@@ -112,7 +112,7 @@ class SetupBanner(Banner):
         self._offer(message, working=self._session.engine is not None)
 
     def _offer_upgrade(self, message: str) -> None:
-        self._retry = lambda library: library.switch("deep")
+        self._retry = lambda workspace: workspace.switch("deep")
         self._offer(message, working=True)
 
     def _offer(self, message: str, working: bool) -> None:
@@ -120,6 +120,6 @@ class SetupBanner(Banner):
         self._dismiss.setVisible(working)
         self.say(message)
 
-    def _start(self, first: Callable[[Library], object]) -> None:
+    def _start(self, first: Callable[[Workspace], object]) -> None:
         self.hide()
         self._session.start(first)

@@ -16,11 +16,11 @@ class StabilityBars(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.closest: Sequence[tuple[str, float]] = ()
-        self._bar = math.inf
+        self._threshold = math.inf
         self.setAccessibleName("Closest people")
 
-    def show_scores(self, closest: Sequence[tuple[str, float]], bar: float) -> None:
-        self.closest, self._bar = closest, bar
+    def show_scores(self, closest: Sequence[tuple[str, float]], threshold: float) -> None:
+        self.closest, self._threshold = closest, threshold
         self.setAccessibleDescription(", ".join(f"{name} {score:.2f}" for name, score in closest))
         line = self.fontMetrics().height()
         self.setFixedHeight(len(closest) * (line + 16) + (line if closest else 0))
@@ -31,7 +31,7 @@ class StabilityBars(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, metrics, width = colours(), self.fontMetrics(), self.width()
-        line, mark, top = metrics.height(), self._across(self._bar), 0
+        line, mark, top = metrics.height(), self._across(self._threshold), 0
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for name, stability in self.closest:
@@ -42,7 +42,7 @@ class StabilityBars(QWidget):
                 )
                 painter.drawText(words, Qt.AlignmentFlag.AlignRight, f"{stability:.2f}")
                 painter.setPen(Qt.PenStyle.NoPen)
-                fill = theme.accent if stability > self._bar else theme.muted
+                fill = theme.accent if stability > self._threshold else theme.muted
                 for colour, length in ((theme.hover, width), (fill, self._across(stability))):
                     painter.setBrush(QColor(colour))
                     painter.drawRoundedRect(QRectF(0, top + line + 3, length, 6), 3, 3)
@@ -51,4 +51,6 @@ class StabilityBars(QWidget):
                 top += line + 16
             painter.setPen(QColor(theme.muted))
             under = QRectF(mark - 100, top - 2, 200, line)
-            painter.drawText(under, Qt.AlignmentFlag.AlignCenter, f"a name needs {self._bar:.2f}")
+            painter.drawText(
+                under, Qt.AlignmentFlag.AlignCenter, f"a name needs {self._threshold:.2f}"
+            )

@@ -9,7 +9,7 @@ from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QTransform
 from app.gui.jobs import Job
 from app.gui.session import Session
 from app.gui.theme import colours
-from app.workspace.workspace import Library
+from app.workspace.workspace import Workspace
 
 MOST_KEPT, MOST_WAITING = 300, 150
 
@@ -53,6 +53,6 @@ class Thumbnails(QObject):
         self.loaded.emit()
 
 
-def _read(sample: int, library: Library) -> QImage:
-    found = library.gallery.sample(sample)
+def _read(sample: int, workspace: Workspace) -> QImage:
+    found = workspace.gallery.sample(sample)
     return QImage.fromData(found.jpeg) if found else QImage()

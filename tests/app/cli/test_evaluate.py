@@ -12,7 +12,7 @@ from tests.helpers import generated, save
 def test_the_figures_of_a_known_trial():
     rows = [[0.6, 0.1, 0], [0.3, 0.5, 0], [0.3, 0.2, 0.1], [-np.inf] * 3, [0.4, 0, 0], [0.1, 0, 0]]
     trial = Trial("ABC", np.array([0, 0, 2, 1, STRANGER, STRANGER]), floats(rows))
-    report = summarise(trial, bar=0.35)
+    report = summarise(trial, threshold=0.35)
     assert (report.ranks, report.without_a_face) == ([25, 50, 75], 1)
     assert report.as_shipped == Rates(25, 25, 50)
     assert report.curve == [Rates(25, 25, 0), Rates(25, 50, 50)]

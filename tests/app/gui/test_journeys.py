@@ -265,4 +265,6 @@ def test_settings_and_other_processes_reach_the_live_view(demo, launch, tmp_path
     user.until(lambda: "deep engine" in user.window.status.text())
     user.sees("Z")
     user.click("Strict")
-    user.until(lambda: user.session.view.faces and 0.25 < user.session.view.faces[0].bar < 0.3)
+    user.until(
+        lambda: user.session.view.faces and 0.25 < user.session.view.faces[0].threshold < 0.3
+    )

@@ -13,7 +13,7 @@ from app.demo.generated import Appearance, generate
 from app.gui import system
 from app.gui.pages.settings import RATES
 from app.gui.widgets.overlay import annotated
-from app.live.recogniser import SeenFace, Watcher
+from app.live.recogniser import Recogniser, SeenFace
 from app.sources.kinds import Camera
 from benchmarks.data import ROOT
 from core.faces import Box
@@ -60,7 +60,7 @@ def test_the_picture_goes_on_while_recognition_is_stuck(demo, webcam, launch, mo
     release, painted = threading.Event(), set()
     user = launch(Camera(0))
     user.until(lambda: user.session.faces)
-    monkeypatch.setattr(Watcher, "frame", lambda *_: release.wait() and [])
+    monkeypatch.setattr(Recogniser, "frame", lambda *_: release.wait() and [])
     user.window.live.video.painted.connect(lambda frame: painted.add(frame.index))
     user.until(lambda: len(painted) > 20)
     user.until(lambda: not user.session.faces)

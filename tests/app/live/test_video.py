@@ -12,7 +12,7 @@ from benchmarks.scenes import RATE, at, bust, stage
 from benchmarks.video import enrol, lingering, names, naming, watch
 from models.faces.quality import Flaw
 from models.gallery.gallery import Gallery
-from models.gallery.snapshot import load_roster
+from models.gallery.snapshot import load_snapshot
 
 
 @pytest.fixture
@@ -39,9 +39,9 @@ def test_strangers_are_unknown(deep, cast, home, people):
     with Gallery(home) as gallery:
         for person in gallery.people()[people:]:
             gallery.delete(person.id)
-        roster = load_roster(gallery, deep)
+        snapshot = load_snapshot(gallery, deep)
     for number in range(6, 11):
-        frames = watch(deep, roster, scenes.clip(f"speakers/{number:02}", seconds=1.5))
+        frames = watch(deep, snapshot, scenes.clip(f"speakers/{number:02}", seconds=1.5))
         assert all([face.name for face in faces] == [None] for faces in frames)
 
 
@@ -54,8 +54,8 @@ def test_tiny_faces_get_no_name_and_bottles_no_box(seen):
 
 
 def test_two_people_together(deep, gallery):
-    roster = enrol(gallery, deep, {name: VIDEO / f"{name}.mp4" for name in ("woman", "man")})
-    frames = watch(deep, roster, scenes.clip("woman-and-man"), 12)
+    snapshot = enrol(gallery, deep, {name: VIDEO / f"{name}.mp4" for name in ("woman", "man")})
+    frames = watch(deep, snapshot, scenes.clip("woman-and-man"), 12)
     pairs = [[face.name for face in sorted(faces, key=lambda f: f.box)] for faces in frames]
     assert pairs.count(["woman", "man"]) >= 0.9 * len(pairs)
 
@@ -78,12 +78,12 @@ def test_the_old_name_goes_when_another_takes_the_spot(seen, scene, second, name
 @pytest.mark.parametrize(("first", "second"), [("mpgl0", "mmdb1"), ("mmdb1", "mpgl0")])
 def test_a_look_alike_neither_inherits_the_name_nor_earns_it(deep, gallery, first, second):
     folder = DATA / "people" / "vidtimit"
-    roster = enrol(gallery, deep, {first: folder / "enroll" / first})
+    snapshot = enrol(gallery, deep, {first: folder / "enroll" / first})
     own, other = (
         [read_photo(path) for path in sorted((folder / "probe" / name).iterdir()) for _ in range(4)]
         for name in (first, second)
     )
-    assert lingering(watch(deep, roster, own[:RATE] + other), first, since=1) <= 0.3
+    assert lingering(watch(deep, snapshot, own[:RATE] + other), first, since=1) <= 0.3
 
 
 @pytest.mark.parametrize(
@@ -113,8 +113,8 @@ def test_classic_names_ada_for_the_rest_of_the_day_and_no_stranger(
     shared, classic, gallery, tmp_path
 ):
     first = write_clip(tmp_path / "first.mp4", scenes.clip("fadg0-day1", seconds=30))
-    roster = enrol(gallery, classic, {"Ada": first} | {path.stem: path for path in SPEAKERS[:5]})
-    result = naming(watch(classic, roster, scenes.clip("fadg0-day1", start=30)), "Ada")
+    snapshot = enrol(gallery, classic, {"Ada": first} | {path.stem: path for path in SPEAKERS[:5]})
+    result = naming(watch(classic, snapshot, scenes.clip("fadg0-day1", start=30)), "Ada")
     assert result["named right, %"] >= 90 and not result["frames with another name"]
     for number in range(6, 11):
-        assert not any(names(watch(classic, roster, scenes.clip(f"speakers/{number:02}"))))
+        assert not any(names(watch(classic, snapshot, scenes.clip(f"speakers/{number:02}"))))

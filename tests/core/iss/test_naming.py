@@ -26,9 +26,13 @@ def test_choosing_names(stabilities, names):
 
 
 def test_the_bar_rises_with_the_gallery_and_with_strictness():
-    assert CALIBRATION.bar(1) == CALIBRATION.bar(30) == pytest.approx(0.2)
-    assert CALIBRATION.bar(3000) == pytest.approx(0.26)
-    assert CALIBRATION.bar(1, "relaxed") < CALIBRATION.bar(1) < CALIBRATION.bar(1, "strict")
+    assert CALIBRATION.threshold_for(1) == CALIBRATION.threshold_for(30) == pytest.approx(0.2)
+    assert CALIBRATION.threshold_for(3000) == pytest.approx(0.26)
+    assert (
+        CALIBRATION.threshold_for(1, "relaxed")
+        < CALIBRATION.threshold_for(1)
+        < CALIBRATION.threshold_for(1, "strict")
+    )
 
 
 def test_confidence_falls_with_weakness_and_with_a_rival():
@@ -48,7 +52,7 @@ def test_a_stranger_who_often_passes_the_threshold_collects_no_name_in_an_hour()
     assert (looks > 0.2).mean() > 0.1
     for index, look in enumerate(looks):
         evidence.add(floats(look), 1, index / 4)
-        assert evidence.stabilities[0] < evidence.bar(0.2)
+        assert evidence.stabilities[0] < evidence.threshold(0.2)
 
 
 def test_doubt_outlasts_one_bad_frame_but_not_another_person():

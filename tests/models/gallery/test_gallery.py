@@ -13,7 +13,7 @@ from models.faces.samples import Take
 from models.gallery.gallery import Gallery
 from models.gallery.names import checked_name
 from models.gallery.sightings import VisitLog
-from models.gallery.snapshot import derive, load_roster, switch_engine
+from models.gallery.snapshot import derive, load_snapshot, switch_engine
 from tests.helpers import add, all_bytes, contents, take_of
 
 
@@ -23,7 +23,7 @@ def rows(gallery, table):
 
 
 def stabilities(gallery, engine):
-    return load_roster(gallery, engine).isnn.stability(take_of(0, start=9).faces)
+    return load_snapshot(gallery, engine).isnn.stability(take_of(0, start=9).faces)
 
 
 def test_enrolling_leaves_the_sga_and_everyone_else_bit_for_bit(gallery, classic):
