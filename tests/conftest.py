@@ -1,5 +1,4 @@
 import os
-import shutil
 import socket
 import threading
 import time
@@ -9,14 +8,12 @@ from hypothesis import HealthCheck, settings
 
 import app  # noqa: F401  (sets the libraries' environment before they load)
 from app.cli.main import run
-from app.demo.show import prepare_demo
 from benchmarks.data import SHARED
-from benchmarks.video import CAST, enrol
-from core.progress import unwatched
 from models.engines.engine import load_engine
 from models.gallery.gallery import Gallery
 from tests.helpers import Outcome
-from tests.webcam import Webcam
+
+pytest_plugins = ["tests.galleries", "tests.webcam"]
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ["STABLEFACE_MODELS"] = str(SHARED / "models")  # set, so nothing is downloaded
@@ -102,43 +99,3 @@ def classic():
 @pytest.fixture(scope="session")
 def deep(shared):
     return load_engine("deep")
-
-
-@pytest.fixture(scope="session")
-def demo_original(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("demo")
-    prepare_demo(folder, "classic", unwatched, print)
-    return folder
-
-
-@pytest.fixture
-def demo(demo_original, home):
-    """The home holds Samples A, B and C under `classic`. Returns the folder with their clips."""
-    home.mkdir(0o700)
-    shutil.copy(demo_original / "gallery.db", home)
-    return demo_original
-
-
-@pytest.fixture(scope="session")
-def cast_original(deep, tmp_path_factory):
-    with Gallery(tmp_path_factory.mktemp("cast")) as gallery:
-        return gallery.store.path, enrol(gallery, deep, CAST)
-
-
-@pytest.fixture
-def cast(cast_original, home):
-    """The home holds Ada from day 1, and speakers 01 to 05. Returns their snapshot."""
-    path, snapshot = cast_original
-    home.mkdir(0o700)
-    shutil.copy(path, home)
-    return snapshot
-
-
-@pytest.fixture
-def webcam(monkeypatch):
-    monkeypatch.setattr("app.sources.feed.STALL_SECONDS", 0.6)
-    monkeypatch.setattr("app.sources.feed.SLOW_OPEN_SECONDS", 0.3)
-    monkeypatch.setattr("app.sources.feed.RETRY_SECONDS", 0.1)
-    stand_in = Webcam(monkeypatch)
-    yield stand_in
-    stand_in.recover()

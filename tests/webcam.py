@@ -4,6 +4,7 @@ import threading
 import time
 
 import cv2
+import pytest
 from cv2_enumerate_cameras import CameraInfo
 
 from app.demo.generated import Appearance, generate
@@ -69,3 +70,13 @@ class _Capture:
     def release(self):
         self._webcam.in_use -= self._open
         self._open = False
+
+
+@pytest.fixture
+def webcam(monkeypatch):
+    monkeypatch.setattr("app.sources.feed.STALL_SECONDS", 0.6)
+    monkeypatch.setattr("app.sources.feed.SLOW_OPEN_SECONDS", 0.3)
+    monkeypatch.setattr("app.sources.feed.RETRY_SECONDS", 0.1)
+    stand_in = Webcam(monkeypatch)
+    yield stand_in
+    stand_in.recover()

@@ -157,7 +157,7 @@ class Recogniser:
         # Small steps can lead from one person to another, so a clear view must fit the verdict.
         if evidence.person is not None:
             own = stabilities[evidence.person]
-            # After a jump, a look-alike could pass the threshold, but not come near the track's average.
+            # After a jump, a look-alike could be named, but not come near the track's average.
             usual = max(self.threshold, evidence.stabilities[evidence.person] - SURPRISE)
             if own > (calibration.plausible if unbroken else usual):
                 return True

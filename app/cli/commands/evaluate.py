@@ -25,7 +25,7 @@ def evaluate(
         trial = run_trial(folder, engine, measure, progress, tell)
     calibrated = (measure, space) == ("ISS4", "sga")
     report = summarise(
-        trial, engine.recipe.calibration.progress(len(trial.names)) if calibrated else None
+        trial, engine.recipe.calibration.threshold_for(len(trial.names)) if calibrated else None
     )
     title = f"{engine_name} engine, {measure}, {space.upper()} face space"
     if as_json:

@@ -1,0 +1,1 @@
+"""The commands' arguments and help. Each imports its work late, so that --help is instant."""

@@ -1,0 +1,36 @@
+"""Enrolling."""
+
+from pathlib import Path
+
+import click
+
+from app.cli.syntax.options import FOLDER, SECONDS
+
+
+@click.command()
+@click.argument("name", required=False)
+@click.argument("sources", metavar="[SOURCE]...", nargs=-1)
+@click.option("--people", "folder", type=FOLDER, help="Enrol a person from each sub-folder.")
+@click.option(
+    "--seconds",
+    type=SECONDS,
+    default=60,
+    show_default=True,
+    help="How long to record a camera or stream.",
+)
+@click.option("--yes", is_flag=True, help="Add a face even if it seems to be somebody else's.")
+def enroll(
+    name: str | None, sources: tuple[str, ...], folder: Path | None, seconds: float, yes: bool
+) -> None:
+    """Enrol a new person, or add recordings to an enrolled one."""
+    if not (name is None if folder else sources):
+        raise click.UsageError("Give a NAME and a SOURCE, or else --people DIR.")
+    from app.cli.commands.enroll import enroll_folders, enroll_person
+
+    if folder:
+        enroll_folders(folder, yes)
+    else:
+        enroll_person(name or "", sources, seconds, yes)
+
+
+COMMANDS = [enroll]
