@@ -1,0 +1,73 @@
+"""Who is there: the one rule for arrivals and departures, in timelines and sightings alike."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+from uuid import uuid4
+
+LEAVE_AFTER = 30.0  # seconds out of sight, which end a visit before a camera
+TIMELINE_GAP = 1.0  # and a stay in a video file
+
+
+@dataclass(frozen=True)
+class Visit:
+    """Its times are seconds: since the epoch before a camera, and from the start in a file."""
+
+    id: str
+    person: str
+    camera: str
+    first: float
+    last: float
+
+
+class Changes(NamedTuple):
+    arrived: list[Visit]
+    left: list[Visit]
+
+
+@dataclass
+class _Stay:
+    visit: Visit
+    track: int  # on which the person was last seen,
+    before: Visit | None = None  # and the visit as it was until that track
+
+
+class Presence:
+    def __init__(self, camera: str, leave_after: float = LEAVE_AFTER) -> None:
+        self._camera, self._leave_after = camera, leave_after
+        self._stays: dict[str, _Stay] = {}
+
+    @property
+    def visits(self) -> list[Visit]:
+        """Those that have not ended."""
+        return [stay.visit for stay in self._stays.values()]
+
+    def see(self, people: Mapping[str, int], time: float) -> Changes:
+        """The track of each person in view. A clock that is set far back ends every visit too."""
+        left = [visit for visit in self.visits if abs(time - visit.last) > self._leave_after]
+        for visit in left:
+            del self._stays[visit.person]
+        arrived = []
+        for person, track in people.items():
+            if stay := self._stays.get(person):
+                if track != stay.track:
+                    stay.track, stay.before = track, stay.visit
+                stay.visit = replace(stay.visit, last=max(time, stay.visit.last))
+            else:
+                arrived.append(Visit(uuid4().hex, person, self._camera, time, time))
+                self._stays[person] = _Stay(arrived[-1], track)
+        return Changes(arrived, left)
+
+    def retract(self, person: str, track: int) -> Visit | None:
+        """The track was not that person. Returns their visit if nothing else is left of it."""
+        stay = self._stays.get(person)
+        if stay is None or stay.track != track:
+            return None
+        if stay.before is None:
+            return self._stays.pop(person).visit
+        stay.visit = stay.before
+        return None
+
+    def close(self) -> list[Visit]:
+        left, self._stays = self.visits, {}
+        return left

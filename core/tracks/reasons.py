@@ -1,0 +1,12 @@
+"""Why a face that is good enough to judge has no name. The values are the words that users see."""
+
+from enum import StrEnum
+
+
+class Reason(StrEnum):
+    NOBODY_ENROLLED = "nobody is enrolled"
+    NO_MATCH = "no match"
+    TOO_CLOSE = "too close to call"  # between two people for the face, or two faces for a person
+    LOOKING = "still looking"
+    SPOOF = "photo or screen"
+    REJECTED = "corrected"  # the user has said that it is not the person whom it matches
