@@ -1,43 +1,82 @@
 """The user's choices, in one small JSON file beside the gallery."""
 
 import json
-from dataclasses import asdict, dataclass, replace
+import threading
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
-from core.iss.naming import STRICTNESS
+import msgspec
+
+from app.live.events import EventKind
+from core.errors import StablefaceError
 from models.folders import make_private, replacing
 
 FILE_NAME = "settings.json"
 
+_changing = threading.Lock()
 
-@dataclass(frozen=True)
-class Settings:
-    strictness: str = "balanced"
+
+class Choices(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A misspelt key is an error: passed over, it would quietly leave its default in force."""
+
+
+class SavedCamera(Choices, frozen=True):
+    name: str
+    kind: Literal["camera", "stream", "video"]
+    source: str  # a camera's identity, a path, or the safe parts of a URL
+    locked: bool = False  # the whole URL is with `passwords`
+    rotate: Literal[0, 90, 180, 270] = 0  # clockwise
+    liveness: bool = True
+
+
+class Address(Choices, frozen=True):
+    shown: str  # the safe parts of a URL
+    locked: bool = False  # the whole URL is with `passwords`
+
+
+class Destinations(Choices, frozen=True):
+    notify: tuple[EventKind, ...] = ()  # the kinds that raise a desktop notification,
+    muted: tuple[tuple[EventKind, str], ...] = ()  # but not for these people, by id
+    program: str = ""
+    webhook: Address | None = None
+    mqtt: Address | None = None
+
+
+class Settings(Choices, frozen=True):
+    strictness: Literal["relaxed", "balanced", "strict"] = "balanced"
     mirror: bool = True
     sightings: bool = False
+    retention_days: Annotated[int, msgspec.Meta(ge=1, le=36500)] | None = None
+    leave_after: Annotated[float, msgspec.Meta(gt=0)] = 30.0  # seconds out of view that end a visit
+    cameras: tuple[SavedCamera, ...] = ()
+    destinations: Destinations = Destinations()
+    close_to_tray: bool = False
+    geometry: str = ""  # the window's place, as Qt saves it, in Base64
     # The window's last source: its kind, and a camera's identity, a path, or a URL.
     source_kind: str = ""  # off, camera, video, stream, or locked-stream: one without its password
     source: str = ""
 
 
 def load_settings(home: Path) -> Settings:
-    """Whatever is missing or makes no sense is at its default."""
+    path = home / FILE_NAME
     try:
-        saved = dict(json.loads((home / FILE_NAME).read_bytes()))
-    except (OSError, ValueError, TypeError):
+        return msgspec.convert(json.loads(path.read_bytes()), Settings)
+    except FileNotFoundError:
         return Settings()
-    defaults = asdict(Settings())
-    sound = {key: saved[key] for key in defaults if type(saved.get(key)) is type(defaults[key])}
-    if sound.get("strictness") not in STRICTNESS:
-        sound.pop("strictness", None)
-    return Settings(**sound)
+    except OSError as error:
+        raise StablefaceError(f"Can't read {path}: {error.strerror}. Check it.") from error
+    except (ValueError, msgspec.ValidationError) as error:
+        raise StablefaceError(
+            f"{path} has a mistake: {error}. Correct it, or delete the file to get the defaults."
+        ) from error
 
 
 def change_settings(home: Path, **changes: Any) -> Settings:
     """Starts from the file, so that another process's changes are kept."""
-    settings = replace(load_settings(home), **changes)
-    make_private(home)
-    with replacing(home / FILE_NAME) as scratch:
-        scratch.write_text(json.dumps(asdict(settings), indent=2))
+    with _changing:
+        fields = msgspec.to_builtins(msgspec.structs.replace(load_settings(home), **changes))
+        settings = msgspec.convert(fields, Settings)  # never write what can't be read back
+        make_private(home)
+        with replacing(home / FILE_NAME) as scratch:
+            scratch.write_text(json.dumps(fields, indent=2, ensure_ascii=False), "utf-8")
     return settings

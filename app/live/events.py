@@ -1,0 +1,51 @@
+"""What happens before a camera, as it is told to the outside."""
+
+import json
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+
+class EventKind(StrEnum):
+    ARRIVED = "arrived"
+    LEFT = "left"
+    STRANGER = "stranger"
+    SPOOF = "spoof"
+    CAMERA_LOST = "camera_lost"
+    CAMERA_BACK = "camera_back"
+
+
+SENTENCES = {
+    EventKind.ARRIVED: "{name} arrived at {camera}",
+    EventKind.LEFT: "{name} left {camera}",
+    EventKind.STRANGER: "A stranger is at {camera}",
+    EventKind.SPOOF: "A photo or screen was shown to {camera}",
+    EventKind.CAMERA_LOST: "{camera} stopped sending pictures",
+    EventKind.CAMERA_BACK: "{camera} is back",
+}
+
+
+@dataclass(frozen=True)
+class Event:
+    kind: EventKind
+    time: datetime  # with a time zone
+    camera: str
+    name: str | None = None
+    confidence: float | None = None
+    person: str | None = None  # an id in the gallery, which outlasts a rename
+
+    @property
+    def sentence(self) -> str:
+        return SENTENCES[self.kind].format(name=self.name, camera=self.camera)
+
+    @property
+    def json(self) -> str:
+        """One line, the same for every destination."""
+        fields = {
+            "event": self.kind,
+            "time": self.time.astimezone().isoformat(timespec="seconds"),
+            "name": self.name,
+            "camera": self.camera,
+            "confidence": None if self.confidence is None else round(self.confidence, 3),
+        }
+        return json.dumps(fields, ensure_ascii=False)

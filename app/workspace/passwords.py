@@ -1,0 +1,56 @@
+"""URLs that hold a secret. They go to the system's keyring, or come from the environment.
+
+A URL is kept whole, because a secret can be in any part of it. `purpose` is "webhook", "mqtt", or
+"camera" and its name; `shown` is the URL's safe form, which the settings hold.
+"""
+
+import os
+import re
+from contextlib import suppress
+
+import keyring
+from keyring.errors import KeyringError
+
+from core.errors import StablefaceError
+
+SERVICE = "stableface"
+
+
+def variable(purpose: str) -> str:
+    """The name in the environment, which a shell only takes in ASCII."""
+    words = re.sub(r"[\W_]+", "_", purpose.upper())
+    return "STABLEFACE_" + re.sub(r"[^\x00-\x7f]", lambda found: f"{ord(found[0]):X}", words)
+
+
+def keep(purpose: str, shown: str, url: str) -> str | None:
+    """Returns what to tell the user if the URL could not be kept."""
+    try:
+        keyring.set_password(SERVICE, _account(purpose, shown), url)
+    except KeyringError:
+        return (
+            "No keyring is open on this computer, so the password was not saved. "
+            f"Set {variable(purpose)} to the whole URL where Stableface runs."
+        )
+    return None
+
+
+def fetch(purpose: str, shown: str) -> str:
+    """May wait while the system asks the user to unlock the keyring."""
+    url = os.environ.get(variable(purpose))
+    with suppress(KeyringError):
+        url = url or keyring.get_password(SERVICE, _account(purpose, shown))
+    if not url:
+        raise StablefaceError(
+            f"The keyring has no password for {shown}. "
+            f"Enter it again, or set {variable(purpose)} to the whole URL."
+        )
+    return url
+
+
+def forget(purpose: str, shown: str) -> None:
+    with suppress(KeyringError):
+        keyring.delete_password(SERVICE, _account(purpose, shown))
+
+
+def _account(purpose: str, shown: str) -> str:
+    return f"{purpose} at {shown}"
