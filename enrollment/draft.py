@@ -1,0 +1,61 @@
+"""What an enrolment saves: whose it is, its takes, and a subnet that has grown with them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from core.arrays import Floats
+from core.iss.subnet import Subnet, SubnetLearner
+from enrollment.one_person import DifferentPeople, clearly_differ
+from models.engines.engine import Engine
+from models.faces.samples import Sample, Take
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    """It refers to nothing in the gallery but an id, so it outlasts any edit there."""
+
+    engine: Engine
+    name: str  # a new person's; an enrolled one keeps whatever name they have by then
+    person: str | None = None  # an enrolled person's id
+    takes: Sequence[Take] = ()
+    insisted: bool = False  # the user has seen that the faces differ, and says that they are one
+    learner: SubnetLearner | None = None  # if one has practised during the recording
+
+    @property
+    def samples(self) -> list[Sample]:
+        return [sample for take in self.takes for sample in take.samples]
+
+    @property
+    def faces(self) -> Floats:
+        """(count, p)"""
+        return np.vstack([self.engine.recipe.strangers.faces[:0], *(t.faces for t in self.takes)])
+
+    def under(self, engine: Engine) -> Self:
+        """The same pictures as `engine` sees them."""
+        if engine.recipe.id == self.engine.recipe.id:
+            return self
+        takes = [take_of(engine, take.source, take.samples) for take in self.takes]
+        return replace(self, engine=engine, takes=takes, learner=None)
+
+    def check(self, name: str, known: Floats) -> None:
+        """Raises DifferentPeople unless each take fits `name`'s faces and the takes before it."""
+        # Nobody can have insisted on a person who took the name meanwhile.
+        if self.insisted and (self.person or not len(known)):
+            return
+        for take in self.takes:
+            if clearly_differ(known, take.faces, self.engine.recipe):
+                raise DifferentPeople(take.source, name)
+            known = np.vstack([known, take.faces])
+
+    def subnet(self, known: Floats) -> Subnet:
+        """Of the person's `known` faces and the new ones together."""
+        recipe = self.engine.recipe
+        learner = self.learner or recipe.learner()
+        return learner.finish(np.vstack([known, self.faces]), recipe.tuning.steps)
+
+
+def take_of(engine: Engine, source: str, samples: Sequence[Sample]) -> Take:
+    return Take(source, samples, [engine.vectors(sample) for sample in samples])
