@@ -6,6 +6,7 @@ from core.arrays import Floats, evenly
 from core.errors import StablefaceError
 from core.iss.isnn import distances
 from models.engines.recipes import Recipe
+from models.gallery.snapshot import Snapshot
 
 FACES_COMPARED = 24
 WELL_KNOWN = 10  # faces
@@ -35,3 +36,10 @@ def most_typical(faces: Floats, count: int = 1) -> list[int]:
     """The rows of the faces (count, p) that stand best for them all, to show to the user."""
     gaps = distances(faces, faces.mean(axis=0)[None])[:, 0]
     return [int(row) for row in np.argsort(gaps)[:count]]
+
+
+def resemblances(faces: Floats, snapshot: Snapshot) -> list[tuple[int, float]]:
+    """Everyone's place in the snapshot and typical stability for these faces, the closest first."""
+    some = faces[evenly(len(faces), FACES_COMPARED)]
+    typical = np.median(snapshot.isnn.stability(some), axis=0)
+    return [(int(index), float(typical[index])) for index in np.argsort(-typical)]
