@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 
 @dataclass(frozen=True)
@@ -21,15 +21,18 @@ class Colours:
     on_accent: str
     tint: str
     warning: str
+    warning_tint: str
 
 
 LIGHT = Colours(
     window="#f3f5f6", card="#ffffff", hover="#e6eaec", line="#d0d7db", text="#1a2226",
     muted="#59666d", accent="#0b7a6b", on_accent="#ffffff", tint="#d9efeb", warning="#b03a1e",
+    warning_tint="#fbe4dd",
 )  # fmt: skip
 DARK = Colours(
     window="#15191c", card="#20262a", hover="#2c3439", line="#3b454b", text="#e9eef0",
     muted="#9daab1", accent="#43cdb8", on_accent="#06221e", tint="#1b3d39", warning="#ff9b80",
+    warning_tint="#47231b",
 )  # fmt: skip
 ASSETS = Path(str(resources.files("assets")))
 STAGE = "#0c0f11"  # behind video, in both themes
@@ -37,9 +40,9 @@ STAGE = "#0c0f11"  # behind video, in both themes
 STYLE = """
 QLabel[role=title] {{ font-size: 19pt; font-weight: 600; }}
 QLabel[role=heading] {{ font-size: 12pt; font-weight: 600; }}
-QLabel[role=muted], QStatusBar QLabel {{ color: {muted}; }}
+QLabel[role=strong] {{ font-weight: 600; }}
+QLabel[role=muted] {{ color: {muted}; }}
 QLabel[role=warning] {{ color: {warning}; font-weight: 600; }}
-QStatusBar::item {{ border: none; }}
 QPushButton {{
     background: {card}; border: 1px solid {line}; border-radius: 7px; padding: 7px 14px;
 }}
@@ -54,12 +57,39 @@ QPushButton::menu-indicator {{ subcontrol-position: right center; left: -8px; }}
 QPushButton[role=page] {{ background: none; border-color: transparent; padding: 7px 16px; }}
 QPushButton[role=page]:hover {{ background: {hover}; }}
 QPushButton[role=page]:checked {{ background: {tint}; color: {accent}; }}
+QPushButton[role=quiet] {{ background: none; border-color: transparent; }}
+QPushButton[role=quiet]:hover {{ background: {hover}; }}
+QPushButton[role=link], QPushButton[role=alert] {{
+    background: none; border-color: transparent; border-radius: 4px; padding: 2px 0;
+    color: {accent}; text-align: left;
+}}
+QPushButton[role=alert] {{ color: {warning}; font-weight: 600; }}
+QPushButton[role=link]:hover, QPushButton[role=alert]:hover {{ text-decoration: underline; }}
+QFrame[role=notice] QPushButton, QFrame[role=error] QPushButton {{ padding: 3px 12px; }}
+QFrame[role=caption] QPushButton {{ padding: 2px 24px 2px 8px; }}
+QFrame[role=caption] QPushButton::menu-indicator {{ left: -4px; }}
 QPushButton:focus {{ border-color: {text}; }}
 QPushButton:disabled {{ background: {hover}; border-color: {hover}; color: {muted}; }}
-QLineEdit, QComboBox, QDateEdit {{
+QPushButton[role=quiet]:disabled, QPushButton[role=link]:disabled {{
+    background: none; border-color: transparent;
+}}
+QMenu {{ background: {card}; border: 1px solid {line}; padding: 4px; }}
+QMenu::item {{ padding: 6px 22px 6px 10px; border-radius: 5px; }}
+QMenu::item:selected {{ background: {tint}; color: {text}; }}
+QMenu::item:disabled {{ color: {muted}; }}
+QMenu::indicator {{ width: 14px; height: 14px; left: 6px; }}
+QMenu::indicator:checked {{ image: url("{assets}/tick.svg"); }}
+QMenu::separator {{ background: {line}; height: 1px; margin: 4px 6px; }}
+QToolTip {{ background: {card}; color: {text}; border: 1px solid {line}; padding: 4px; }}
+QLineEdit, QComboBox, QDateEdit, QSpinBox {{
     background: {card}; border: 1px solid {line}; border-radius: 7px; padding: 7px;
 }}
-QLineEdit:focus, QComboBox:focus, QDateEdit:focus {{ border-color: {accent}; }}
+QLineEdit:focus, QComboBox:focus, QDateEdit:focus, QSpinBox:focus {{ border-color: {accent}; }}
+QLineEdit:disabled, QComboBox:disabled, QSpinBox:disabled {{ background: {hover}; }}
+QSpinBox::up-button, QSpinBox::down-button {{ width: 0; border: none; }}
+QCalendarWidget #qt_calendar_navigationbar {{ background: {tint}; }}
+QCalendarWidget QToolButton {{ color: {text}; background: none; border: none; padding: 5px; }}
+QCalendarWidget QToolButton::menu-indicator {{ image: none; }}
 QComboBox::drop-down, QDateEdit::drop-down {{ border: none; width: 26px; }}
 QComboBox::down-arrow, QDateEdit::down-arrow, QPushButton::menu-indicator {{
     image: url("{assets}/chevron.svg"); width: 14px; height: 14px;
@@ -85,9 +115,18 @@ QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
 QFrame[role=card] {{ background: {card}; border: 1px solid {line}; border-radius: 10px; }}
 QFrame[role=bar] {{ background: {card}; border-bottom: 1px solid {line}; }}
-QFrame[role=banner] {{ background: {tint}; }}
+QFrame[role=footer] {{ border-top: 1px solid {line}; }}
+QFrame[role=notice] {{ background: {tint}; border-top: 1px solid {accent}; }}
+QFrame[role=error] {{ background: {warning_tint}; border-top: 1px solid {warning}; }}
+QFrame[role=tile] {{ background: {card}; border: 1px solid {line}; }}
+QFrame[role=tile][chosen=true] {{ border-color: {accent}; }}
 QListView[role=bare], QScrollArea {{ background: transparent; border: none; }}
-QTableView {{ border: 1px solid {line}; }}
+QScrollArea > #qt_scrollarea_viewport, QFrame[role=scrolled] {{ background: transparent; }}
+QTableView {{
+    border: 1px solid {line}; gridline-color: {hover}; outline: none;
+    selection-background-color: {tint}; selection-color: {text};
+}}
+QHeaderView {{ background: {card}; }}
 QHeaderView::section {{
     background: {card}; color: {muted}; border: none; border-bottom: 1px solid {line};
     padding: 7px 3px;
@@ -103,6 +142,14 @@ def colours() -> Colours:
 
 def app_icon() -> QIcon:
     return QIcon(str(ASSETS / "icon.svg"))
+
+
+def restyle(widget: QWidget, **properties: object) -> None:
+    """Qt reads the properties that the style sheet selects by only when it is told to."""
+    for name, value in properties.items():
+        widget.setProperty(name, value)
+    widget.style().polish(widget)
+    widget.update()
 
 
 def follow_system_theme(application: QApplication) -> None:

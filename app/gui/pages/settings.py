@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QCheckBox, QFrame, QLabel, QRadioButton, QScrollArea
 
-from app.gui.desktop_entry import add_to_menu
+from app.gui.launchers import add_to_menu
 from app.gui.session import Session
 from app.gui.widgets import dialogs
 from app.gui.widgets.basics import STRETCH, button, card, column, label, panel, row

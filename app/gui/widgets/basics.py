@@ -1,5 +1,6 @@
 """The small parts that every page is built from. Text is always shown as text, never as markup."""
 
+import html
 from collections.abc import Callable
 from datetime import datetime
 
@@ -11,6 +12,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QPushButton,
+    QScrollArea,
     QVBoxLayout,
     QWidget,
 )
@@ -18,6 +20,7 @@ from PySide6.QtWidgets import (
 STRETCH = None
 Part = QWidget | QLayout | None
 CENTRE = Qt.AlignmentFlag.AlignCenter
+CLEAR_MARGIN = 0.15  # in stability, on either side of the threshold
 
 
 def label(text: str = "", role: str = "", wrap: bool = True, centred: bool = False) -> QLabel:
@@ -32,6 +35,17 @@ def label(text: str = "", role: str = "", wrap: bool = True, centred: bool = Fal
 def literal(text: str) -> str:
     """For buttons and menus, where & marks a shortcut."""
     return text.replace("&", "&&")
+
+
+def plain_tip(text: str) -> str:
+    """For tooltips, which take anything that looks like markup for markup."""
+    return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""
+
+
+def match_in_words(stability: float, threshold: float) -> str:
+    if stability > threshold:
+        return "Strong match" if stability > threshold + CLEAR_MARGIN else "Match"
+    return "Close" if stability > threshold - CLEAR_MARGIN else "Unlike"
 
 
 def short(name: str, most: int = 24) -> str:
@@ -86,6 +100,31 @@ def card(*parts: Part) -> QFrame:
     return panel(column(*parts, margin=14, gap=8), "card")
 
 
+def scrolling(layout: QLayout) -> QScrollArea:
+    """For what may be taller than a small window. It is never wider."""
+    area = QScrollArea(widgetResizable=True)
+    area.setWidget(panel(layout, "scrolled"))
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return area
+
+
+class Disclosure(QWidget):
+    """Keeps details one click away. Its text starts with "Show", which turns into "Hide"."""
+
+    def __init__(self, text: str, details: QWidget) -> None:
+        super().__init__()
+        self._text, self._details = text, details
+        self._link = button(text, self._toggle, "link")
+        self.setLayout(column(row(self._link, STRETCH), details, gap=4))
+        details.hide()
+
+    def _toggle(self) -> None:
+        opening = self._details.isHidden()
+        self._details.setVisible(opening)
+        self._link.setText(self._text.replace("Show", "Hide", 1) if opening else self._text)
+
+
 class Placeholder(QFrame):
     """What a pane says, and offers, while it has nothing to show."""
 
@@ -97,7 +136,7 @@ class Placeholder(QFrame):
             label(text, "muted", centred=True),
         )
         offers = row(STRETCH, *buttons, STRETCH)
-        self.setLayout(column(STRETCH, self.title, self.text, offers, STRETCH, margin=40, gap=14))
+        self.setLayout(column(STRETCH, self.title, self.text, offers, STRETCH, margin=24, gap=14))
 
     def say(self, title: str, text: str) -> None:
         self.title.setText(title)

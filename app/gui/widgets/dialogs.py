@@ -1,85 +1,84 @@
 """Questions to the user. None blocks: the answer goes to a callback, and Cancel to nothing."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QListWidget, QPushButton, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QPushButton, QWidget
 
-from app.gui.widgets.basics import STRETCH, button, column, label, row
+from app.gui.widgets.basics import STRETCH, Part, button, column, label, row
 from app.sources.kinds import VIDEO_SUFFIXES
-from models.gallery.gallery import Person
-from models.gallery.names import name_key
 
 VIDEO_PATTERNS = " ".join(f"*{suffix}" for suffix in VIDEO_SUFFIXES)
 PHOTO_PATTERNS = "*.jpg *.jpeg *.png *.webp *.heic *.heif *.avif *.tif *.tiff *.bmp"
 
 
-def _ask(
-    parent: QWidget,
-    title: str,
-    text: str,
-    action: str,
-    then: Callable[[], object],
-    *fields: QWidget,
-    role: str = "primary",
-) -> QPushButton:
-    dialog = QDialog(parent)
-    dialog.setWindowTitle("Stableface")
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setFixedWidth(440)
-    go, cancel = button(action, dialog.accept, role), button("Cancel", dialog.reject)
-    words = label(title, "heading"), label(text, "muted")
-    dialog.setLayout(column(*words, *fields, row(STRETCH, cancel, go), margin=20))
-    (cancel if role == "danger" else go).setDefault(True)
-    dialog.accepted.connect(then)
-    dialog.open()
-    return go
+class Question(QDialog):
+    """A title, a line about it, any fields, and Cancel. `offer` adds the answers."""
+
+    def __init__(
+        self, parent: QWidget, title: str, text: str, *fields: Part, width: int = 440
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Stableface")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setFixedWidth(width)
+        self.title, self.text = label(title, "heading"), label(text, "muted")
+        self._cancel = button("Cancel", self.reject)
+        self._answers = row(STRETCH, self._cancel)
+        self.setLayout(column(self.title, self.text, *fields, self._answers, margin=20))
+
+    def offer(self, action: str, then: Callable[[], object], role: str = "") -> QPushButton:
+        """Enter gives the primary answer, and never a dangerous one."""
+
+        def answer() -> None:
+            self.accept()
+            then()
+
+        offered = button(action, answer, role)
+        self._answers.addWidget(offered)
+        (offered if role == "primary" else self._cancel).setDefault(True)
+        return offered
+
+    def ask(self) -> None:
+        self.resize(self.width(), self.heightForWidth(self.width()))
+        self.open()
 
 
 def confirm(
     parent: QWidget, title: str, text: str, action: str, then: Callable[[], object]
 ) -> None:
-    _ask(parent, title, text, action, then, role="danger")
+    question = Question(parent, title, text)
+    question.offer(action, then, "danger")
+    question.ask()
+
+
+def choose(
+    parent: QWidget, title: str, text: str, answers: Mapping[str, Callable[[], object]]
+) -> None:
+    """The first answer is the main one."""
+    question, (main, *others) = Question(parent, title, text), answers
+    for action in reversed(others):
+        question.offer(action, answers[action])
+    question.offer(main, answers[main], "primary")
+    question.ask()
+
+
+def text_field(name: str, start: str = "", example: str = "") -> QLineEdit:
+    field = QLineEdit(start, placeholderText=example)
+    field.setAccessibleName(name)
+    field.selectAll()
+    return field
 
 
 def ask_text(
     parent: QWidget, title: str, text: str, start: str, action: str, then: Callable[[str], object]
 ) -> None:
-    field = QLineEdit(start)
-    field.setAccessibleName(title)
-    field.selectAll()
-    _ask(parent, title, text, action, lambda: then(field.text()), field)
-
-
-def ask_person(
-    parent: QWidget,
-    title: str,
-    text: str,
-    people: Sequence[Person],
-    action: str,
-    then: Callable[[Person], object],
-) -> None:
-    search, choices = QLineEdit(placeholderText="Search"), QListWidget()
-    search.setAccessibleName("Search people")
-    choices.setAccessibleName("People")
-    choices.setProperty("role", "choices")
-    shown: list[Person] = []
-
-    def narrow(typed: str) -> None:
-        shown[:] = [each for each in people if name_key(typed) in name_key(each.name)]
-        choices.clear()
-        choices.addItems([each.name for each in shown])
-        choices.setCurrentRow(0 if len(shown) == 1 else -1)
-
-    go = _ask(
-        parent, title, text, action, lambda: then(shown[choices.currentRow()]), search, choices
-    )
-    go.setEnabled(False)
-    choices.currentRowChanged.connect(lambda index: go.setEnabled(index >= 0))
-    choices.itemDoubleClicked.connect(go.click)
-    search.textChanged.connect(narrow)
-    narrow("")
+    field = text_field(title, start)
+    question = Question(parent, title, text, field)
+    question.offer(action, lambda: then(field.text()), "primary")
+    question.ask()
 
 
 def file_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
@@ -92,8 +91,16 @@ def files_to_enrol(parent: QWidget) -> list[str]:
     return QFileDialog.getOpenFileNames(parent, "Choose videos or photos", "", kinds)[0]
 
 
-def file_to_save(parent: QWidget, title: str, suggestion: str) -> Path | None:
-    chosen = QFileDialog.getSaveFileName(parent, title, str(Path.home() / suggestion))[0]
+def file_to_save(parent: QWidget, title: str, suggestion: str, *also: str) -> Path | None:
+    """The name gets the suggestion's suffix, unless it has that one or one of `also`."""
+    suffixes = [Path(suggestion).suffix, *also]
+    kinds = f"{suffixes[0][1:].upper()} ({' '.join(f'*{each}' for each in suffixes)})"
+    ask = partial(QFileDialog.getSaveFileName, parent, title)
+    chosen = ask(str(Path.home() / suggestion), kinds)[0]
+    while chosen and Path(chosen).suffix.lower() not in suffixes:
+        chosen += suffixes[0]
+        if Path(chosen).exists():  # the dialog asked about replacing another name, or none
+            chosen = ask(chosen, kinds)[0]
     return Path(chosen) if chosen else None
 
 

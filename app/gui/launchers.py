@@ -1,0 +1,82 @@
+"""Ways for the system to start Stableface: the Linux application menu, and at login."""
+
+import plistlib
+import re
+import subprocess
+import sys
+from importlib import resources
+from pathlib import Path
+
+import platformdirs
+
+ARGUMENTS = ["-P", "-m", "app"]
+AT_LOGIN = [*ARGUMENTS, "--hidden"]
+
+
+def add_to_menu() -> None:
+    data = platformdirs.user_data_path()
+    icon = resources.files("assets").joinpath("icon.svg").read_bytes()
+    _write(data / "icons/hicolor/scalable/apps/stableface.svg", icon)
+    _write(data / "applications/stableface.desktop", _desktop_entry(ARGUMENTS))
+
+
+if sys.platform == "win32":
+    import winreg
+    from contextlib import suppress
+
+    RUN_KEY = r"Software\Microsoft\Windows\CurrentVersion\Run"
+
+    def starts_at_login() -> bool:
+        try:
+            with winreg.OpenKey(winreg.HKEY_CURRENT_USER, RUN_KEY) as key:
+                return bool(winreg.QueryValueEx(key, "Stableface")[0])
+        except FileNotFoundError:
+            return False
+
+    def start_at_login(wanted: bool) -> None:
+        without_console = Path(sys.executable).with_name("pythonw.exe")
+        command = subprocess.list2cmdline([without_console, *AT_LOGIN])
+        with winreg.CreateKey(winreg.HKEY_CURRENT_USER, RUN_KEY) as key:
+            if wanted:
+                winreg.SetValueEx(key, "Stableface", 0, winreg.REG_SZ, command)
+            else:
+                with suppress(FileNotFoundError):
+                    winreg.DeleteValue(key, "Stableface")
+
+else:
+
+    def starts_at_login() -> bool:
+        return _login_file()[0].exists()
+
+    def start_at_login(wanted: bool) -> None:
+        path, content = _login_file()
+        if wanted:
+            _write(path, content)
+        else:
+            path.unlink(missing_ok=True)
+
+
+def _login_file() -> tuple[Path, bytes]:
+    if sys.platform == "darwin":
+        command = [sys.executable, *AT_LOGIN]
+        agent = {"Label": "stableface", "ProgramArguments": command, "RunAtLoad": True}
+        return Path.home() / "Library/LaunchAgents/stableface.plist", plistlib.dumps(agent)
+    entry = platformdirs.user_config_path() / "autostart/stableface.desktop"
+    return entry, _desktop_entry(AT_LOGIN)
+
+
+def _desktop_entry(arguments: list[str]) -> bytes:
+    """As freedesktop.org specifies it."""
+    # Exec is unescaped twice, as a string and as a command line, and % starts a field code.
+    python = re.sub(r'["`$\\]', r"\\\g<0>", sys.executable).replace("\\", "\\\\").replace("%", "%%")
+    return (
+        "[Desktop Entry]\nType=Application\nName=Stableface\n"
+        "Comment=Enrol people from video and name them live\n"
+        f'Exec="{python}" {" ".join(arguments)}\nIcon=stableface\nTerminal=false\n'
+        "Categories=AudioVideo;Video;\n"
+    ).encode()
+
+
+def _write(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
