@@ -1,12 +1,15 @@
 """Talking to the user of a command: results on standard output, all else on standard error."""
 
 import sys
+from collections.abc import Iterable
+from pathlib import Path
 from typing import NoReturn, Self
 
 import click
 from tqdm import tqdm
 
 from core.errors import StablefaceError
+from core.words import plural
 from models.gallery.names import printable
 
 
@@ -29,6 +32,13 @@ def confirm(question: str, yes: bool) -> None:
         agreed = False
     if not agreed:
         raise StablefaceError("Nothing was changed. Answer y, or pass --yes, to go ahead.")
+
+
+def confirm_replacing(paths: Iterable[Path], yes: bool) -> None:
+    """Asks once, if writing to these paths would cost the user a file."""
+    if taken := [path for path in paths if path.exists()]:
+        others = f" and {plural(len(taken) - 1, 'other file')}" if len(taken) > 1 else ""
+        confirm(f"This would replace {taken[0]}{others}. Go ahead?", yes)
 
 
 class ProgressBar:
