@@ -13,8 +13,10 @@ class EventKind(StrEnum):
     SPOOF = "spoof"
     CAMERA_LOST = "camera_lost"
     CAMERA_BACK = "camera_back"
+    TEST = "test"  # a kind of its own, so that trying a destination opens no door
 
 
+CAMERA_EVENTS = tuple(kind for kind in EventKind if kind is not EventKind.TEST)
 SENTENCES = {
     EventKind.ARRIVED: "{name} arrived at {camera}",
     EventKind.LEFT: "{name} left {camera}",
@@ -22,6 +24,7 @@ SENTENCES = {
     EventKind.SPOOF: "A photo or screen was shown to {camera}",
     EventKind.CAMERA_LOST: "{camera} stopped sending pictures",
     EventKind.CAMERA_BACK: "{camera} is back",
+    EventKind.TEST: "This is a test from Stableface",
 }
 
 

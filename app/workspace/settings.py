@@ -27,11 +27,13 @@ class SavedCamera(Choices, frozen=True):
     locked: bool = False  # the whole URL is with `passwords`
     rotate: Literal[0, 90, 180, 270] = 0  # clockwise
     liveness: bool = True
+    on: bool = True  # in the window
 
 
 class Address(Choices, frozen=True):
     shown: str  # the safe parts of a URL
     locked: bool = False  # the whole URL is with `passwords`
+    edition: str = ""  # differs at every save, so that a new password is noticed
 
 
 class Destinations(Choices, frozen=True):
@@ -49,7 +51,12 @@ class Settings(Choices, frozen=True):
     retention_days: Annotated[int, msgspec.Meta(ge=1, le=36500)] | None = None
     leave_after: Annotated[float, msgspec.Meta(gt=0)] = 30.0  # seconds out of view that end a visit
     cameras: tuple[SavedCamera, ...] = ()
+    cameras_chosen: bool = False  # until then, the window takes the first camera
+    video: str = ""  # the file that the window last played
     destinations: Destinations = Destinations()
+    # Tells this installation from others on a broker. It is made up on first use.
+    mqtt_node: Annotated[str, msgspec.Meta(pattern="^[A-Za-z0-9_-]*$")] = ""
+    dismissed: tuple[str, ...] = ()  # hints about people to which the user said "It is fine"
     close_to_tray: bool = False
     geometry: str = ""  # the window's place, as Qt saves it, in Base64
     # The window's last source: its kind, and a camera's identity, a path, or a URL.
