@@ -4,8 +4,8 @@ import os
 import traceback
 from importlib.metadata import version
 
-from app.sources.kinds import without_password
 from core.errors import StablefaceError
+from core.urls import with_safe_urls
 from models.folders import home_folder, make_private
 
 LOG_NAME = "errors.log"
@@ -19,7 +19,10 @@ def explain(error: BaseException) -> str:
         return "There is not enough memory. Close other programs, or use a smaller picture."
     if isinstance(error, OSError) and error.strerror:
         where = f"{error.filename}: " if error.filename else ""
-        return without_password(f"{where}{error.strerror}. Check the disk and its permissions.")
+        return with_safe_urls(f"{where}{error.strerror}. Check the disk and its permissions.")
+    if isinstance(error, ImportError):
+        cause = " ".join(str(error).split()).rstrip(".")
+        return f"A part of Stableface can't be loaded: {cause}. Install Stableface again."
     kind, log = type(error).__name__, home_folder() / LOG_NAME
     # The error's own text is left out: it could hold a name or a password.
     frames = "".join(traceback.format_tb(error.__traceback__))

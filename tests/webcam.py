@@ -74,7 +74,7 @@ class _Capture:
 
 @pytest.fixture
 def webcam(monkeypatch):
-    monkeypatch.setattr("app.sources.feed.STALL_SECONDS", 0.6)
+    monkeypatch.setattr("app.sources.cameras.STALL_SECONDS", 0.6)
     monkeypatch.setattr("app.sources.feed.SLOW_OPEN_SECONDS", 0.3)
     monkeypatch.setattr("app.sources.feed.RETRY_SECONDS", 0.1)
     stand_in = Webcam(monkeypatch)

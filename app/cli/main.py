@@ -1,23 +1,27 @@
 """The program's entry point: how a command starts, fails and ends."""
 
+import _thread
+import glob
 import io
 import os
+import signal
 import sys
 import threading
 
 import click
 
 from app.cli.syntax import enroll, evaluate, gallery, identify
-from app.cli.terminal import tell
+from app.cli.terminal import complain, tell
 from app.crashes import explain
-from app.sources.kinds import without_password
+from core.urls import with_safe_urls
 
 
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @click.option("--source", metavar="SOURCE", help="The camera, video or stream to show.")
+@click.option("--hidden", is_flag=True, help="Start in the tray, with the window closed.")
 @click.version_option(package_name="stableface", message="stableface %(version)s")
 @click.pass_context
-def stableface(context: click.Context, source: str | None) -> None:
+def stableface(context: click.Context, source: str | None, hidden: bool) -> None:
     """Enrol people from video and name them live, all on this computer.
 
     Without a command, open the window. A SOURCE is a camera number, a video, a photo, a folder of
@@ -26,9 +30,11 @@ def stableface(context: click.Context, source: str | None) -> None:
     if context.invoked_subcommand is None:
         from app.cli.commands.window import window
 
-        window(source)
+        window(source, hidden)
     elif source is not None:
         raise click.UsageError("--source is for the window; give a command its SOURCE after it.")
+    elif hidden:
+        raise click.UsageError("--hidden is for the window, and not for a command.")
 
 
 for subject in (enroll, evaluate, gallery, identify):
@@ -36,19 +42,19 @@ for subject in (enroll, evaluate, gallery, identify):
         stableface.add_command(command)
 
 
-def run(arguments: list[str] | None = None) -> int:
+def run(arguments: list[str]) -> int:
     """The exit status. A failure is one line, and never a traceback."""
     try:
         return int(stableface.main(arguments, "stableface", standalone_mode=False) or 0)
     except click.ClickException as error:
-        message = " ".join(without_password(error.format_message()).split())
-        tell(f"{message} See `stableface --help`.")
+        message = " ".join(with_safe_urls(error.format_message()).split())
+        complain(f"{message} See `stableface --help`.")
         return error.exit_code
     except (click.Abort, KeyboardInterrupt):
         tell("Stopped.")
         return 130
     except Exception as error:
-        tell(explain(error))
+        complain(explain(error))
         return 1
 
 
@@ -56,9 +62,8 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Redirected, Windows would use a code page that lacks most of the world's names.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    # Ctrl-C can land in a callback from Numba's compiler, which prints it and carries on.
-    sys.unraisablehook = lambda lost: lost.exc_type is KeyboardInterrupt and os._exit(130)
-    status = run()
+    _end_as_on_ctrl_c()
+    status = run(_with_wildcards(sys.argv[1:]) if sys.platform == "win32" else sys.argv[1:])
     try:
         if sys.stdout:
             sys.stdout.flush()
@@ -69,3 +74,28 @@ def main() -> None:
     if any(thread.name.startswith("stableface-") for thread in threading.enumerate()):
         os._exit(status)  # one is stuck in a driver, and would crash an orderly exit
     sys.exit(status)
+
+
+def _end_as_on_ctrl_c() -> None:
+    """So that visits are closed and no partial file stays. Under nohup, a hang-up is ignored."""
+    for number in signal.Signals:
+        ends = number.name in ("SIGTERM", "SIGHUP", "SIGBREAK")
+        if ends and signal.getsignal(number) is signal.SIG_DFL:
+            signal.signal(number, signal.default_int_handler)
+
+    def raise_again(lost: "sys.UnraisableHookArgs") -> None:
+        """Ctrl-C can land in a callback from Numba's compiler, which would carry on."""
+        if lost.exc_type is KeyboardInterrupt:
+            threading.Timer(0.01, _thread.interrupt_main, [signal.SIGTERM]).start()
+
+    sys.unraisablehook = raise_again
+
+
+def _with_wildcards(arguments: list[str]) -> list[str]:
+    """Windows' shells leave ~ and * to the program. Click would also expand a password's $."""
+    expanded = []
+    for argument in arguments:
+        path = os.path.expanduser(argument)  # noqa: PTH111
+        wild = "://" not in path and ("*" in path or "?" in path)
+        expanded += (wild and sorted(glob.glob(path, recursive=True))) or [path]  # noqa: PTH207
+    return expanded

@@ -1,7 +1,9 @@
 """Talking to the user of a command: results on standard output, all else on standard error."""
 
+import ctypes
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn, Self
 
@@ -12,6 +14,8 @@ from core.errors import StablefaceError
 from core.words import plural
 from models.gallery.names import printable
 
+ERROR_ICON = 0x10  # Windows' MB_ICONERROR
+
 
 def say(result: str) -> None:
     with tqdm.external_write_mode(nolock=True):  # takes a bar off the line, and puts it back
@@ -20,7 +24,15 @@ def say(result: str) -> None:
 
 def tell(message: str) -> None:
     if sys.stderr:  # the console-free launcher has none
-        tqdm.write(printable(message), sys.stderr)
+        with suppress(OSError):  # nor has a command whose terminal was closed
+            tqdm.write(printable(message), sys.stderr)
+
+
+def complain(message: str) -> None:
+    """Why the program ends. Without a console, the system shows it, as Qt may be what failed."""
+    if sys.platform == "win32" and not sys.stderr:
+        ctypes.windll.user32.MessageBoxW(None, printable(message), "Stableface", ERROR_ICON)
+    tell(message)
 
 
 def confirm(question: str, yes: bool) -> None:

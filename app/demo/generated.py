@@ -1,7 +1,7 @@
 """Clips of the demo's faces. Each is the average of 25 people's photos, and so is nobody."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib import resources
@@ -10,7 +10,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from app.sources.media import for_opencv
+from app.sources.writing import write_clip
 from core.arrays import Floats, Picture, floats
 from models.faces.pictures import as_picture
 
@@ -82,21 +82,9 @@ def generate(cast: Sequence[Appearance], seconds: float, start: float = 0) -> It
         yield as_picture(cv2.add(picture, noise[index * 97 % HEIGHT :][:HEIGHT]))
 
 
-def write_clip(path: Path, pictures: Iterable[Picture], rate: float = RATE) -> Path:
-    writer = cv2.VideoWriter()
-    for picture in pictures:
-        if not writer.isOpened():
-            writer.open(
-                for_opencv(path), cv2.VideoWriter.fourcc(*"mp4v"), rate, picture.shape[1::-1]
-            )
-        writer.write(picture)
-    writer.release()
-    return path
-
-
 def enrolment_clip(path: Path, face: int) -> Path:
-    return write_clip(path, generate([Appearance(face, 0.5)], seconds=8))
+    return write_clip(path, generate([Appearance(face, 0.5)], seconds=8), RATE)
 
 
 def show_clip(path: Path) -> Path:
-    return write_clip(path, generate(SHOW, SHOW_SECONDS, start=40))
+    return write_clip(path, generate(SHOW, SHOW_SECONDS, start=40), RATE)

@@ -1,30 +1,30 @@
 """Copies of photos and videos with boxes and names, drawn by the window's own painter."""
 
-from collections.abc import Iterator, Sequence
+import io
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-import cv2
 from PIL import Image
 
 from app.live.recogniser import SeenFace
+from app.sources.decoding import USUAL_RATE
+from app.sources.frames import Frame
 from app.sources.kinds import File, Photo, Source
-from app.sources.media import Frame, for_opencv
+from app.sources.videos import VideoFile
+from app.sources.writing import CONTAINERS, writing_video
 from core.arrays import Picture
 from core.errors import StablefaceError
 from models.folders import replacing
 
 PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff")
-VIDEO_SUFFIXES = (".mp4", ".mov", ".mkv", ".avi")
+VIDEO_SUFFIXES = tuple(CONTAINERS)
 
 
-def annotation_paths(sources: Sequence[Source], out: Path | None) -> Sequence[Path | None]:
-    """`out` is the copy of a single source, or else a folder for them all."""
-    if out is None:
-        return [None] * len(sources)
+def annotation_paths(sources: Sequence[Source], out: Path) -> list[Path]:
+    """`out` is the copy of a single source, or else a folder for them all. Writes nothing."""
     suffixes = [PHOTO_SUFFIXES if isinstance(each, Photo) else VIDEO_SUFFIXES for each in sources]
-    if out.is_dir() or not out.suffix:
-        out.mkdir(parents=True, exist_ok=True)
+    if is_folder(out):
         paths = _named_apart(out, sources, [allowed[0] for allowed in suffixes])
     elif len(sources) != 1:
         raise StablefaceError(f"Several sources can't share {out}. Give --annotate a folder.")
@@ -32,18 +32,32 @@ def annotation_paths(sources: Sequence[Source], out: Path | None) -> Sequence[Pa
         raise StablefaceError(f"Can't save this as {out}. Use {', '.join(suffixes[0])}.")
     else:
         paths = [out]
-    originals = {each.path.resolve() for each in sources if isinstance(each, File)}
+    originals = {_identity(each.path) for each in sources if isinstance(each, File)} - {None}
     for path in paths:
-        if path.resolve() in originals:
+        if _identity(path) in originals:
             raise StablefaceError(f"The copy would replace {path}. Give --annotate another name.")
     return paths
+
+
+def is_folder(out: Path) -> bool:
+    return out.is_dir() or not out.suffix
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    """The same under every name that a file has, whatever the system makes of case."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
 
 
 def _named_apart(folder: Path, sources: Sequence[Source], suffixes: list[str]) -> list[Path]:
     paths, counts = [], dict[str, int]()
     for source, suffix in zip(sources, suffixes, strict=True):
-        stem = source.path.stem if isinstance(source, File) else "live"
-        count = counts[stem.casefold()] = counts.get(stem.casefold(), 0) + 1
+        stem = source.below / source.path.stem if isinstance(source, File) else Path("live")
+        key = str(stem).casefold()
+        count = counts[key] = counts.get(key, 0) + 1
         paths.append(folder / f"{stem}-annotated{f'-{count}' if count > 1 else ''}{suffix}")
     return paths
 
@@ -58,40 +72,21 @@ def _drawn(picture: Picture, faces: Sequence[SeenFace]) -> Picture:
 
 
 def save_annotated_photo(path: Path, picture: Picture, faces: Sequence[SeenFace]) -> None:
-    if path.suffix.lower() not in PHOTO_SUFFIXES:
+    if (suffix := path.suffix.lower()) not in PHOTO_SUFFIXES:
         raise StablefaceError(f"Can't save a picture as {path}. Use {', '.join(PHOTO_SUFFIXES)}.")
+    # Through memory, because Pillow's encoders can miss a short write to a full disk.
+    encoded, kind = io.BytesIO(), Image.registered_extensions()[suffix]
+    options = {"quality": 92} if kind in ("JPEG", "WEBP") else {}
+    Image.fromarray(_drawn(picture, faces)[..., ::-1]).save(encoded, kind, **options)
     with replacing(path) as scratch:
-        Image.fromarray(_drawn(picture, faces)[..., ::-1]).save(scratch, quality=92)
+        scratch.write_bytes(encoded.getbuffer())
 
 
-class AnnotatedVideo:
-    def __init__(self, scratch: Path, rate: float) -> None:
-        self._scratch, self._rate = scratch, rate
-        self._writer = cv2.VideoWriter()
-        self._size, self._written = (0, 0), 0
-
-    @classmethod
-    @contextmanager
-    def at(cls, path: Path, rate: float) -> Iterator["AnnotatedVideo"]:
-        with replacing(path) as scratch:
-            video = cls(scratch, rate)
-            try:
-                yield video
-            finally:
-                video._writer.release()
-            # OpenCV reports no failed write, so see whether the result opens.
-            if not cv2.VideoCapture(for_opencv(scratch), cv2.CAP_FFMPEG).grab():
-                raise OSError("the video could not be finished")
-
-    def add(self, frame: Frame, faces: Sequence[SeenFace]) -> None:
-        """Frames are repeated or left out as their times demand, so the copy plays true."""
-        if not self._written:
-            self._size = frame.picture.shape[1], frame.picture.shape[0]
-            codec = cv2.VideoWriter.fourcc(*"mp4v")
-            self._writer.open(
-                for_opencv(self._scratch), cv2.CAP_FFMPEG, codec, self._rate, self._size
-            )
-        picture = cv2.resize(_drawn(frame.picture, faces), self._size)
-        while self._written <= round(frame.time * self._rate):
-            self._writer.write(picture)
-            self._written += 1
+@contextmanager
+def annotated_video(
+    path: Path, original: VideoFile | None
+) -> Iterator[Callable[[Frame, Sequence[SeenFace]], None]]:
+    """Gives the function that adds a frame. A camera or stream has no `original`."""
+    sound_from = original.path if original and not original.is_animation else None
+    with writing_video(path, original.rate if original else USUAL_RATE, sound_from) as video:
+        yield lambda frame, faces: video.add(_drawn(frame.picture, faces), frame.time)

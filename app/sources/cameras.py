@@ -1,14 +1,32 @@
-"""The computer's cameras, by name."""
+"""The computer's cameras: finding them by name, and reading them."""
 
 import sys
+import threading
+import time
+from collections.abc import Iterator
 
 import cv2
+import numpy as np
 from cv2_enumerate_cameras import enumerate_cameras
 
+from app.sources.frames import Frame, turned
 from app.sources.kinds import Camera
+from core.arrays import Picture
+from models.faces.pictures import as_picture
 
-# An index means something only together with its backend.
-BACKEND = {"win32": cv2.CAP_MSMF, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
+# An index means something only together with its back end. The Windows wheel has no other.
+BACKENDS = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}
+BACKEND = BACKENDS.get(sys.platform, cv2.CAP_V4L2)
+NEEDS_PERMISSION = sys.platform == "darwin"
+NO_CAMERA = 99
+
+WANTED_SIZE, WANTED_RATE = (1280, 720), 30
+SMALLER_SIZE, SLOWEST_RATE = (640, 480), 10  # for a camera that can't keep that rate at 720p
+FIRST_FRAME_SECONDS = 20.0
+STALL_SECONDS = 2.0  # without a new picture, after which a camera counts as lost
+BLACK = 8  # no pixel of an infrared camera's unlit frames is brighter
+DARK = 24  # nor any part of the picture behind a privacy shutter
+CUT = 12  # the mean change of grey level from a scene to a slide
 
 
 def list_cameras() -> list[Camera]:
@@ -20,14 +38,95 @@ def list_cameras() -> list[Camera]:
     return cameras
 
 
-def current_index(camera: Camera) -> int | None:
-    """Where the device is now. None if it is not plugged in: no other camera stands in for it."""
-    if not camera.identity:
-        return camera.index
-    return next((each.index for each in list_cameras() if each.identity == camera.identity), None)
+def plugged_in(camera: Camera) -> Camera | None:
+    """The device as it is listed now. No other camera stands in for one that has an identity."""
+    if camera.identity:
+        return next((each for each in list_cameras() if each.identity == camera.identity), None)
+    return next((each for each in list_cameras() if each.index == camera.index), None)
 
 
-def ask_for_permission(camera: Camera) -> None:
-    """macOS prompts only for an open on the main thread. That open fails, and a later one works."""
-    if sys.platform == "darwin":
-        cv2.VideoCapture(camera.index, BACKEND).release()
+def ask_for_permission(_: object = None) -> None:
+    """macOS prompts only for an open on the main thread.
+
+    OpenCV asks before it looks for the device, so an index that none has starts nothing.
+    """
+    if NEEDS_PERMISSION:
+        cv2.VideoCapture(NO_CAMERA, BACKEND).release()
+
+
+def is_dark(frame: Frame) -> bool:
+    return bool(frame.glance.max() < DARK)
+
+
+class CameraReader:
+    """It outlives a connection, so that opening a dead driver again doesn't pass for recovery."""
+
+    def __init__(self, camera: Camera, rotation: int, stopping: threading.Event) -> None:
+        self._camera, self._rotation, self._stopping = camera, rotation, stopping
+        self._dots: Picture | None = None
+        self._moving = False  # the last change was a small one, as between frames of a scene
+
+    def frames(self) -> Iterator[Frame]:
+        """Until the camera stops sending new pictures."""
+        device = plugged_in(self._camera) if self._camera.identity else self._camera
+        if device is None:
+            return
+        capture = cv2.VideoCapture(device.index, BACKEND)
+        try:
+            if capture.isOpened():
+                _choose_mode(capture)
+                yield from self._read(capture)
+        finally:
+            capture.release()
+
+    def _read(self, capture: cv2.VideoCapture) -> Iterator[Frame]:
+        deadline, lit = time.monotonic() + FIRST_FRAME_SECONDS, False
+        while not self._stopping.is_set() and time.monotonic() < deadline:
+            read, picture = capture.read()
+            if self._stopping.is_set():
+                return
+            if not read:
+                self._stopping.wait(0.01)
+                continue
+            frame = Frame(turned(_in_colour(as_picture(picture)), self._rotation))
+            dots = frame.picture[::7, ::7]
+            repeated = self._repeats(dots)
+            # A sensor's noise makes real frames differ, and a dead driver repeats its last one.
+            # A virtual camera's still picture also repeats, but it never moved.
+            frozen = repeated and self._moving and not is_dark(frame)
+            renewed = time.monotonic() + STALL_SECONDS
+            deadline = min(deadline, renewed) if frozen else renewed
+            was_lit, lit = lit, dots.max() > BLACK
+            if not frozen and (lit or not was_lit):  # infrared cameras light every other frame
+                yield frame
+            if repeated:  # such reads may return at once
+                self._stopping.wait(1 / WANTED_RATE / 2)
+
+    def _repeats(self, dots: Picture) -> bool:
+        before, self._dots = self._dots, np.ascontiguousarray(dots)
+        if before is None or before.shape != dots.shape:
+            self._moving = False
+            return False
+        change = cv2.norm(self._dots, before, cv2.NORM_L1) / dots.size
+        if change:
+            self._moving = change < CUT
+        return not change
+
+
+def _choose_mode(capture: cv2.VideoCapture) -> None:
+    """A driver takes its nearest mode, and ignores a format that it lacks."""
+    for width, height in (WANTED_SIZE, SMALLER_SIZE):
+        # Over USB 2, only MJPG reaches 720p at 30 fps. V4L2 must hear of it before the size, and
+        # DirectShow forgets it when the rate is set.
+        mjpg = cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG")
+        size = (cv2.CAP_PROP_FRAME_WIDTH, width), (cv2.CAP_PROP_FRAME_HEIGHT, height)
+        for name, value in (mjpg, *size, (cv2.CAP_PROP_FPS, WANTED_RATE), mjpg):
+            capture.set(name, value)
+        if not 0 < capture.get(cv2.CAP_PROP_FPS) < SLOWEST_RATE:
+            return
+
+
+def _in_colour(picture: Picture) -> Picture:
+    if picture.ndim == 3 and picture.shape[2] == 3:
+        return picture
+    return as_picture(cv2.cvtColor(picture, cv2.COLOR_GRAY2BGR))

@@ -5,48 +5,55 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from enum import Enum
+from functools import partial
 
-import cv2
-import numpy as np
-
-from app.sources.cameras import BACKEND, current_index
+from app.crashes import explain
+from app.sources import cameras
+from app.sources.frames import Frame
 from app.sources.kinds import Camera, LiveSource, Stream, Video
-from app.sources.media import Frame, VideoFile
-from core.arrays import Picture
+from app.sources.playing import Player
+from app.sources.streams import stream_frames
 from core.errors import StablefaceError
-from models.faces.pictures import as_picture
 
-STALL_SECONDS = 2.0  # without a new picture, after which a camera counts as lost
 SLOW_OPEN_SECONDS = 4.0
+STREAM_STALL_SECONDS = 5.0  # networks hiccup, and some streams send a frame only now and then
+DARK_SECONDS = 1.5  # cameras start dark
+PERMISSION_SECONDS = 120.0
 RETRY_SECONDS = 1.0
-STREAM_TIMEOUT_MS = 8000
-BLACK = 8  # no pixel of an infrared camera's unlit frames is brighter
+LONGEST_RETRY_SECONDS = 30.0  # after errors, as some cameras lock out who keeps failing to log in
 
 
 class State(Enum):
     OPENING = "Opening {source}…"
     SLOW = "{source} is slow to open. Still waiting…"
+    ASKING = (
+        "Waiting for permission to use {source}. Answer the system's question, or allow it in "
+        "System Settings, under Privacy & Security."
+    )
     LIVE = ""
     UNAVAILABLE = "Can't open {source}. {advice}"
     LOST = "{source} has stopped sending pictures. Check its connection."
     FAILED = "{error}"
 
 
+DARK = "The picture from {source} is dark. Open its privacy shutter, or turn a light on."
 CAMERA_ADVICE = "Check that it is plugged in, allowed, and not in use by another program."
 STREAM_ADVICE = "Check the address, the password and the network."
 
 
 class Feed:
-    """Cameras and streams reconnect by themselves. A video file plays in real time, in a loop."""
+    """Whatever fails is tried again for ever. A video file plays in real time, in a loop."""
 
-    def __init__(self, source: LiveSource, on_frame: Callable[[], None] = lambda: None) -> None:
+    def __init__(
+        self, source: LiveSource, on_frame: Callable[[], None] = lambda: None, rotation: int = 0
+    ) -> None:
         self.source = source
         self.newest: Frame | None = None
-        self._on_frame = on_frame
+        self._on_frame, self._rotation = on_frame, rotation
         self._state, self._error = State.OPENING, ""
-        self._last_dots = np.empty(0, np.uint8)
-        self._started = time.monotonic()
+        self._started, self._lit_at = time.monotonic(), 0.0
         self._arrivals: deque[float] = deque(maxlen=60)
+        self._player = Player()
         self._changed = threading.Condition()
         self._stopping = threading.Event()
         # A daemon, because a driver can block for good and closing must not.
@@ -56,8 +63,17 @@ class Feed:
     def stop(self, wait: float = 0) -> None:
         """The device is released as soon as its driver returns."""
         self._stopping.set()
-        self._set(self._state)
+        self._player.stop()
+        with self._changed:
+            self._changed.notify_all()
         self._thread.join(wait)
+
+    def next_after(self, frame: Frame | None, timeout: float) -> Frame | None:
+        """The newest frame, once it is not this one."""
+        with self._changed:
+            if self.newest is frame and not self._stopping.is_set():
+                self._changed.wait(timeout)
+            return None if self.newest is frame else self.newest
 
     @property
     def now(self) -> float:
@@ -68,17 +84,34 @@ class Feed:
         """Judged by the clock, since a thread that is stuck in a driver can't report."""
         if self._state is State.OPENING and self.now > SLOW_OPEN_SECONDS:
             return State.SLOW
-        stalled = self.newest and self.now - self.newest.time > STALL_SECONDS
-        if self._state is State.LIVE and stalled and not isinstance(self.source, Video):
-            return State.LOST
+        if self._state is State.LIVE and self.newest and not isinstance(self.source, Video):
+            is_camera = isinstance(self.source, Camera)
+            patience = cameras.STALL_SECONDS if is_camera else STREAM_STALL_SECONDS
+            return State.LOST if self.now - self.newest.time > patience else State.LIVE
         return self._state
 
     @property
+    def waiting(self) -> bool:
+        return self.state in (State.OPENING, State.SLOW, State.ASKING)
+
+    @property
+    def down(self) -> bool:
+        return self.state in (State.UNAVAILABLE, State.LOST, State.FAILED)
+
+    @property
     def message(self) -> str:
-        source, advice = self.source.label, STREAM_ADVICE
+        """What the user should know. Empty when all is well."""
+        source, advice, state = self.source.label, STREAM_ADVICE, self.state
         if isinstance(self.source, Camera):
             source, advice = self.source.name or f"camera {self.source.index}", CAMERA_ADVICE
-        return self.state.value.format(source=source, advice=advice, error=self._error)
+        dark = self.newest and self.newest.time - self._lit_at > DARK_SECONDS
+        text = DARK if dark and state is State.LIVE else state.value
+        return text.format(source=source, advice=advice, error=self._error)
+
+    @property
+    def size(self) -> tuple[int, int] | None:
+        """Width and height, as the frames come."""
+        return self.newest.size if self.newest else None
 
     @property
     def rate(self) -> float:
@@ -86,105 +119,105 @@ class Feed:
         times = list(self._arrivals)
         return (len(times) - 1) / (times[-1] - times[0] or 1) if len(times) > 1 else 0
 
-    def next_after(self, frame: Frame | None, timeout: float) -> Frame | None:
-        """The newest frame, once it is not this one."""
-        with self._changed:
-            if self.newest is frame and not self._stopping.is_set():
-                self._changed.wait(timeout)
-            return None if self.newest is frame else self.newest
+    # Only a video file has a length and a position, and can pause and seek.
 
-    def _set(self, state: State) -> None:
-        with self._changed:
-            self._state = state
-            self._changed.notify_all()
+    @property
+    def duration(self) -> float:
+        return self._player.duration
+
+    @property
+    def position(self) -> float:
+        return self._player.position
+
+    @property
+    def paused(self) -> bool:
+        return self._player.paused
+
+    def pause(self, paused: bool) -> None:
+        self._player.pause(paused)
+
+    def seek(self, seconds: float) -> None:
+        self._player.seek(seconds)
 
     def _run(self) -> None:
-        source, index = self.source, 0
-        try:
-            while not self._stopping.is_set():
-                pictures = self._play(source) if isinstance(source, Video) else self._read(source)
-                for picture in pictures:
-                    self.newest = Frame(picture, index, self.now)
-                    self._arrivals.append(self.newest.time)
-                    self._set(State.LIVE)
-                    self._on_frame()
-                    index += 1
-                if not isinstance(source, Video):
-                    self._set(State.LOST if self.newest else State.UNAVAILABLE)
+        connect, explained, rest = self._connector(), "", RETRY_SECONDS
+        while not self._stopping.is_set():
+            before = self.newest
+            try:
+                for frame in connect():
+                    self._publish(frame)
+                if not isinstance(self.source, Video):
+                    self._state = self._why_it_ended()
+                    self._arrivals.clear()
                     self._stopping.wait(RETRY_SECONDS)
-        except StablefaceError as error:
-            self._error = str(error)
-            self._set(State.FAILED)
+            except Exception as error:
+                if self.newest is not before:
+                    rest = RETRY_SECONDS
+                if repr(error) != explained:  # or the log would grow with every try
+                    explained, self._error = repr(error), explain(error)
+                self._state = State.FAILED
+                self._stopping.wait(rest)
+                rest = min(2 * rest, LONGEST_RETRY_SECONDS)
 
-    def _play(self, video: Video) -> Iterator[Picture]:
-        file, start = VideoFile(video.path), self.now
-        for frame in file.frames():
-            start = max(start, self.now - frame.time - 0.1)  # after a hold-up, go on: don't race
-            if self._stopping.wait(max(0, start + frame.time - self.now)):
-                return
-            yield frame.picture
-        self._stopping.wait(1 / file.rate)
+    def _connector(self) -> Callable[[], Iterator[Frame]]:
+        match self.source:
+            case Camera():
+                return cameras.CameraReader(self.source, self._rotation, self._stopping).frames
+            case Stream():
+                return partial(stream_frames, self.source, self._rotation, self._stopping)
+            case Video():
+                return partial(self._player.play, self.source.path, self._rotation)
 
-    def _read(self, source: Camera | Stream) -> Iterator[Picture]:
-        capture = _open(source)
-        if capture is None:
-            return
-        fresh_at = self.now
-        lit = True
-        try:
-            while capture.isOpened() and not self._stopping.is_set():
-                read, picture = capture.read()
-                if read and not self._stopping.is_set():
-                    # A sensor's noise makes real frames differ; a dead driver repeats its last.
-                    dots = as_picture(picture[::7, ::7])
-                    repeated = np.array_equal(dots, self._last_dots)
-                    was_lit, lit, self._last_dots = lit, dots.max() > BLACK, dots
-                    if not (repeated and isinstance(source, Camera)):
-                        fresh_at = self.now
-                        if lit or not was_lit:  # infrared cameras light every other frame
-                            yield _in_colour(as_picture(picture))
-                        continue
-                if self.now - fresh_at > STALL_SECONDS:
-                    return
-                self._stopping.wait(0.01)
-        finally:
-            capture.release()
+    def _publish(self, frame: Frame) -> None:
+        frame = frame.at(self.newest.index + 1 if self.newest else 0, self.now)
+        if not (self.newest and isinstance(self.source, Camera) and cameras.is_dark(frame)):
+            self._lit_at = frame.time
+        if not self.paused:
+            self._arrivals.append(frame.time)
+        with self._changed:
+            self.newest, self._state = frame, State.LIVE
+            self._changed.notify_all()
+        self._on_frame()
 
-
-def _open(source: Camera | Stream) -> cv2.VideoCapture | None:
-    if isinstance(source, Stream):
-        limits = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, STREAM_TIMEOUT_MS]
-        limits += [cv2.CAP_PROP_READ_TIMEOUT_MSEC, STREAM_TIMEOUT_MS]
-        return cv2.VideoCapture(source.url, cv2.CAP_FFMPEG, limits)
-    index = current_index(source)
-    if index is None:
-        return None
-    capture = cv2.VideoCapture(index, BACKEND)
-    capture.set(cv2.CAP_PROP_FPS, 30)
-    return capture
+    def _why_it_ended(self) -> State:
+        if self.newest:
+            return State.LOST
+        may_be_asking = cameras.NEEDS_PERMISSION and self.now < PERMISSION_SECONDS
+        if may_be_asking and isinstance(self.source, Camera) and cameras.plugged_in(self.source):
+            return State.ASKING
+        return State.UNAVAILABLE
 
 
-def _in_colour(picture: Picture) -> Picture:
-    if picture.ndim == 3 and picture.shape[2] == 3:
-        return picture
-    return as_picture(cv2.cvtColor(picture, cv2.COLOR_GRAY2BGR))
+class Reporter:
+    """For a command: says what befalls a feed, each time that it does."""
+
+    def __init__(self, feed: Feed, tell: Callable[[str], None]) -> None:
+        self._feed, self._tell, self._told = feed, tell, ""
+
+    def report(self) -> None:
+        """Raises if the source has failed before its first picture."""
+        feed = self._feed
+        if feed.down and not feed.newest:
+            raise StablefaceError(feed.message)
+        message = "" if feed.state is State.OPENING else feed.message
+        if message and message != self._told:
+            self._tell(message)
+        self._told = message
 
 
 def live_frames(
-    source: Camera | Stream, seconds: float | None, tell: Callable[[str], None]
+    source: Camera | Stream, seconds: float | None, tell: Callable[[str], None], rotation: int = 0
 ) -> Iterator[Frame]:
     """For a command: the frames that it keeps up with, timed from the first, for `seconds`."""
-    feed = Feed(source)
-    frame, first, told = None, None, State.OPENING
+    if isinstance(source, Camera):
+        cameras.ask_for_permission()
+    feed = Feed(source, rotation=rotation)
+    reporter, frame, first = Reporter(feed, tell), None, None
     try:
         while first is None or seconds is None or feed.now - first < seconds:
-            if (state := feed.state) is State.UNAVAILABLE:
-                raise StablefaceError(feed.message)
-            if state is not told and state is not State.LIVE:
-                tell(feed.message)
-            told = state
+            reporter.report()
             if newer := feed.next_after(frame, 0.1):
                 frame, first = newer, newer.time if first is None else first
-                yield Frame(frame.picture, frame.index, frame.time - first)
+                yield frame.at(frame.index, frame.time - first)
     finally:
         feed.stop(wait=1)

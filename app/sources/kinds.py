@@ -1,20 +1,20 @@
 """What a SOURCE can be: a camera, a stream, a video, a photo, or a folder of files."""
 
-import re
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from app.sources.formats import VIDEO_SUFFIXES as VIDEO_SUFFIXES
+from app.sources.formats import Content, content_of
 from core.errors import StablefaceError
+from core.urls import safe_url
 
-VIDEO_SUFFIXES = (
-    ".3gp", ".avi", ".flv", ".m2ts", ".m4v", ".mjpeg", ".mjpg", ".mkv", ".mov", ".mp4", ".mpeg",
-    ".mpg", ".mts", ".ogv", ".ts", ".webm", ".wmv",
-)  # fmt: skip
-# What systems and photo programs leave beside pictures. Hidden files are passed over too.
-SYSTEM_NAMES = {"thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r", "__macosx", "@eadir"}
-SIDECAR_SUFFIXES = {".aae", ".xmp"}
-
-_SECRET_FIELD = r"(?<![a-z])((?:\w*(?:pass(?:word|wd)?|pwd|token|secret|key)|loginpas|auth|p)=)"
+# What systems and photo programs keep among pictures. Hidden files are passed over too.
+SYSTEM_NAMES = {
+    "#recycle", "#snapshot", "$recycle.bin", "@eadir", "@recycle", "@recently-snapshot", "__macosx",
+    "ehthumbs.db", "lost+found", "system volume information", "thumbs.db",
+}  # fmt: skip
+THUMBNAIL_SUFFIX = ".thm"
 
 
 @dataclass(frozen=True)
@@ -31,15 +31,21 @@ class Camera:
 @dataclass(frozen=True, repr=False)  # the URL must not slip into a traceback or a log
 class Stream:
     url: str
+    unlock: Callable[[], str] | None = field(default=None, compare=False)  # gives the whole URL
 
     @property
     def label(self) -> str:
-        return without_password(self.url)
+        return safe_url(self.url)
+
+    def address(self) -> str:
+        """With its password, for which it may have to wait."""
+        return self.unlock() if self.unlock else self.url
 
 
 @dataclass(frozen=True)
 class File:
     label: str  # the path as given
+    below: Path = field(default=Path(), compare=False)  # its sub-folder in the folder given
 
     @property
     def path(self) -> Path:
@@ -58,19 +64,9 @@ Source = Camera | Stream | Video | Photo
 LiveSource = Camera | Stream | Video
 
 
-def without_password(text: str) -> str:
-    """Takes out what follows `user:`, and the values of fields such as `password=`.
-
-    People paste passwords unescaped, with @, / or # in them, so a URL parser won't do.
-    """
-    text = re.sub(r"(://[^:/\[]*):.*@", r"\1@", text, flags=re.DOTALL)
-    head, scheme, url = text.partition("://")
-    return head + scheme + re.sub(_SECRET_FIELD + r"[^&]*", r"\1", url, flags=re.IGNORECASE)
-
-
 def is_system_file(path: Path) -> bool:
     name = path.name.lower()
-    return name.startswith(".") or name in SYSTEM_NAMES or path.suffix.lower() in SIDECAR_SUFFIXES
+    return name.startswith(".") or name in SYSTEM_NAMES or name.endswith(THUMBNAIL_SUFFIX)
 
 
 def parse_source(text: str) -> Source:
@@ -78,19 +74,23 @@ def parse_source(text: str) -> Source:
         return Camera(int(text))
     if "://" in text:
         return Stream(text.strip())
-    return _file(text)
+    return _kind(content_of(Path(text)))(text)
 
 
 def expand_source(text: str) -> list[Source]:
-    """A folder stands for the files in it and below it, in order of name."""
+    """A folder stands for the photos and videos in it and below it, in order of name."""
     if not text:  # as a path it would be the current folder
         raise StablefaceError("A source is empty. Give a file, folder, camera number or URL.")
     if "://" in text or not Path(text).is_dir():
         return [parse_source(text)]
-    files = _files_below(Path(text))
-    if not files:
-        raise StablefaceError(f"{text} holds no files. Put photos or videos in it.")
-    return [_file(str(path)) for path in files]
+    found: list[Source] = [
+        _kind(content)(str(path), path.parent.relative_to(text))
+        for path in _files_below(Path(text))
+        if (content := content_of(path)) is not Content.OTHER
+    ]
+    if not found:
+        raise StablefaceError(f"{text} holds no photos or videos. Put some in it.")
+    return found
 
 
 def person_folders(folder: Path) -> list[Path]:
@@ -117,5 +117,5 @@ def _files_below(folder: Path) -> list[Path]:
     return files
 
 
-def _file(text: str) -> Video | Photo:
-    return Video(text) if text.lower().endswith(VIDEO_SUFFIXES) else Photo(text)
+def _kind(content: Content) -> type[Video | Photo]:
+    return Video if content in (Content.VIDEO, Content.ANIMATION) else Photo

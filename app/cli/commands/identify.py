@@ -8,11 +8,10 @@ from app.cli.reports import Timeline, in_words, json_line
 from app.cli.terminal import ProgressBar, say, tell
 from app.live.recogniser import Recogniser, SeenFace
 from app.live.watch import Watch
-from app.sources.annotating import AnnotatedVideo, annotation_paths, save_annotated_photo
-from app.sources.cameras import ask_for_permission
+from app.sources.annotating import annotated_video, annotation_paths, save_annotated_photo
 from app.sources.feed import live_frames
-from app.sources.kinds import Camera, Photo, Source, Video, expand_source
-from app.sources.media import USUAL_RATE, Frame, VideoFile, read_photo
+from app.sources.kinds import Photo, Source, Video, expand_source
+from app.sources.media import Frame, VideoFile, read_photo
 from app.workspace.settings import load_settings
 from app.workspace.startup import open_engine
 from core.errors import StablefaceError
@@ -32,7 +31,9 @@ def identify(texts: Sequence[str], as_json: bool, out: Path | None, seconds: flo
         except StablefaceError as error:
             tell(str(error))
             failed = True
-    copies = annotation_paths(sources, out)
+    copies = annotation_paths(sources, out) if out else [None] * len(sources)
+    for copy in filter(None, copies):
+        copy.parent.mkdir(parents=True, exist_ok=True)
     with Gallery(home_folder()) as gallery, ProgressBar() as progress:
         job = Identification(
             gallery, open_engine(gallery, progress, tell), as_json, seconds, progress
@@ -70,22 +71,20 @@ class Identification:
         if isinstance(source, Photo):
             self._photo(source, recogniser, copy)
         elif isinstance(source, Video):
-            file = VideoFile(source.path)
+            file = VideoFile(source.path, tell)
 
             def see(frame: Frame) -> list[SeenFace]:
                 self._progress("Identifying", frame.time, file.seconds)
                 return recogniser.frame(frame.picture, frame.time)
 
-            self._film(source, file.frames(), see, copy, file.rate)
+            self._film(source, file.frames(), see, copy, file)
         else:
-            if isinstance(source, Camera):
-                ask_for_permission(source)
             with closing(Watch(self._gallery, self._engine, source.label)) as watch:
                 frames = live_frames(source, self._seconds, tell)
-                self._film(source, frames, watch.see, copy, USUAL_RATE)
+                self._film(source, frames, watch.see, copy, None)
 
     def _photo(self, photo: Photo, recogniser: Recogniser, copy: Path | None) -> None:
-        picture = read_photo(photo.path)
+        picture = read_photo(photo.path, tell)
         faces = recogniser.photo(picture)
         if self._as_json:
             say(json_line(photo.label, Frame(picture), faces))
@@ -100,12 +99,12 @@ class Identification:
         frames: Iterable[Frame],
         see: Callable[[Frame], list[SeenFace]],
         copy: Path | None,
-        rate: float,
+        rate: VideoFile | None,
     ) -> None:
         live = not isinstance(source, Video)
         timeline = Timeline(source.label, live)
         with ExitStack() as stack:
-            annotated = stack.enter_context(AnnotatedVideo.at(copy, rate)) if copy else None
+            annotated = stack.enter_context(annotated_video(copy, rate)) if copy else None
             if live:  # Ctrl-C is how watching ends, so the copy is kept
                 stack.enter_context(suppress(KeyboardInterrupt))
             for frame in frames:
@@ -115,6 +114,6 @@ class Identification:
                 else:
                     timeline.add(frame.time, faces)
                 if annotated:
-                    annotated.add(frame, faces)
+                    annotated(frame, faces)
         if not self._as_json:
             timeline.close()

@@ -6,7 +6,7 @@ from core.errors import StablefaceError
 from models.folders import home_folder
 
 
-def window(text: str | None) -> None:
+def window(text: str | None, hidden: bool) -> None:
     source = None if text is None else parse_source(text)
     if isinstance(source, Photo) or (isinstance(source, Video) and not source.path.is_file()):
         raise StablefaceError(

@@ -1,0 +1,137 @@
+"""What a file is. Its content decides, since names mislead."""
+
+import warnings
+from enum import Enum, auto
+from pathlib import Path
+
+import av
+from av.container import InputContainer
+from pi_heif import register_heif_opener
+from PIL import Image, TiffImagePlugin
+
+from app.sources.decoding import main_video
+from core.errors import StablefaceError
+
+MOST_PIXELS = 250_000_000  # the largest phone cameras have 200 million
+PHOTO_FORMATS = ["JPEG", "PNG", "WEBP", "HEIF", "AVIF", "TIFF", "BMP", "GIF", "PPM", "JPEG2000"]
+PILLOW_ERRORS = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError, KeyError)
+PHOTO_SUFFIXES = (
+    ".avif", ".bmp", ".gif", ".heic", ".heif", ".jp2", ".jpeg", ".jpg", ".pgm", ".png", ".ppm",
+    ".tif", ".tiff", ".webp",
+)  # fmt: skip
+VIDEO_SUFFIXES = (
+    ".3gp", ".avi", ".dv", ".flv", ".m2ts", ".m4v", ".mjpeg", ".mjpg", ".mkv", ".mov", ".mp4",
+    ".mpeg", ".mpg", ".mts", ".ogv", ".ts", ".webm", ".wmv",
+)  # fmt: skip
+# Most of these are TIFF or MP4 inside, and would open as their small preview.
+RAW_SUFFIXES = (
+    ".3fr", ".arw", ".cr2", ".cr3", ".crw", ".dcr", ".dng", ".erf", ".iiq", ".kdc", ".mos", ".mrw",
+    ".nef", ".nrw", ".orf", ".pef", ".raf", ".raw", ".rw2", ".rwl", ".sr2", ".srf", ".srw", ".x3f",
+)  # fmt: skip
+RAW = "a camera's RAW file"
+# Formats that aren't read, by where their signature starts.
+_SIGNATURES = (
+    (0, b"\xff\x0a", "JPEG XL"), (4, b"JXL \r\n", "JPEG XL"), (0, b"II\xbc", "JPEG XR"),
+    (8, b"CR\x02", RAW), (4, b"ftypcrx ", RAW), (0, b"FUJIFILMCCD", RAW), (0, b"IIRO", RAW),
+    (0, b"IIU\x00", RAW), (0, b"8BPS", "a Photoshop file"),
+)  # fmt: skip
+_SUBFILE_TYPE, _REDUCED, _SUB_IFDS, _DNG_VERSION = 254, 1, 330, 50706  # in TIFF
+
+register_heif_opener()
+Image.MAX_IMAGE_PIXELS = MOST_PIXELS // 2  # Pillow warns from this size and refuses from twice it
+warnings.filterwarnings("ignore", module=r"PIL\.")
+
+
+class Unreadable(StablefaceError):
+    def __init__(self, path: Path, why: str) -> None:
+        super().__init__(f"Can't read {path}: {why}.")
+
+
+class Content(Enum):
+    PHOTO = auto()  # also one that will prove unreadable, so that the user hears why
+    ANIMATION = auto()  # or several pages
+    VIDEO = auto()
+    OTHER = auto()
+
+
+def content_of(path: Path) -> Content:
+    suffix = path.suffix.lower()
+    by_name = Content.VIDEO if suffix in VIDEO_SUFFIXES else Content.OTHER
+    if suffix in PHOTO_SUFFIXES:
+        by_name = Content.PHOTO
+    try:
+        check_readable(path)
+    except Unreadable:
+        return Content.VIDEO if by_name is Content.VIDEO else Content.PHOTO
+    if by_name is Content.VIDEO:  # Motion JPEG would pass for its first picture
+        return by_name
+    try:
+        with Image.open(path, formats=PHOTO_FORMATS) as image:
+            return Content.ANIMATION if len(pages_of(image)) > 1 else Content.PHOTO
+    except Image.DecompressionBombError:
+        return Content.PHOTO
+    except PILLOW_ERRORS:
+        return Content.VIDEO if _holds_video(path) else by_name
+
+
+def pages_of(image: Image.Image) -> list[int]:
+    """The pictures that a file is about: no thumbnail, depth map or gain map."""
+    if image.format in ("MPO", "HEIF"):
+        return [image.tell()]
+    pages = list(range(getattr(image, "n_frames", 1)))
+    if isinstance(image, TiffImagePlugin.TiffImageFile):
+        return [page for page in pages if not _is_reduced(image, page)] or pages[:1]
+    return pages
+
+
+def check_readable(path: Path) -> None:
+    try:
+        if not path.is_file():
+            raise Unreadable(path, "there is no such file. Check the path")
+        with path.open("rb") as file:
+            start = file.read(16)
+    except OSError as error:
+        raise Unreadable(path, f"{error.strerror}. Check its permissions") from error
+    if name := _foreign_format(path, start):
+        raise Unreadable(path, f"it is {name}, which Stableface doesn't read. Export it as JPEG")
+
+
+def open_container(path: Path) -> InputContainer:
+    """As a file whatever its name, and with no way to the network if it is a playlist."""
+    options = {"protocol_whitelist": "file"}
+    return av.open(f"file:{path}", "r", container_options=options, metadata_errors="replace")
+
+
+def _holds_video(path: Path) -> bool:
+    try:
+        with open_container(path) as container:
+            stream = main_video(container)
+            # FFmpeg also opens single pictures, and goes by the suffix alone for some.
+            single = container.format.name.endswith(("image2", "_pipe"))
+            return bool(stream and stream.width and not single)
+    except av.FFmpegError:
+        return False
+
+
+def _foreign_format(path: Path, start: bytes) -> str | None:
+    for offset, signature, name in _SIGNATURES:
+        if start.startswith(signature, offset):
+            return name
+    is_tiff = start.startswith((b"II*\x00", b"MM\x00*"))
+    return RAW if path.suffix.lower() in RAW_SUFFIXES or (is_tiff and _is_raw(path)) else None
+
+
+def _is_raw(path: Path) -> bool:
+    """A TIFF that begins with a preview, and keeps its real picture in a sub-directory."""
+    try:
+        with Image.open(path, formats=["TIFF"]) as image:
+            tags = image.getexif()
+            preview = tags.get(_SUBFILE_TYPE, 0) & _REDUCED
+            return _DNG_VERSION in tags or bool(preview and _SUB_IFDS in tags)
+    except (*PILLOW_ERRORS, Image.DecompressionBombError):
+        return False
+
+
+def _is_reduced(image: TiffImagePlugin.TiffImageFile, page: int) -> bool:
+    image.seek(page)
+    return bool(image.tag_v2.get(_SUBFILE_TYPE, 0) & _REDUCED)

@@ -1,0 +1,179 @@
+"""Writing video as H.264 with AAC sound, which every browser plays."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from fractions import Fraction
+from pathlib import Path
+
+import av
+import cv2
+import numpy as np
+from av.audio.stream import AudioStream
+from av.container import InputContainer, OutputContainer
+from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
+
+from app.sources.decoding import main_video, start_of
+from app.sources.formats import open_container
+from core.arrays import Picture
+from core.errors import StablefaceError
+from models.faces.pictures import as_picture
+from models.folders import replacing
+
+CONTAINERS = {".mp4": "mp4", ".mov": "mov", ".mkv": "matroska", ".avi": "avi"}
+TICK = Fraction(1, 90_000)
+SOUND_RATE = 48_000
+ENCODING = {"preset": "veryfast", "crf": "20"}
+_BT709 = 1  # FFmpeg's number for its matrix, primaries and transfer alike
+
+
+class VideoWriter:
+    def __init__(self, output: OutputContainer, rate: float, sound: "_Sound | None") -> None:
+        self._output, self._sound = output, sound
+        self._reformatter, self._last_tick = VideoReformatter(), -1
+        usual = Fraction(rate).limit_denominator(1001)
+        self._stream = output.add_stream("h264", usual, ENCODING, pix_fmt="yuv420p")
+        # AVI has no timestamps: each frame has its place in an even beat.
+        self._tick = 1 / usual if output.format.name == "avi" else TICK
+        self._frame_ticks = max(1, round(1 / usual / self._tick))
+        codec = self._stream.codec_context
+        codec.time_base = self._tick
+        codec.max_b_frames = 0  # with them, uneven times come out with a wrong length
+        codec.colorspace = codec.color_primaries = codec.color_trc = _BT709
+        codec.color_range = ColorRange.MPEG
+
+    def add(self, picture: Picture, time: float) -> None:
+        stream, tick = self._stream, round(time / self._tick)
+        if self._last_tick < 0:
+            stream.height, stream.width = (side + side % 2 for side in picture.shape[:2])
+        elif tick <= self._last_tick:
+            return
+        fitted = _fitted(picture, stream.width, stream.height)
+        frame = self._reformatter.reformat(
+            av.VideoFrame.from_ndarray(fitted, "bgr24"),
+            format="yuv420p",
+            dst_colorspace=Colorspace.ITU709,
+            dst_color_range=ColorRange.MPEG,
+            threads=1,
+        )
+        frame.pts, frame.time_base, self._last_tick = tick, self._tick, tick
+        self._encode(frame)
+        if self._sound:
+            self._sound.copy(until=time)
+
+    def finish(self) -> None:
+        if self._last_tick < 0:
+            raise StablefaceError("No picture came, so no video was written. Check the source.")
+        self._encode(None)
+        if self._sound:
+            self._sound.finish()
+
+    def _encode(self, frame: av.VideoFrame | None) -> None:
+        for packet in self._stream.encode(frame):
+            packet.duration = self._frame_ticks  # counts only for the last
+            self._output.mux(packet)
+
+
+@contextmanager
+def writing_video(path: Path, rate: float, sound_from: Path | None = None) -> Iterator[VideoWriter]:
+    """The file appears only once it is whole."""
+    with replacing(path) as scratch, ExitStack() as stack:
+        kind = CONTAINERS[path.suffix.lower()]
+        options = {"movflags": "faststart"} if kind in ("mp4", "mov") else {}
+        output = av.open(f"file:{scratch}", "w", kind, container_options=options)
+        try:
+            source = stack.enter_context(open_container(sound_from)) if sound_from else None
+            sound = _Sound(source) if source else None
+            writer = VideoWriter(output, rate, sound)
+            if sound:
+                sound.start(output)
+            yield writer
+            writer.finish()
+        except BaseException:
+            with suppress(av.FFmpegError):  # the first error is the one to report
+                output.close()
+            raise
+        output.close()
+
+
+def write_clip(path: Path, pictures: Iterable[Picture], rate: float = 25) -> Path:
+    with writing_video(path, rate) as video:
+        for index, picture in enumerate(pictures):
+            video.add(picture, index / rate)
+    return path
+
+
+class _Sound:
+    """A file's main sound track, in step with its picture."""
+
+    def __init__(self, source: InputContainer) -> None:
+        self._source = source
+        self._stream: AudioStream | None = None
+        self._frames: Iterator[av.AudioFrame] = iter(())
+        self._written = 0  # samples
+
+    def start(self, output: OutputContainer) -> None:
+        track = self._source.streams.best("audio")
+        if isinstance(track, AudioStream) and track.codec_context:
+            self._output, self._frames = output, self._decode(track)
+            self._stream = output.add_stream("aac", SOUND_RATE, layout="stereo")
+
+    def copy(self, until: float) -> None:
+        while self._stream and self._written < until * SOUND_RATE:
+            if (frame := next(self._frames, None)) is None:
+                return
+            frame.pts, frame.time_base = self._written, Fraction(1, SOUND_RATE)
+            self._written += frame.samples
+            self._output.mux(self._stream.encode(frame))
+
+    def finish(self) -> None:
+        self.copy(until=np.inf)
+        if self._stream:
+            self._output.mux(self._stream.encode(None))
+
+    def _decode(self, track: AudioStream) -> Iterator[av.AudioFrame]:
+        """Without a break from the picture's start: gaps and damage become silence."""
+        video = main_video(self._source)
+        origin = (video and start_of(video)) or 0
+        resampler, form, made = av.AudioResampler(), None, 0
+        with suppress(av.FFmpegError):
+            for packet in self._source.demux(track):
+                try:
+                    decoded = packet.decode()
+                except av.FFmpegError:
+                    continue
+                for frame in decoded:
+                    if form != (form := (frame.format.name, frame.layout.name, frame.rate)):
+                        resampler = av.AudioResampler("fltp", "stereo", SOUND_RATE)
+                    late = 0 if frame.pts is None else (frame.time - origin) * SOUND_RATE - made
+                    if late < -frame.samples and not made:  # from before the first picture
+                        continue
+                    frame.pts = None
+                    for each in [*_silence(late), *resampler.resample(frame)]:
+                        made += each.samples
+                        yield each
+
+
+def _silence(samples: float) -> list[av.AudioFrame]:
+    """None for a timestamp's jitter, or for a clock that has jumped."""
+    if not SOUND_RATE / 25 < samples < SOUND_RATE * 60:
+        return []
+    frame = av.AudioFrame.from_ndarray(np.zeros((2, round(samples)), np.float32), "fltp", "stereo")
+    frame.rate = SOUND_RATE
+    return [frame]
+
+
+def _fitted(picture: Picture, width: int, height: int) -> Picture:
+    """A picture of another shape gets black bars. An odd side, which H.264 can't have, grows."""
+    rows, columns = picture.shape[:2]
+    if (columns, rows) == (width, height):
+        return picture
+    if (columns + columns % 2, rows + rows % 2) == (width, height):
+        return np.pad(picture, ((0, rows % 2), (0, columns % 2), (0, 0)), "edge")
+    scale = min(width / columns, height / rows)
+    columns, rows = max(1, round(columns * scale)), max(1, round(rows * scale))
+    left, top = (width - columns) // 2, (height - rows) // 2
+    fitted = np.zeros((height, width, 3), np.uint8)
+    fitted[top : top + rows, left : left + columns] = as_picture(
+        cv2.resize(picture, (columns, rows))
+    )
+    return fitted
