@@ -1,6 +1,5 @@
-"""The `deep` engine's eyes: YuNet finds faces, and dlib's descriptor turns them into x."""
+"""The `deep` engine's eyes: YuNet finds faces, and SFace turns them into x."""
 
-import bz2
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,29 +12,29 @@ from models.engines.vision import Sides, Vision, search_copy
 from models.engines.yunet import YuNet
 from models.faces.pictures import similarity, warp
 
-CHIP_SIDE = 150
-# Where YuNet's five points land in the chips that dlib makes itself, as x + iy.
-CHIP_POINTS = np.array([44.9 + 43.3j, 102 + 43.8j, 73.5 + 77.2j, 48.1 + 102.1j, 97.9 + 102.5j])
-# dlib aligns on the eyes and nose, and a mouth moves, so its corners count for little.
-POINT_WEIGHTS = np.array([1, 1, 1, 0.15, 0.15]) / 3.3
+CHIP_SIDE, OUTPUTS = 112, 128
+# Where SFace expects YuNet's five points, as x + iy.
+CHIP_POINTS = np.array([38.2946, 73.5318, 56.0252, 41.5493, 70.7299]) + 1j * np.array(
+    [51.6963, 51.5014, 71.7366, 92.3655, 92.2041]
+)
 SWEEP_SCALE = 0.5  # makes a 40 px face 20 px; at 14 px YuNet misses half of them
 SWEEP_SCORE = 0.4  # low, as small faces score low, and a close look checks each
 LARGEST_FACE = 256  # that YuNet is trusted with
 
 
 def _descriptor_as_onnx(published: bytes) -> bytes:
-    from models.engines.dlib_to_onnx import convert  # onnx is slow to import, and needed once
+    from models.engines.sface_to_onnx import convert  # onnx is slow to import, and needed once
 
-    return convert(bz2.decompress(published))
+    return convert(published)
 
 
 def chip(picture: Picture, face: Face) -> Picture:
     """The face as the descriptor expects it, by the least-squares similarity of its landmarks."""
     assert face.landmarks is not None
     points = face.landmarks[:, 0] + 1j * face.landmarks[:, 1]
-    origin, target = POINT_WEIGHTS @ points, POINT_WEIGHTS @ CHIP_POINTS
-    weighted = POINT_WEIGHTS * np.conj(points - origin)
-    turn = weighted @ (CHIP_POINTS - target) / (weighted @ (points - origin) or 1)
+    origin, target = points.mean(), CHIP_POINTS.mean()
+    spokes = points - origin
+    turn = np.vdot(spokes, CHIP_POINTS - target) / (np.vdot(spokes, spokes) or 1)
     return warp(picture, similarity(turn or 1, origin, target), CHIP_SIDE)
 
 
@@ -59,7 +58,7 @@ class DeepVision(Vision):
     def describe(self, picture: Picture, faces: Sequence[Face], mirrored: bool = False) -> Floats:
         # One at a time: a batch is no faster, and holds its memory for good.
         chips = (chip(picture, face)[:, :: -1 if mirrored else 1] for face in faces)
-        return floats([self.describe_chip(each) for each in chips]).reshape(-1, 128)
+        return floats([self.describe_chip(each) for each in chips]).reshape(-1, OUTPUTS)
 
     def describe_chip(self, chip: Picture) -> Floats:
         return floats(self._descriptor(floats(chip.transpose(2, 0, 1)[None, ::-1]))[0][0])

@@ -1,0 +1,97 @@
+"""Rebuild the published SFace as a graph that onnxruntime accepts, and runs twice as fast.
+
+The file is pinned by its checksum, so this knows its layers: 27 of convolution, batch norm and
+PRelu, then one matrix between two batch norms. Only its weights are quantised.
+"""
+
+import numpy as np
+import onnx
+from numpy.typing import NDArray
+from onnx import NodeProto, TensorProto, helper, numpy_helper
+
+Weights = NDArray[np.float64]
+SIDE, BLOCK = 112, 64
+LAYERS = ["conv_1", *(f"conv_{n}{kind}" for n in range(2, 15) for kind in ("_dw", ""))]
+
+
+class _Published:
+    def __init__(self, content: bytes) -> None:
+        graph = onnx.load_model_from_string(content).graph
+        self._arrays = {each.name: numpy_helper.to_array(each) for each in graph.initializer}
+        self._nodes = {node.output[0]: node for node in graph.node}
+
+    def __getitem__(self, name: str) -> Weights:
+        return self._arrays[name].astype(float)
+
+    def attributes(self, node: str) -> dict[str, list[int] | float]:
+        return {each.name: helper.get_attribute_value(each) for each in self._nodes[node].attribute}
+
+    def dequantised(self, name: str) -> Weights:
+        levels = self[f"{name}_quantized"]
+        scales, zeros = (
+            self[f"{name}_{part}"].repeat(BLOCK, axis=-1)[..., : levels.shape[-1]]
+            for part in ("scales", "zero_point")
+        )
+        return (levels - zeros) * scales
+
+    def batch_norm(self, name: str) -> tuple[Weights, Weights]:
+        """As a scale and a shift for each channel."""
+        variance = self[f"{name}_moving_var"] + self.attributes(name)["epsilon"]
+        scale = self[f"{name}_gamma"] / np.sqrt(variance)
+        return scale, self[f"{name}_beta"] - scale * self[f"{name}_moving_mean"]
+
+
+class _Graph:
+    def __init__(self) -> None:
+        self._nodes: list[NodeProto] = []
+        self._constants: list[TensorProto] = []
+
+    def add(self, operator: str, *inputs: str | Weights, **attributes: object) -> str:
+        """Inputs are earlier outputs, by name, or constants. Returns the output's name."""
+        names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
+        output = f"{operator}{len(self._nodes)}"
+        self._nodes.append(helper.make_node(operator, names, [output]))
+        self._nodes[-1].attribute.extend(helper.make_attribute(*pair) for pair in attributes.items())
+        return output
+
+    def scaled(self, x: str, scales: Weights) -> str:
+        """A convolution, because Mul would leave onnxruntime's blocked layout."""
+        return self.add("Conv", x, scales.reshape(-1, 1, 1, 1), group=len(scales))
+
+    def _constant(self, values: Weights) -> str:
+        name = f"constant{len(self._constants)}"
+        self._constants.append(numpy_helper.from_array(values.astype(np.float32), name))
+        return name
+
+    def serialised(self, output: str) -> bytes:
+        chip = helper.make_tensor_value_info("chip", TensorProto.FLOAT, [1, 3, SIDE, SIDE])
+        x = helper.make_tensor_value_info(output, TensorProto.FLOAT, [1, None])
+        graph = helper.make_graph(self._nodes, "sface", [chip], [x], self._constants)
+        model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
+        return bytes(model.SerializeToString())
+
+
+def convert(content: bytes) -> bytes:
+    published, graph = _Published(content), _Graph()
+    x = graph.add("Sub", "chip", published["scalar_op1"])
+    x = graph.add("Mul", x, published["scalar_op2"])
+    for layer in LAYERS:
+        scale, shift = published.batch_norm(f"{layer}_batchnorm")
+        filters = published.dequantised(f"{layer}_conv2d_weight") * scale[:, None]
+        filters = filters.reshape(published[f"{layer}_conv2d_weight_shape"].astype(int))
+        x = graph.add("Conv", x, filters, shift, **published.attributes(f"{layer}_conv2d"))
+        # PRelu would leave the blocked layout too. It is a·x + (1 − a)·relu(x).
+        slopes = published[f"{layer}_relu_gamma"].ravel()
+        x = graph.add("Add", graph.scaled(x, slopes), graph.scaled(graph.add("Relu", x), 1 - slopes))
+    x = graph.add("Gemm", graph.add("Flatten", x), *_last_matrix(published), transB=1)
+    return graph.serialised(x)
+
+
+def _last_matrix(published: _Published) -> tuple[Weights, Weights]:
+    """Its weights and biases, with the batch norms on either side folded in."""
+    matrix = published.dequantised("pre_fc1_weight")
+    before = published.batch_norm("bn1")
+    scale_in, shift_in = (each.repeat(matrix.shape[1] // len(each)) for each in before)
+    scale_out, shift_out = published.batch_norm("fc1")
+    biases = published.dequantised("pre_fc1_bias") + matrix @ shift_in
+    return matrix * scale_in * scale_out[:, None], biases * scale_out + shift_out
