@@ -38,7 +38,9 @@ def parse():
     speed = with_parts(command("speed", "time and memory, beside face_recognition"))
     for each in (photos, speed):
         each.add_argument("--peer", type=Path, help="a Python that has face_recognition")
-    command("video", "naming along tracks")
+    with_parts(command("video", "naming along tracks"))
+    command("liveness", "real faces and prints")
+    command("soak", "memory over a long watch")
     kills = command("kills", "kill the process while it edits, and check the gallery")
     kills.add_argument("--count", type=int, default=200)
     papers = with_parts(command("papers", "both papers' experiments"))

@@ -1,17 +1,9 @@
-"""The real faces that tests, benchmarks and the asset builder read, and what is cached of them."""
+"""Where the real faces are that tests, benchmarks and the asset builder read, and their cache."""
 
-import hashlib
 import os
 import pickle
 from collections.abc import Callable
 from pathlib import Path
-
-import numpy as np
-
-from app.sources.media import read_photo
-from enrollment.candidate import by_prominence
-from models.engines.engine import load_vision
-from models.engines.recipes import DERIVATION
 
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"
@@ -25,31 +17,13 @@ def use_shared_networks() -> None:
     os.environ.setdefault("STABLEFACE_MODELS", str(SHARED / "models"))
 
 
-def cached(name: str, engine: str, work: Callable):
-    """Kept in build/cache until the engine's own module or DERIVATION changes."""
-    module = ROOT / "models" / f"{engine}.py"
-    version = hashlib.sha256(module.read_bytes()).hexdigest()[:8] if module.exists() else ""
-    path = ROOT / "build" / "cache" / f"{name}-{engine}-{DERIVATION}{version}"
+def cached(name: str, work: Callable):
+    """Kept in build/cache, which is to be emptied when pictures would be described otherwise."""
+    path = ROOT / "build" / "cache" / name.replace("/", "-")
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(pickle.dumps(work()))
     return pickle.loads(path.read_bytes())
-
-
-def background(engine: str):
-    """For the background photos in which the engine finds a face: paths, faces, and x."""
-
-    def describe():
-        vision, rows = load_vision(engine), []
-        for path in sorted((DATA / "background").iterdir()):
-            picture = read_photo(path)
-            if faces := vision.find(picture):
-                face = by_prominence(picture, faces)[0]
-                rows.append((path, face, vision.describe(picture, [face])[0]))
-        paths, faces, xs = zip(*rows, strict=True)
-        return paths, faces, np.array(xs)
-
-    return cached("background", engine, describe)
 
 
 def run_parts(parts, options):

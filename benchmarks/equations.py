@@ -18,7 +18,7 @@ def asga_step(weights, y, rate):
     return weights - rate * z[:, None] * (y - own - 2 * earlier)
 
 
-def discounted_distances(discounts, centres, y):
+def discounted_gaps(discounts, centres, y):
     offsets = y - centres
     along = np.einsum("kji,ki->kj", discounts, offsets)
-    return np.sqrt(np.einsum("ki,ki->k", offsets, offsets) - np.einsum("kj,kj->k", along, along))
+    return np.einsum("ki,ki->k", offsets, offsets) - np.einsum("kj,kj->k", along, along)

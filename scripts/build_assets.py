@@ -5,9 +5,11 @@ import numpy as np
 
 from app.demo.generated import ENROLLED, FACE_HEIGHT, FACE_WIDTH, NOSE
 from app.sources.media import read_photo
-from benchmarks.data import ROOT, background, use_shared_networks
-from core.iss.isnn import distances
-from models.engines.recipes import SPACES, TUNINGS, fit_recipe
+from benchmarks.background import background, spoiled_background
+from benchmarks.data import ROOT, use_shared_networks
+from benchmarks.fitting import SPACES, fit_recipe
+from core.iss.isnn import directions, distances
+from models.engines.table import ENGINES
 
 ASSETS = ROOT / "assets"
 PEOPLE_A_FACE = 25
@@ -15,16 +17,22 @@ PEOPLE_A_FACE = 25
 POINTS = np.array([[-25, -27], [25, -27], [0, 0], [-21, 24], [21, 24]], np.float32) + NOSE
 
 
-def build_recipes() -> None:
-    for engine in TUNINGS:
-        for space in SPACES:
-            recipe = fit_recipe(engine, background(engine)[2], space)
-            (ASSETS / f"{engine}-{space}.npz").write_bytes(recipe.to_bytes())
+def build_recipe(engine: str, space_name: str) -> None:
+    recipe = fit_recipe(engine, background(engine), spoiled_background(engine), space_name)
+    faces = recipe.strangers.faces
+    np.savez_compressed(
+        ASSETS / f"{engine}-{space_name}.npz",
+        mean=recipe.space.mean,
+        basis=recipe.space.basis.astype("<f2"),
+        strangers=np.round(faces * (127 / np.abs(faces).max())).astype(np.int8),  # directions
+    )
 
 
 def build_faces() -> None:
     """Averages of look-alikes, from groups that are as unlike each other as can be."""
-    paths, faces, xs = background("deep")
+    rows = [each for each in background("deep") if each.path.parent.name == "background"]
+    paths, faces, xs = zip(*rows, strict=True)
+    xs = directions(np.array(xs))
     frontal = [index for index, face in enumerate(faces) if abs(face.pose.yaw) < 12]
     gaps = distances(xs[frontal], xs[frontal])
     groups = np.array(frontal)[np.argsort(gaps)[:, :PEOPLE_A_FACE]]
@@ -48,5 +56,7 @@ def aligned(path, face):
 
 if __name__ == "__main__":
     use_shared_networks()
-    build_recipes()
+    for engine in ENGINES:
+        for space_name in SPACES:
+            build_recipe(engine, space_name)
     build_faces()

@@ -4,8 +4,8 @@ import time
 from contextlib import contextmanager
 from dataclasses import replace
 
-from models.engines import networks
 from models.engines.engine import load_vision
+from models.engines.table import ENGINES
 from tests.helpers import serving
 
 
@@ -28,8 +28,9 @@ def makers(monkeypatch, cache, content, pause=0):
         return None
 
     with serving(respond) as host:
-        local = [replace(each, url=f"http://{host}/{each.file_name}") for each in networks.NETWORKS]
-        monkeypatch.setattr(networks, "NETWORKS", local)
+        deep = ENGINES["deep"]
+        local = tuple(replace(each, url=f"http://{host}/{each.file_name}") for each in deep.networks)
+        monkeypatch.setitem(ENGINES, "deep", replace(deep, networks=local))
         monkeypatch.setattr("models.engines.engine.load_vision", load_vision.__wrapped__)
         monkeypatch.delenv("STABLEFACE_MODELS")
         monkeypatch.setenv("XDG_CACHE_HOME", str(cache))

@@ -62,7 +62,7 @@ def _crops(paths):
 
 def _shared(name):
     paths = sorted((DATA / "people" / name).glob("*/*/*.jpg"))
-    crops = cached(f"crops-{name}", "classic", lambda: _crops(paths))
+    crops = cached(f"crops-{name}", lambda: _crops(paths))
     return paths, Faces(crops, _numbered([path.parent.name for path in paths]))
 
 

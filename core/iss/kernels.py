@@ -145,25 +145,20 @@ def average_stability(
 
 
 @kernel
-def discounted_distances(discounts: Floats, centres: Floats, ys: Floats) -> Floats:
-    """d_k(y)² = |y − c_k|² − Σ_j (g_kj · (y − c_k))², for every face and person.
+def discounted_gaps(templates: Floats, ys: Floats) -> Floats:
+    """d_k(y) = |y − c_k|² − Σ_j (g_kj · (y − c_k))², for every face and person.
 
     With g the unstable axes at unit length this would be |z_k|², by Pythagoras; shorter axes
-    let them count in part. (people, p − m, p), (people, p), (faces, p) → (faces, people)
+    let them count in part. A template is c_k, then each g_kj, then less than p further numbers.
+    y and c_k have unit length, and g_kj · c_k = 0. (people, k), (faces, p) → (faces, people)
     """
-    people, axes, p = discounts.shape
-    distances = np.empty((len(ys), people), np.float32)
-    offset = np.empty(p, np.float32)
-    for k in range(people):  # outermost, so that a person is read from memory once
+    p = ys.shape[1]
+    gaps = np.empty((len(ys), len(templates)), np.float32)
+    for k in range(len(templates)):  # outermost, so that a person is read from memory once
         for face in range(len(ys)):
-            squared = np.float32(0)
-            for i in range(p):
-                offset[i] = ys[face, i] - centres[k, i]
-                squared += offset[i] * offset[i]
-            for j in range(axes):
-                along = np.float32(0)
-                for i in range(p):
-                    along += discounts[k, j, i] * offset[i]
-                squared -= along * along
-            distances[face, k] = math.sqrt(max(squared, np.float32(0)))
-    return distances
+            gap = np.float32(2)
+            for j in range(templates.shape[1] // p):
+                along = dot(templates[k, j * p : (j + 1) * p], ys[face])
+                gap -= along * along if j else along + along
+            gaps[face, k] = gap
+    return gaps

@@ -7,8 +7,6 @@ import numpy as np
 
 from core.arrays import Floats
 
-TOO_CLOSE = 0.02  # in stability, between two people for a face or two faces for a person
-SAME_SITTING = 0.15
 CALIBRATED_PEOPLE = 30
 STRICTNESS = {"relaxed": -1, "balanced": 0, "strict": 1}
 
@@ -23,6 +21,11 @@ class Calibration:
     doubt: float  # below this, a face is clearly somebody else's
     even_odds: float  # how far from the threshold a name is as likely wrong as right
     steepness: float  # log-odds for each unit of stability
+    too_close: float  # to call: between two people for a face, or two faces for a person
+    same_sitting: float  # how much more than the threshold two faces of one sitting reach
+    caution: float  # added to the threshold for a track after one good look
+    loyalty: float  # taken off it for the name that a track has, so that it doesn't flicker
+    surprise: float  # between one view and its track's average, from which it is somebody else
 
     @property
     def plausible(self) -> float:
@@ -32,7 +35,7 @@ class Calibration:
     @property
     def certain(self) -> float:
         """Two faces of one person in one sitting reach this, and look-alikes don't."""
-        return self.threshold + SAME_SITTING
+        return self.threshold + self.same_sitting
 
     def threshold_for(self, people: int, strictness: str = "balanced") -> float:
         growth = math.log10(max(1, people / CALIBRATED_PEOPLE)) * self.per_tenfold
@@ -44,15 +47,14 @@ class Calibration:
         rivals = np.append(stabilities, stranger) - stabilities.max()
         return float(1 / np.exp(self.steepness * rivals).sum())
 
-
-def choose(stabilities: Floats, thresholds: Floats) -> list[int | None]:
-    """The person for each face, or None; nobody is chosen twice. (faces, people), (faces,)"""
-    faces, people = stabilities.shape
-    if not people:
-        return [None] * faces
-    best, top = stabilities.argmax(axis=1), stabilities.max(axis=1)
-    near_people = (stabilities > top[:, None] - TOO_CLOSE).sum(axis=1)
-    # [i, j]: face j also points at face i's person, at least nearly as firmly.
-    near_faces = ((best[:, None] == best) & (top > top[:, None] - TOO_CLOSE)).sum(axis=1)
-    named = (top > thresholds) & (near_people == 1) & (near_faces == 1)
-    return [int(person) if clear else None for person, clear in zip(best, named, strict=True)]
+    def choose(self, stabilities: Floats, thresholds: Floats) -> list[int | None]:
+        """The person for each face, or None; nobody is chosen twice. (faces, people), (faces,)"""
+        faces, people = stabilities.shape
+        if not people:
+            return [None] * faces
+        best, top = stabilities.argmax(axis=1), stabilities.max(axis=1)
+        near_people = (stabilities > top[:, None] - self.too_close).sum(axis=1)
+        # [i, j]: face j also points at face i's person, at least nearly as firmly.
+        near_faces = ((best[:, None] == best) & (top > top[:, None] - self.too_close)).sum(axis=1)
+        named = (top > thresholds) & (near_people == 1) & (near_faces == 1)
+        return [int(person) if clear else None for person, clear in zip(best, named, strict=True)]

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats, floats
-from core.iss import kernels
 from core.iss.learning import capped, random_orthonormal, shuffled_passes, standardised
 
 FIRST_RATE, LAST_RATE = 0.3, 0.05
@@ -18,8 +17,6 @@ class Subnet:
     centre: Floats  # (p,): the mean face, which Eq. 12 puts at the origin
     axes: Floats  # (p − m, p): the unstable directions that the weights leave out
     variances: Floats  # (p − m,): of the person's faces along those axes
-    spread: float  # their variance in all directions together
-    count: int  # of faces learned
 
     def project(self, y: Floats) -> Floats:
         """Into the centred stable space. (..., p) → (..., m)"""
@@ -38,6 +35,8 @@ class SubnetLearner:
 
     def replay(self, faces: Floats, steps: int, last_rate: float = FIRST_RATE) -> None:
         """Take `steps` ASGA steps on shuffled `faces` (count, p)."""
+        from core.iss import kernels  # Numba is slow to import
+
         inputs = standardised(faces)[1][shuffled_passes(len(faces), steps, self._random)]
         rates = capped(np.geomspace(FIRST_RATE, last_rate, steps), inputs)
         kernels.asga_train(self._weights, inputs, rates, STEPS_BETWEEN_ORTHONORMALISING)
@@ -55,8 +54,6 @@ class SubnetLearner:
             centre=floats(centre),
             axes=floats((complement @ rotation).T),
             variances=floats(variances.clip(0)),
-            spread=float(faces.var(axis=0, dtype=np.float64).sum()),
-            count=len(faces),
         )
 
 

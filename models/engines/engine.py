@@ -1,18 +1,28 @@
 """An engine: eyes that give x, and the frozen recipe that takes it from there."""
 
+import pkgutil
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from core.arrays import Floats, Picture
 from core.faces import Face
 from core.progress import Progress, unwatched
-from models.engines.networks import download_missing
+from models.engines import networks
 from models.engines.recipes import Recipe, shipped_recipe
-from models.engines.vision import Vision
+from models.engines.table import ENGINES
+from models.engines.upright import Upright, find_upright
+from models.engines.vision import Vision, central
+from models.faces.quality import Flaw, Quality, assess
 from models.faces.samples import Sample
+
+
+class Examined(NamedTuple):
+    y: Floats  # (p,)
+    quality: Quality
 
 
 @dataclass(frozen=True)
@@ -25,11 +35,29 @@ class Engine:
         return self.recipe.name
 
     def describe(self, picture: Picture, faces: Sequence[Face]) -> Floats:
-        """y for each face. (faces, p)"""
+        """y for each face. Its direction says who it is, its length how clearly. (faces, p)"""
         return self.recipe.space.project(self.vision.describe(picture, faces))
 
+    def find_upright(self, picture: Picture) -> Upright:
+        """The faces of a photo, which is turned if it lies on its side or upside down."""
+        return find_upright(picture, self.vision, self.recipe)
+
+    def examine(self, picture: Picture, face: Face, quality: Quality | None = None) -> Examined:
+        """A face may be named or enrolled exactly when this finds no flaw in it."""
+        quality, (y,) = quality or assess(picture, face), self.describe(picture, [face])
+        if quality.flaw is None and not self.recipe.is_clear(y):
+            quality = replace(quality, flaw=Flaw.UNCLEAR, weight=0, clear=False)
+        return Examined(y, quality)
+
+    def main_face(self, picture: Picture) -> Floats:
+        """The x of the face nearest the centre of a photo, if it is usable. (0 or 1, n)"""
+        upright = self.find_upright(picture)
+        face = central(upright.picture, upright.faces)
+        faces = [face] if face and assess(upright.picture, face).flaw is None else []
+        return self._clear(self.vision.describe(upright.picture, faces))
+
     def inputs(self, sample: Sample) -> Floats:
-        """The x that a sample teaches (views, n): none if this engine can't see the face in it.
+        """The x that a sample teaches (views, n): none if this engine sees no clear face in it.
 
         A photo also teaches its mirror image. Video has variety enough without.
         """
@@ -37,31 +65,28 @@ class Engine:
         face = (
             sample.face if vision.found(sample.face) else vision.look_closer(picture, sample.face)
         )
-        faces = [face] if face else []
-        views = [vision.describe(picture, faces)]
-        if sample.time is None and self.recipe.tuning.mirrors_photos:
-            views.append(vision.describe(picture, faces, mirrored=True))
-        return np.vstack(views)
+        xs = self._clear(vision.describe(picture, [face] if face else []))
+        if face and len(xs) and sample.time is None and self.recipe.tuning.mirrors_photos:
+            return np.vstack([xs, vision.describe(picture, [face], mirrored=True)])
+        return xs
 
     def vectors(self, sample: Sample) -> Floats:
         """The same as y. (views, p)"""
         return self.recipe.space.project(self.inputs(sample))
 
+    def _clear(self, xs: Floats) -> Floats:
+        return xs[self.recipe.is_clear(self.recipe.space.project(xs))]
+
 
 @cache
 def load_vision(name: str) -> Vision:
-    # Imported here so that `classic` never loads onnxruntime.
-    if name == "classic":
-        from models.engines.classic import ClassicVision
-
-        return ClassicVision()
-    from models.engines.deep import DeepVision
-
-    return DeepVision()
+    networks.require(ENGINES[name].networks)
+    vision: Vision = pkgutil.resolve_name(ENGINES[name].vision)()
+    return vision
 
 
 def load_engine(name: str, progress: Progress = unwatched, download: bool = True) -> Engine:
-    """Raises NetworksMissing if `deep` is neither here nor to be had."""
-    if name == "deep" and download:
-        download_missing(progress)
+    """Raises NetworksMissing if its networks are neither here nor to be had."""
+    if download:
+        networks.download(ENGINES[name].networks, progress)
     return Engine(load_vision(name), shipped_recipe(name))

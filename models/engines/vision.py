@@ -72,6 +72,11 @@ class Vision(ABC):
         return distinct([*known, *(face for face in placed if face and face.score >= LEAST_SCORE)])
 
 
+def central(picture: Picture, faces: Sequence[Face]) -> Face | None:
+    middle = bounds(picture).centre
+    return min(faces, key=lambda face: math.dist(face.box.centre, middle), default=None)
+
+
 def search_copy(picture: Picture, scale: float, sides: Sides) -> tuple[Picture, Floats]:
     """A smaller copy to detect in, and the matrix that takes its faces back to the picture."""
     longest = max(picture.shape[:2])

@@ -16,7 +16,7 @@ def as_picture(array: np.ndarray) -> Picture:
 
 
 def grey(picture: Picture) -> Picture:
-    return as_picture(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY))
+    return picture if picture.ndim == 2 else as_picture(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY))
 
 
 def bounds(picture: Picture) -> Box:
@@ -27,6 +27,12 @@ def similarity(turn: complex, origin: complex, target: complex) -> Floats:
     """The (2, 3) matrix that multiplies points x + iy by `turn` and takes `origin` to `target`."""
     shift = target - turn * origin
     return floats([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
+
+
+def turned(picture: Picture, quarters: int) -> Picture:
+    """Clockwise, by 1 to 3 quarter turns."""
+    codes = cv2.ROTATE_90_CLOCKWISE, cv2.ROTATE_180, cv2.ROTATE_90_COUNTERCLOCKWISE
+    return as_picture(cv2.rotate(picture, codes[quarters - 1]))
 
 
 def inverse(matrix: Floats) -> Floats:

@@ -15,9 +15,8 @@ SMALLEST, FULL_SIZE = 30, 80  # pixels
 # Darkness is judged by the detail that is left, never by brightness, which would refuse dark skin.
 LEAST_CONTRAST = 3.5  # the standard deviation of the grey levels
 LEAST_SHARPNESS, FULL_SHARPNESS = 0.24, 0.4
-MOST_YAW = 65
 UNSURE, SURE = 0.8, 0.9  # the detector's score, which falls for a bowed or half-hidden face
-CLEAR = 0.7
+LEAST_FACING, CLEAR = 0.02, 0.7
 SIDE, LOOK_SIDE = 48, 16
 
 
@@ -25,7 +24,7 @@ class Flaw(StrEnum):
     TOO_SMALL = "too small"
     TOO_DARK = "too dark"
     BLURRED = "blurred"
-    TURNED_AWAY = "turned away"
+    UNCLEAR = "unclear"  # no face, or too spoiled for the descriptor: only an engine can tell
 
 
 @dataclass(frozen=True)
@@ -48,12 +47,12 @@ def assess(picture: Picture, face: Face) -> Quality:
         Flaw.TOO_SMALL: face.box.size < SMALLEST,
         Flaw.TOO_DARK: _deviation(smooth) < LEAST_CONTRAST,
         Flaw.BLURRED: sharpness < LEAST_SHARPNESS,
-        Flaw.TURNED_AWAY: abs(yaw) > MOST_YAW,
     }
     flaw = next((flaw for flaw, present in flaws.items() if present), None)
     facing = (math.cos(math.radians(yaw)) * math.cos(math.radians(pitch))) ** 2
     facing *= float(np.interp(face.score, [UNSURE, SURE], [0.05, 1]))
-    weight = facing * min(1, face.box.size / FULL_SIZE) * min(1, sharpness / FULL_SHARPNESS)
+    weight = max(facing, LEAST_FACING)
+    weight *= min(1, face.box.size / FULL_SIZE) * min(1, sharpness / FULL_SHARPNESS)
     clear = not flaw and facing > CLEAR
     return Quality(flaw, 0 if flaw else weight, clear, sharpness, _look(patch))
 

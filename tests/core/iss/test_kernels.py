@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose
 from benchmarks import equations
 from core.arrays import floats
 from core.iss import kernels
+from core.iss.isnn import directions
 
 
 @pytest.fixture
@@ -47,17 +48,19 @@ def test_projection_and_the_papers_stabilities(draw):
     assert_allclose(-kernels.average_stability(weights, centres, trained, starts, y), means, 1e-5)
 
 
-def test_discounted_distances(draw):
-    discounts, centres, ys = draw(5, 3, 20) / 3, draw(5, 20), draw(2, 20)
-    expected = [equations.discounted_distances(discounts, centres, y) for y in ys]
-    assert_allclose(kernels.discounted_distances(discounts, centres, ys), expected, rtol=1e-5)
+def test_discounted_gaps(draw):
+    centres, ys, discounts = directions(draw(5, 20)), directions(draw(2, 20)), draw(5, 3, 20) / 3
+    discounts -= np.einsum("kji,ki,kl->kjl", discounts, centres, centres)
+    templates = np.hstack([centres, discounts.reshape(5, -1), draw(5, 1)])
+    expected = [equations.discounted_gaps(discounts, centres, y) for y in ys]
+    assert_allclose(kernels.discounted_gaps(templates, ys), expected, rtol=1e-5)
 
 
-@pytest.mark.parametrize("name", ["sga_steps", "asga_steps", "discounted_distances"])
+@pytest.mark.parametrize("name", ["sga_steps", "asga_steps", "discounted_gaps"])
 def test_hot_kernels_compile_to_vector_instructions(draw, name):
     kernel = getattr(kernels, name)
     fresh = njit(fastmath=kernel.targetoptions["fastmath"], error_model="numpy")(kernel.py_func)
-    shapes = [(2, 2, 8), (2, 8), (2, 8)] if name.startswith("dis") else [(2, 8), (2, 8), (2,)]
+    shapes = [(2, 17), (2, 8)] if name.startswith("dis") else [(2, 8), (2, 8), (2,)]
     fresh(*(draw(*shape) for shape in shapes))  # cached code can't be inspected
     wanted = "mulps" if platform.machine() in ("x86_64", "AMD64") else ".4s"
     assembly = fresh.inspect_asm(fresh.signatures[0])

@@ -6,7 +6,6 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from core.arrays import floats
 from core.iss.face_space import train_sga
-from core.iss.isnn import Isnn, Strangers, discounts
 from core.iss.measures import PAPER_MEASURES
 from core.iss.subnet import SubnetLearner, train_subnet
 
@@ -94,18 +93,3 @@ def test_iss2_is_the_mahalanobis_distance():
     inverse, z = np.linalg.inv(np.cov(subnet.project(points).T, ddof=0)), subnet.project(probes)
     expected = np.sqrt(np.einsum("ki,ij,kj->k", z, inverse, z))
     assert_allclose(-PAPER_MEASURES["ISS2"]([subnet], [points])(probes)[:, 0], expected, rtol=2e-3)
-
-
-def test_the_fourth_measure_forgives_unstable_directions_only():
-    subnet, strangers = train_subnet(cloud(7), M, 2000), Strangers(cloud(8) * 2)
-    isnn = Isnn([subnet], [strangers.clearance(subnet)], strangers)
-    along_stable, along_unstable = subnet.weights[0], subnet.axes[-1]
-    centre, stable, unstable = isnn.stability(
-        subnet.centre + floats([np.zeros(P), along_stable, along_unstable])
-    )[:, 0]
-    assert centre > unstable > stable
-    assert centre == pytest.approx(1, abs=0.01)
-
-
-def test_one_face_gives_the_plain_distance():
-    assert not discounts(train_subnet(cloud(9, 1), M, 100)).any()

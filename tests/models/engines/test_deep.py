@@ -1,10 +1,8 @@
-import bz2
 import os
 import subprocess
 import sys
 
 import cv2
-import dlib
 import numpy as np
 
 from app.sources.media import read_photo
@@ -21,14 +19,14 @@ def photos(count):
     return [read_photo(path) for path in sorted((DATA / "background").iterdir())[:count]]
 
 
-def test_the_descriptor_equals_dlibs_own(deep, shared, tmp_path):
-    weights = tmp_path / "weights.dat"
-    weights.write_bytes(bz2.decompress(DESCRIPTOR.read(shared / "models")))
-    original = dlib.face_recognition_model_v1(str(weights))
+def test_the_descriptor_and_its_alignment_equal_opencvs(deep, shared):
+    theirs = cv2.FaceRecognizerSF.create(str(shared / "models" / DESCRIPTOR.file_name), "")
     for picture in photos(3):
         face = deep.vision.find(picture)[0]
-        theirs = original.compute_face_descriptor(chip(picture, face)[..., ::-1].copy())
-        assert np.abs(deep.vision.describe(picture, [face])[0] - theirs).max() < 1e-4
+        ours = chip(picture, face)
+        assert np.abs(deep.vision.describe(picture, [face]) - theirs.feature(ours)).max() < 1e-4
+        aligned = theirs.alignCrop(picture, np.float32([*face.box, *face.landmarks.ravel(), 1]))
+        assert np.abs(aligned - ours.astype(int)).mean() < 0.5
 
 
 def test_the_detector_agrees_with_opencvs(shared):

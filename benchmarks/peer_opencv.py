@@ -1,0 +1,35 @@
+"""OpenCV's own YuNet and SFace, as its tutorial calls them."""
+
+import math
+
+import cv2
+import numpy as np
+
+from models.engines.networks import DESCRIPTOR, DETECTOR, networks_folder
+
+PUBLISHED_COSINE = 0.363
+DEFAULT_SCORE, BEST_SCORE = 0.9, 0.6  # of the detector: the default misses masks and profiles
+
+
+def describe(paths):
+    """For each photo, {detector's score: the unit feature of the face nearest the centre}."""
+    detector = cv2.FaceDetectorYN.create(
+        str(networks_folder() / DETECTOR.file_name), "", (320, 320), BEST_SCORE
+    )
+    network = cv2.FaceRecognizerSF.create(str(networks_folder() / DESCRIPTOR.file_name), "")
+
+    def features(path):
+        picture = cv2.imread(str(path))
+        size = np.array(picture.shape[1::-1])
+        detector.setInputSize(size.tolist())
+        rows = detector.detect(picture)[1]
+        rows = [] if rows is None else list(rows)
+        rows.sort(key=lambda row: math.dist(row[:2] + row[2:4] / 2, size / 2))
+        found = {}
+        for row in rows:
+            if scores := {s for s in (BEST_SCORE, DEFAULT_SCORE) if row[14] >= s} - set(found):
+                feature = network.feature(network.alignCrop(picture, row))[0]
+                found |= dict.fromkeys(scores, feature / np.linalg.norm(feature))
+        return found
+
+    return [features(path) for path in paths]

@@ -1,0 +1,65 @@
+"""The one table of engines: what each needs, and how it is tuned. It is quick to import."""
+
+from dataclasses import dataclass
+
+from core.iss.naming import Calibration
+from models.engines.networks import DESCRIPTOR, DETECTOR, Network
+
+
+@dataclass(frozen=True)
+class Tuning:
+    p: int
+    m: int
+    steps: int  # of the ASGA's last replay
+    # The SGA's outputs are scaled by their variance to minus this power. The strongest carry sex,
+    # age and light, which look-alikes share; 0.5 would make all outputs equal.
+    levelling: float
+    # The length of y is 1 for a usual face. What is no face, or is badly spoiled, comes out short.
+    least_clarity: float
+    mirrors_photos: bool
+    calibration: Calibration
+
+
+@dataclass(frozen=True)
+class EngineSpec:
+    about: str
+    networks: tuple[Network, ...]
+    vision: str  # "module:class", imported on first use, so that `classic` never loads onnxruntime
+    tuning: Tuning
+
+    @property
+    def download_size(self) -> int:
+        return sum(each.size for each in self.networks)
+
+
+DEFAULT_ENGINE, FALLBACK_ENGINE = "deep", "classic"
+ENGINES = {
+    "deep": EngineSpec(
+        "Knows people on other days and in other light.",
+        (DETECTOR, DESCRIPTOR),
+        "models.engines.deep:DeepVision",
+        Tuning(
+            p=128, m=120, steps=1000, levelling=0.1, least_clarity=0.7, mirrors_photos=True,
+            calibration=Calibration(
+                threshold=0.32, per_tenfold=0.04, per_strictness=0.05,
+                doubt=0.0, even_odds=-0.1, steepness=25,
+                too_close=0.03, same_sitting=0.2,
+                caution=0.05, loyalty=0.03, surprise=0.3,
+            ),
+        ),
+    ),
+    "classic": EngineSpec(
+        "Built in, as in the research paper. Works well only in the same room and light.",
+        (),
+        "models.engines.classic:ClassicVision",
+        Tuning(
+            p=100, m=85, steps=4000, levelling=0.25, least_clarity=0, mirrors_photos=False,
+            calibration=Calibration(
+                threshold=0.6, per_tenfold=0.04, per_strictness=0.05,
+                doubt=-0.2, even_odds=-0.2, steepness=10,
+                too_close=0.03, same_sitting=0.15,
+                caution=0.05, loyalty=0.03, surprise=0.25,
+            ),
+        ),
+    ),
+}  # fmt: skip

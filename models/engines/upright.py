@@ -1,0 +1,51 @@
+"""Finding the faces of a photo that lies on its side or upside down, with no tag to say so."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from core.arrays import Picture
+from core.faces import Box, Face
+from models.engines.recipes import Recipe
+from models.engines.vision import Vision
+from models.faces.pictures import turned
+
+SURELY_UPRIGHT = 0.91  # the detector's score; it gives faces that are upside down up to 0.9
+
+
+class Upright(NamedTuple):
+    picture: Picture
+    faces: list[Face]  # in that picture
+    quarters: int = 0  # by which it was turned clockwise
+
+    @property
+    def score(self) -> float:
+        return max((face.score for face in self.faces), default=0)
+
+    def box(self, face: Face) -> Box:
+        """Where the face is in the photo as it was given."""
+        box, (height, width) = face.box, self.picture.shape[:2]
+        for _ in range(self.quarters):
+            box = Box(box.y, width - box.x - box.width, box.height, box.width)
+            height, width = width, height
+        return box
+
+
+def find_upright(picture: Picture, vision: Vision, recipe: Recipe) -> Upright:
+    """The photo is turned only if the detector and the descriptor both prefer it so."""
+    given = Upright(picture, vision.find(picture))
+    if given.score >= SURELY_UPRIGHT:
+        return given
+
+    def clarity(view: Upright) -> float:
+        surest = sorted(view.faces, key=lambda face: face.score)[-1:]
+        return float(np.linalg.norm(recipe.space.project(vision.describe(view.picture, surest))))
+
+    rivals = []
+    for quarters in (1, 3, 2):
+        other = turned(picture, quarters)
+        rivals.append(Upright(other, vision.find(other), quarters))
+    best = max(rivals, key=lambda view: view.score)
+    if best.score > given.score and clarity(best) > max(clarity(given), recipe.tuning.least_clarity):
+        return best
+    return given
