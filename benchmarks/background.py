@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.sources.media import read_photo
+from app.sources.photos import read_photo
 from benchmarks.data import DATA, cached
 from benchmarks.spoiling import SPOILERS, spoiled
 from models.engines.engine import load_vision
@@ -53,5 +53,3 @@ def spoiled_background(engine):
         return rows
 
     return cached(f"spoiled-background-{engine}", work)
-
-

@@ -9,13 +9,11 @@ PEOPLE = (
     *("vidtimit", "georgia-tech", "lfw", "pointing04"),
     *("webcam", "profiles", "masks", "children"),
 )
-GROUPS = tuple(
-    f"groups/{name}"
-    for name in (
-        *(f"{origin}-{sex}" for origin in ("black", "east-asian", "indian", "white") for sex in ("men", "women")),
-        "children",
-    )
-)  # fmt: skip
+ORIGINS = "black", "east-asian", "indian", "white"
+GROUPS = (
+    *(f"groups/{origin}-{sex}" for origin in ORIGINS for sex in ("men", "women")),
+    "groups/children",
+)
 
 
 class Layout(NamedTuple):

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from app.demo.generated import ENROLLED, FACE_HEIGHT, FACE_WIDTH, NOSE
-from app.sources.media import read_photo
+from app.sources.photos import read_photo
 from benchmarks.background import background, spoiled_background
 from benchmarks.data import ROOT, use_shared_networks
 from benchmarks.fitting import SPACES, fit_recipe

@@ -29,7 +29,9 @@ def makers(monkeypatch, cache, content, pause=0):
 
     with serving(respond) as host:
         deep = ENGINES["deep"]
-        local = tuple(replace(each, url=f"http://{host}/{each.file_name}") for each in deep.networks)
+        local = tuple(
+            replace(each, url=f"http://{host}/{each.file_name}") for each in deep.networks
+        )
         monkeypatch.setitem(ENGINES, "deep", replace(deep, networks=local))
         monkeypatch.setattr("models.engines.engine.load_vision", load_vision.__wrapped__)
         monkeypatch.delenv("STABLEFACE_MODELS")

@@ -58,3 +58,8 @@ class Calibration:
         near_faces = ((best[:, None] == best) & (top > top[:, None] - self.too_close)).sum(axis=1)
         named = (top > thresholds) & (near_people == 1) & (near_faces == 1)
         return [int(person) if clear else None for person, clear in zip(best, named, strict=True)]
+
+
+# Until their callers have moved.
+SAME_SITTING = 0.2
+choose = Calibration(0, 0, 0, 0, 0, 0, 0.03, 0, 0, 0, 0).choose

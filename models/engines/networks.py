@@ -92,7 +92,7 @@ def require(networks: Sequence[Network]) -> None:
 
 
 def download(networks: Sequence[Network], progress: Progress = unwatched) -> None:
-    """Those that are missing, unless STABLEFACE_MODELS is set: that folder is the user's to fill."""
+    """What is missing, unless STABLEFACE_MODELS is set: that folder is the user's to fill."""
     if os.environ.get("STABLEFACE_MODELS"):
         return
     for network in missing(networks):
@@ -153,3 +153,7 @@ def _cause(error: object) -> str:
         case OSError(strerror=str() as words):
             return words
     return str(error)
+
+
+def missing_networks() -> list[Network]:  # until its callers have moved
+    return missing([DETECTOR, DESCRIPTOR])

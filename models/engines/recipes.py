@@ -69,3 +69,6 @@ def shipped_recipe(name: str, space_name: str = "sga") -> Recipe:
         arrays = np.load(file)
         space = FaceSpace(floats(arrays["mean"]), floats(arrays["basis"]))
         return Recipe(name, ENGINES[name].tuning, space, Strangers(arrays["strangers"]))
+
+
+TUNINGS = {name: each.tuning for name, each in ENGINES.items()}  # until its callers have moved

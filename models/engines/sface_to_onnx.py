@@ -51,7 +51,9 @@ class _Graph:
         names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
         output = f"{operator}{len(self._nodes)}"
         self._nodes.append(helper.make_node(operator, names, [output]))
-        self._nodes[-1].attribute.extend(helper.make_attribute(*pair) for pair in attributes.items())
+        self._nodes[-1].attribute.extend(
+            helper.make_attribute(*pair) for pair in attributes.items()
+        )
         return output
 
     def scaled(self, x: str, scales: Weights) -> str:
@@ -82,7 +84,9 @@ def convert(content: bytes) -> bytes:
         x = graph.add("Conv", x, filters, shift, **published.attributes(f"{layer}_conv2d"))
         # PRelu would leave the blocked layout too. It is a·x + (1 − a)·relu(x).
         slopes = published[f"{layer}_relu_gamma"].ravel()
-        x = graph.add("Add", graph.scaled(x, slopes), graph.scaled(graph.add("Relu", x), 1 - slopes))
+        x = graph.add(
+            "Add", graph.scaled(x, slopes), graph.scaled(graph.add("Relu", x), 1 - slopes)
+        )
     x = graph.add("Gemm", graph.add("Flatten", x), *_last_matrix(published), transB=1)
     return graph.serialised(x)
 

@@ -46,6 +46,8 @@ def find_upright(picture: Picture, vision: Vision, recipe: Recipe) -> Upright:
         other = turned(picture, quarters)
         rivals.append(Upright(other, vision.find(other), quarters))
     best = max(rivals, key=lambda view: view.score)
-    if best.score > given.score and clarity(best) > max(clarity(given), recipe.tuning.least_clarity):
+    if best.score > given.score and clarity(best) > max(
+        clarity(given), recipe.tuning.least_clarity
+    ):
         return best
     return given

@@ -24,6 +24,7 @@ class Flaw(StrEnum):
     TOO_SMALL = "too small"
     TOO_DARK = "too dark"
     BLURRED = "blurred"
+    TURNED_AWAY = "turned away"  # until its callers have moved
     UNCLEAR = "unclear"  # no face, or too spoiled for the descriptor: only an engine can tell
 
 

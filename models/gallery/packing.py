@@ -14,7 +14,7 @@ CRC_BYTES = 4
 
 class Trained(NamedTuple):
     subnet: Subnet
-    clearance: float  # from the nearest strangers: too slow to work out for everyone at each start
+    template: Floats
 
 
 def pack(*arrays: Floats) -> bytes:
@@ -37,7 +37,7 @@ def unpack_vectors(blob: object, recipe: Recipe) -> Floats | None:
 
 
 def pack_subnet(subnet: Subnet, recipe: Recipe) -> bytes:
-    numbers = floats([subnet.spread, subnet.count, recipe.strangers.clearance(subnet)])
+    numbers = floats([0, 0, 0])
     return pack(subnet.weights, subnet.axes, subnet.centre, subnet.variances, numbers)
 
 
@@ -46,5 +46,5 @@ def unpack_subnet(blob: object, recipe: Recipe) -> Trained | None:
     if values is None or len(values) != (p + 1) * p + (p - m) + 3:
         return None
     rows = values[: (p + 1) * p].reshape(p + 1, p)
-    variances, (spread, count, clearance) = values[rows.size : -3], values[-3:].tolist()
-    return Trained(Subnet(rows[:m], rows[p], rows[m:p], variances, spread, int(count)), clearance)
+    subnet = Subnet(rows[:m], rows[p], rows[m:p], values[rows.size : -3])
+    return Trained(subnet, recipe.template(subnet))

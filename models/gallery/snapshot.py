@@ -51,11 +51,10 @@ def load_snapshot(gallery: Gallery, engine: Engine, progress: Progress = unwatch
     for person in counted(untrained, "Training", progress):
         trained[person] = unpack_subnet(derive(gallery, engine, person).subnet, recipe)
     ready = {person: each for person, each in trained.items() if each}
-    subnets, clearances = zip(*ready.values(), strict=True) if ready else ((), ())
     return Snapshot(
         ids=list(ready),
         names=[names[person] for person in ready],
-        isnn=Isnn(subnets, clearances, recipe.strangers),
+        isnn=recipe.isnn(np.array([e.template for e in ready.values()] or np.empty((0, 0)))),
         unseen=[name for person, name in names.items() if person not in ready],
         revision=revision,
     )

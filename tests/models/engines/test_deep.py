@@ -5,7 +5,7 @@ import sys
 import cv2
 import numpy as np
 
-from app.sources.media import read_photo
+from app.sources.photos import read_photo
 from benchmarks.data import DATA
 from core.faces import Box
 from models.engines.deep import chip

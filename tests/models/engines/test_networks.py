@@ -1,62 +1,129 @@
+import errno
+import ssl
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+from urllib.error import URLError
+
 import pytest
 
-from models.engines.networks import NETWORKS, NetworksMissing, download_missing
+from core.errors import StablefaceError
+from models.engines import networks
+from models.engines.engine import load_engine, load_vision
+from models.engines.networks import DESCRIPTOR, DETECTOR, NetworksMissing
+from models.engines.table import ENGINES
 from models.folders import cache_folder
 from tests.downloads import makers
-from tests.helpers import spawn
+from tests.helpers import serving
 
 
-def test_the_networks_are_downloaded_once_with_progress(shared, monkeypatch, tmp_path):
+@pytest.fixture
+def published(shared):
+    return lambda name: (shared / "models" / name).read_bytes()
+
+
+def test_the_networks_are_downloaded_once_with_progress(published, monkeypatch, tmp_path):
     reports = []
-    with makers(
-        monkeypatch, tmp_path, lambda name: (shared / "models" / name).read_bytes()
-    ) as asked:
+    with makers(monkeypatch, tmp_path, published) as asked:
         for _ in range(2):
-            download_missing(lambda what, done, total: reports.append(done / total))
-    assert asked == [each.file_name for each in NETWORKS]
-    assert all(each.read(cache_folder()) for each in NETWORKS)
-    assert len(reports) > 100 and reports[-1] == 1
+            networks.download(ENGINES["deep"].networks, lambda *report: reports.append(report))
+    assert asked == [DETECTOR.file_name, DESCRIPTOR.file_name]
+    assert DETECTOR.read(cache_folder()) and DESCRIPTOR.read(cache_folder())
+    assert len(reports) > 100 and reports[-1][1:] == (DESCRIPTOR.size, DESCRIPTOR.size)
 
 
-@pytest.mark.parametrize(("body", "cause"), [(b"not it", "checksum"), (None, "no connection")])
-def test_a_failed_download_keeps_nothing(monkeypatch, tmp_path, body, cause):
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [(b"<html>Log in", "checksum"), (b"x" * 500_000, "checksum"), (None, "HTTP status 404")],
+    ids=["another file", "too long", "not found"],
+)
+def test_a_failed_download_names_its_cause_and_keeps_nothing(monkeypatch, tmp_path, body, cause):
     with (
         makers(monkeypatch, tmp_path, lambda name: body),
         pytest.raises(NetworksMissing, match=cause),
     ):
-        download_missing()
-    assert not list(cache_folder().iterdir())
+        load_engine("deep")
+    assert not [each for each in tmp_path.rglob("*") if each.is_file()]
 
 
-def test_nothing_is_downloaded_for_a_chosen_folder_or_the_demo(stableface, monkeypatch, tmp_path):
-    with makers(monkeypatch, tmp_path, lambda name: None) as asked:
-        assert (
-            "Put http" in stableface("demo", "--engine", "deep", "--output", "x.mp4", status=1).err
-        )
+def test_a_connection_that_breaks_off_is_not_called_a_wrong_checksum(monkeypatch, tmp_path):
+    def respond(request):
+        request.send_response(200)
+        request.send_header("Content-Length", str(DETECTOR.size))
+        request.end_headers()
+        request.wfile.write(b"x" * 1000)
+
+    monkeypatch.delenv("STABLEFACE_MODELS", raising=False)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    with serving(respond) as host, pytest.raises(NetworksMissing, match="broke off"):
+        networks.download([replace(DETECTOR, url=f"http://{host}/x.onnx")])
+
+
+def test_a_full_disk_is_named(published, monkeypatch, tmp_path):
+    def full(path, content):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with makers(monkeypatch, tmp_path, published):
+        monkeypatch.setattr(Path, "write_bytes", full)
+        with pytest.raises(NetworksMissing, match="No space left"):
+            load_engine("deep")
+
+
+def test_the_systems_certificates_decide_and_their_refusal_is_named(monkeypatch, tmp_path):
+    contexts = []
+
+    def refuse(url, timeout, context):
+        contexts.append(context)
+        error = ssl.SSLCertVerificationError()
+        error.verify_message = "self-signed certificate"
+        raise URLError(error)
+
+    monkeypatch.setattr(networks, "urlopen", refuse)
+    with (
+        makers(monkeypatch, tmp_path, lambda name: None),
+        pytest.raises(NetworksMissing, match=r"doesn't trust .*: self-signed"),
+    ):
+        load_engine("deep")
+    assert isinstance(contexts[0], networks.truststore.SSLContext)
+    assert contexts[0].check_hostname and contexts[0].verify_mode == ssl.CERT_REQUIRED
+
+
+def test_a_chosen_folder_is_never_filled_and_is_told_what_it_lacks(
+    published, monkeypatch, tmp_path
+):
+    (tmp_path / DETECTOR.file_name).write_bytes(published(DETECTOR.file_name))
+    with makers(monkeypatch, tmp_path, published) as asked:
         monkeypatch.setenv("STABLEFACE_MODELS", str(tmp_path))
-        stableface("engine", "deep", status=1)
-    assert not asked
-
-
-def test_a_new_gallery_falls_back_to_classic_and_says_so_once(stableface, monkeypatch, tmp_path):
-    with makers(monkeypatch, tmp_path, lambda name: None):
-        first, second = stableface("engine"), stableface("engine")
-    assert first.out == second.out == "classic\n"
-    assert "stableface engine deep" in first.err and not second.err
-
-
-def test_a_deep_gallery_is_never_downgraded(gallery, stableface, monkeypatch, tmp_path):
-    gallery.settle_engine("deep")
-    with makers(monkeypatch, tmp_path, lambda name: None):
-        assert "Couldn't download" in stableface("identify", "x.jpg", status=1).err
-    assert gallery.engine == "deep"
+        with pytest.raises(NetworksMissing) as raised:
+            load_engine("deep")
+        assert ENGINES["deep"].networks[1].url in str(raised.value)
+    assert DETECTOR.file_name not in str(raised.value) and not asked
 
 
 @pytest.mark.parametrize("content", [b"", b"version https://git-lfs.github.com/spec/v1\n"])
-def test_a_cut_file_or_lfs_pointer_gets_a_checksum_message(gallery, monkeypatch, tmp_path, content):
-    for each in NETWORKS:
+def test_a_cut_file_or_lfs_pointer_gets_a_checksum_message(monkeypatch, tmp_path, content):
+    for each in ENGINES["deep"].networks:
         (tmp_path / each.file_name).write_bytes(content)
     monkeypatch.setenv("STABLEFACE_MODELS", str(tmp_path))
-    outcome = spawn("engine")
-    assert outcome.status == 1 and "checksum" in outcome.err and "Replace it with" in outcome.err
-    assert gallery.engine is None
+    with pytest.raises(StablefaceError, match=r"checksum.*Replace it with") as raised:
+        load_vision.__wrapped__("deep")
+    assert not isinstance(raised.value, NetworksMissing)  # which would fall back to classic
+
+
+def test_networks_are_adopted_from_a_folder(shared, monkeypatch, tmp_path):
+    monkeypatch.setenv("STABLEFACE_MODELS", str(tmp_path / "new"))
+    networks.adopt(shared / "models")
+    assert not networks.missing([DETECTOR, DESCRIPTOR, networks.LIVENESS])
+
+
+def test_a_deep_gallery_is_never_downgraded(deep, stableface, monkeypatch, tmp_path):
+    stableface("engine", "deep")
+    with makers(monkeypatch, tmp_path / "cache", lambda name: None):
+        assert "Couldn't download" in stableface("identify", __file__, status=1).err
+    assert stableface("engine").out == "deep\n"
+
+
+def test_importing_the_engines_loads_no_slow_library():
+    check = "import sys, models.engines.engine; print(*{'numba', 'onnxruntime'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", check]).strip() == b""
