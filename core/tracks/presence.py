@@ -34,7 +34,7 @@ class _Stay:
 
 class Presence:
     def __init__(self, camera: str, leave_after: float = LEAVE_AFTER) -> None:
-        self._camera, self._leave_after = camera, leave_after
+        self._camera, self.leave_after = camera, leave_after
         self._stays: dict[str, _Stay] = {}
 
     @property
@@ -44,7 +44,7 @@ class Presence:
 
     def see(self, people: Mapping[str, int], time: float) -> Changes:
         """The track of each person in view. A clock that is set far back ends every visit too."""
-        left = [visit for visit in self.visits if abs(time - visit.last) > self._leave_after]
+        left = [visit for visit in self.visits if abs(time - visit.last) > self.leave_after]
         for visit in left:
             del self._stays[visit.person]
         arrived = []

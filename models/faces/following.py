@@ -1,16 +1,28 @@
-"""Following faces through video cheaply: a close look at each, and now and then a sweep."""
+"""Following faces through video cheaply.
+
+A face is carried along while it looks the same, and gets a close look when it doesn't. The whole
+picture is swept for new faces now and then, if anything has changed.
+"""
 
 import math
-from dataclasses import dataclass
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Protocol
 
 import cv2
 
 from core.arrays import Floats, Picture
 from core.faces import Face, distinct
-from core.tracks.tracking import Track, Tracker
+from core.tracks.identity import Glimpse
+from core.tracks.track import Track
+from core.tracks.tracking import Tracker
 from models.engines.vision import Sides, Vision
-from models.faces.pictures import as_picture
+from models.faces import pictures
+from models.faces.carrying import Pattern
 from models.faces.quality import Quality, assess, look_at
+from models.faces.samples import Sample
 
 # An empty scene now and then gets a finer sweep, to tell a far face that it is too small.
 USUAL_SWEEP, FINE_SWEEP, FINE_SWEEP_SECONDS = Sides(320, 640), Sides(640, 640), 5.0
@@ -18,14 +30,37 @@ USUAL_SWEEP, FINE_SWEEP, FINE_SWEEP_SECONDS = Sides(320, 640), Sides(640, 640), 
 SWEEP_AFTER_LOSS, SWEEP_WHILE_MOVING, SWEEP_WHILE_STILL = 0.06, 0.3, 3.0
 CHANGE = 14  # grey levels, in any cell of the scene's thumbnail
 STEADY_LOOK, SEAMLESS_LOOK, STEADY_SECONDS = 0.8, 0.89, 0.35
+CARRY_SECONDS = 0.5
 ELBOW_ROOM = 1.3  # times its box: what the engines see of a face
+RECENT_SAMPLES = 24
+
+
+class Footage(Protocol):
+    """A frame, whose colours are worked out only if somebody asks for them."""
+
+    @property
+    def picture(self) -> Picture: ...
+    @property
+    def grey(self) -> Picture: ...
+    @property
+    def time(self) -> float: ...
+
+
+@dataclass(frozen=True)
+class _Decoded:
+    picture: Picture
+    time: float
+
+    @cached_property
+    def grey(self) -> Picture:
+        return pictures.grey(self.picture)
 
 
 @dataclass(frozen=True)
 class Followed:
     track: int
     face: Face
-    quality: Quality
+    quality: Quality  # as of its last close look
     time: float
     crowded: bool  # another face is in, or has just vanished into, its surroundings
     continuity: float  # how much it looks like the track's last frame, up to 1
@@ -39,69 +74,123 @@ class Followed:
         """Two people who face the camera in the same light can pass for steady, but not this."""
         return self.continuity > (SEAMLESS_LOOK if self.quality.clear else STEADY_LOOK)
 
+    @property
+    def glimpse(self) -> Glimpse:
+        quality = self.quality
+        return Glimpse(self.time, quality.look, quality.weight, quality.clear, self.seamless)
+
+
+@dataclass(eq=False)
+class FollowedTrack(Track):
+    """A track, with the part of what is known of it that is pixels."""
+
+    latest: Followed = field(init=False)
+    detected_at: float = -math.inf
+    pattern: Pattern | None = None  # from then
+    look: Floats | None = None  # of its place in the last frame, unless the thread was broken
+    samples: deque[Sample] = field(default_factory=lambda: deque(maxlen=RECENT_SAMPLES))
+
+    @property
+    def carried(self) -> bool:
+        return self.detected_at < self.seen_at
+
+    def start_afresh(self) -> None:
+        super().start_afresh()
+        self.samples.clear()
+
 
 class Follower:
     def __init__(self, vision: Vision) -> None:
         self._vision = vision
-        self._tracker = Tracker()
-        self.latest: dict[int, Followed] = {}  # for every track that may yet come back
-        self._looks: dict[int, Floats] = {}  # in the last frame, unless their thread was broken
-        self._time = self._checked_at = self._swept_at = self._finely_swept_at = -math.inf
+        self._tracker = Tracker(FollowedTrack)
+        self._last: Footage | None = None
+        self._time = self._checked_at = self.swept_at = self._finely_swept_at = -math.inf
         self._swept_scene: Picture | None = None
 
-    def update(self, picture: Picture, time: float) -> list[Followed]:
-        """The faces in this frame."""
-        faces, lost_one = [], False
-        for track in sorted(self._tracker.tracks, key=lambda each: -each.seen_at):
-            if face := self._vision.look_closer(picture, track.face):
-                faces.append(face)
-            elif track.seen_at == self._time:
-                lost_one = True
-        faces = distinct(faces)
-        if self._sweep_is_due(picture, time, lost_one):
-            faces = self._vision.find(picture, USUAL_SWEEP, known=faces)
-            if not faces and time - self._finely_swept_at >= FINE_SWEEP_SECONDS:
-                faces, self._finely_swept_at = self._vision.find(picture, FINE_SWEEP), time
-        before, looks = self.latest, self._looks if time - self._time <= STEADY_SECONDS else {}
-        self._time, self.latest, self._looks = time, {}, {}
-        in_view = self._tracker.update(faces, time)
-        for track in self._tracker.tracks:
-            last, look = before.get(track.id), looks.get(track.id)
-            if track in in_view:
-                self.latest[track.id] = found = self._followed(picture, track, last, look)
-                self._looks[track.id] = found.quality.look
-            elif last:
-                self.latest[track.id] = last
-                if look is not None and (place := look_at(picture, last.face)) @ look > STEADY_LOOK:
-                    self._looks[track.id] = place
-        return [self.latest[track.id] for track in in_view]
+    @property
+    def tracks(self) -> list[FollowedTrack]:
+        """Those in view, and those that may yet come back."""
+        return self._tracker.tracks
 
-    def _followed(
-        self, picture: Picture, track: Track, last: Followed | None, look: Floats | None
-    ) -> Followed:
-        quality, room = assess(picture, track.face), track.face.box.grown(ELBOW_ROOM)
-        crowded = any(
-            room.covers(other.face.box) > 0.05
-            for other in self._tracker.tracks
-            if other is not track
+    def update(self, picture: Picture, time: float) -> list[Followed]:
+        """The faces in this frame, each after a close look."""
+        return [track.latest for track in self.follow(_Decoded(picture, time), lambda _: False)]
+
+    def follow(
+        self, frame: Footage, may_carry: Callable[[FollowedTrack], bool]
+    ) -> list[FollowedTrack]:
+        """The tracks in this frame."""
+        unbroken = 0 <= frame.time - self._time <= STEADY_SECONDS
+        faces, carried, lost_one = [], [], False
+        for track in sorted(self.tracks, key=lambda each: -each.seen_at):
+            in_last = track.seen_at == self._time
+            if unbroken and in_last and may_carry(track) and (face := _carry(track, frame)):
+                carried.append(face)
+                continue
+            if in_last and track.carried and self._last:
+                track.look = look_at(self._last.grey, track.face)
+            if face := self._vision.look_closer(frame.picture, track.face):
+                faces.append(face)
+            else:
+                lost_one |= in_last
+        in_view = self._tracker.update(
+            self._with_newcomers(frame, distinct(carried + faces), lost_one), frame.time
         )
+        self._last, self._time = frame, frame.time
+        for track in self.tracks:
+            look, track.look = track.look if unbroken else None, None
+            if track not in in_view:
+                if (
+                    look is not None
+                    and (now := look_at(frame.grey, track.face)) @ look > STEADY_LOOK
+                ):
+                    track.look = now
+            elif track.pattern and track.face in carried and not self._is_crowded(track):
+                track.latest = replace(track.latest, face=track.face, time=frame.time, continuity=1)
+            else:
+                self._assess(frame, track, look)
+        return in_view
+
+    def _is_crowded(self, track: FollowedTrack) -> bool:
+        room = track.face.box.grown(ELBOW_ROOM)
+        return any(room.covers(each.face.box) > 0.05 for each in self.tracks if each is not track)
+
+    def _assess(self, frame: Footage, track: FollowedTrack, look: Floats | None) -> None:
+        quality, crowded = assess(frame.picture, track.face), self._is_crowded(track)
         continuity = 0.0
-        if last and look is not None and not crowded:
+        if look is not None and not crowded:
             continuity = float(quality.look @ look)
             if continuity <= SEAMLESS_LOOK:  # a detector's guesses jump, so try the old place too
-                continuity = max(continuity, float(look_at(picture, last.face) @ look))
-        return Followed(track.id, track.face, quality, track.seen_at, crowded, continuity)
+                continuity = max(continuity, float(look_at(frame.grey, track.latest.face) @ look))
+        track.latest = Followed(track.id, track.face, quality, frame.time, crowded, continuity)
+        track.look, track.detected_at = quality.look, frame.time
+        track.pattern = None if crowded else Pattern.of(frame.grey, track.face)
 
-    def _sweep_is_due(self, picture: Picture, time: float, lost_one: bool) -> bool:
+    def _with_newcomers(self, frame: Footage, faces: list[Face], lost_one: bool) -> list[Face]:
+        if not self._sweep_is_due(frame, lost_one):
+            return faces
+        faces = self._vision.find(frame.picture, USUAL_SWEEP, known=faces)
+        if not faces and frame.time - self._finely_swept_at >= FINE_SWEEP_SECONDS:
+            faces, self._finely_swept_at = self._vision.find(frame.picture, FINE_SWEEP), frame.time
+        return faces
+
+    def _sweep_is_due(self, frame: Footage, lost_one: bool) -> bool:
+        time = frame.time
         if time - self._checked_at < (SWEEP_AFTER_LOSS if lost_one else SWEEP_WHILE_MOVING):
             return False
         self._checked_at = time
-        dots = cv2.resize(picture, (128, 96), interpolation=cv2.INTER_NEAREST)
-        scene = as_picture(cv2.resize(dots, (64, 48), interpolation=cv2.INTER_AREA))
+        dots = cv2.resize(frame.grey, (128, 96), interpolation=cv2.INTER_NEAREST)
+        scene = pictures.as_picture(cv2.resize(dots, (64, 48), interpolation=cv2.INTER_AREA))
         still = (
             self._swept_scene is not None and cv2.absdiff(scene, self._swept_scene).max() < CHANGE
         )
-        if still and not lost_one and time - self._swept_at < SWEEP_WHILE_STILL:
+        if still and not lost_one and time - self.swept_at < SWEEP_WHILE_STILL:
             return False
-        self._swept_at, self._swept_scene = time, scene
+        self.swept_at, self._swept_scene = time, scene
         return True
+
+
+def _carry(track: FollowedTrack, frame: Footage) -> Face | None:
+    if track.pattern is None or frame.time - track.detected_at >= CARRY_SECONDS:
+        return None
+    return track.pattern.find(frame.grey, track.face)

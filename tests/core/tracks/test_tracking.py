@@ -2,6 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.faces import Box, Face
+from core.tracks.track import Track
 from core.tracks.tracking import Tracker
 
 boxes = st.builds(
@@ -15,19 +16,19 @@ def ids(tracker, time, *lefts):
 
 
 def test_faces_keep_their_tracks_in_any_order():
-    tracker = Tracker()
+    tracker = Tracker(Track)
     assert ids(tracker, 0, 0, 120) == [1, 2]
     assert ids(tracker, 0.1, 100, 500, 20) == [2, 3, 1]
 
 
 def test_a_track_survives_a_short_gap_only():
-    tracker = Tracker()
+    tracker = Tracker(Track)
     assert [ids(tracker, time, 0) for time in (0, 0.8, 3)] == [[1], [1], [2]]
 
 
 @given(st.lists(st.tuples(st.floats(0, 1.5), st.lists(boxes, max_size=5)), max_size=15))
 def test_random_boxes(frames):
-    tracker, time, last = Tracker(), 0, {}
+    tracker, time, last = Tracker(Track), 0, {}
     for step, found in frames:
         time += step
         tracks = tracker.update([Face(box) for box in found], time)

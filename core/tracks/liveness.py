@@ -1,0 +1,64 @@
+"""Whether a track shows a person in the flesh, from a network's chance for each look.
+
+The looks' log-odds are summed between two bounds. So a weak camera's real face gets there in a few
+frames, one odd frame changes nothing, and hours in the flesh buy a print only a moment.
+"""
+
+import math
+from enum import Enum, auto
+
+NEUTRAL = 0.15  # prints score near 0, and real faces anywhere above
+MOST_A_LOOK, BOUND = 5.0, 8.0  # in log-odds
+SETTLED = 0.35  # seconds between looks while they agree with the verdict
+EXPOSED_SECONDS = 0.6
+
+
+class Verdict(Enum):
+    PENDING = auto()
+    REAL = auto()
+    SPOOF = auto()
+    UNCHECKED = auto()  # it can't be judged, or nobody asked
+
+
+def _log_odds(chance: float) -> float:
+    chance = min(max(chance, 1e-6), 1 - 1e-6)
+    return math.log(chance / (1 - chance))
+
+
+class Liveness:
+    def __init__(self) -> None:
+        self.verdict = Verdict.PENDING
+        self._sum = 0.0
+        self._looked_at = -math.inf
+        self._spoof_since = math.inf
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict in (Verdict.REAL, Verdict.UNCHECKED)
+
+    @property
+    def exposed(self) -> bool:
+        """A photo or screen for long enough to raise an alarm."""
+        return self._looked_at - self._spoof_since >= EXPOSED_SECONDS
+
+    def is_due(self, time: float) -> bool:
+        settled = abs(self._sum) == BOUND or self.verdict is Verdict.UNCHECKED
+        return not settled or time - self._looked_at >= SETTLED
+
+    def add(self, chance: float, time: float) -> None:
+        """`chance` is the network's, that the face is real."""
+        step = min(max(_log_odds(chance) - _log_odds(NEUTRAL), -MOST_A_LOOK), MOST_A_LOOK)
+        self._sum, self._looked_at = min(max(self._sum + step, -BOUND), BOUND), time
+        if self._sum >= MOST_A_LOOK:
+            self.verdict = Verdict.REAL
+        elif self._sum == -BOUND:
+            self.verdict = Verdict.SPOOF
+        elif self._sum <= 0 and self.passed:
+            self.verdict = Verdict.PENDING
+        spoof = self.verdict is Verdict.SPOOF
+        self._spoof_since = min(self._spoof_since, time) if spoof else math.inf
+
+    def waive(self, time: float) -> None:
+        """This look can't be judged."""
+        self.verdict, self._sum = Verdict.UNCHECKED, 0.0
+        self._looked_at, self._spoof_since = time, math.inf

@@ -1,0 +1,55 @@
+import pytest
+
+from core.tracks.liveness import Liveness, Verdict
+
+
+def verdicts(chances, rate=25, liveness=None):
+    """For a network that would give these chances frame by frame, if it were asked."""
+    liveness, found = liveness or Liveness(), []
+    for index, chance in enumerate(chances):
+        if liveness.is_due(index / rate):
+            liveness.add(chance, index / rate)
+        found.append(liveness.verdict)
+    return found
+
+
+def test_a_plainly_real_face_passes_at_the_first_look():
+    assert verdicts([0.99]) == [Verdict.REAL]
+
+
+def test_a_weak_cameras_real_face_passes_in_a_few_frames():
+    assert verdicts([0.4] * 4) == [Verdict.PENDING] * 3 + [Verdict.REAL]
+
+
+@pytest.mark.parametrize("chances", [[0.9] + [0.001] * 50, [0.001] * 20 + [0.999, 0.001] * 20])
+def test_lucky_frames_do_not_let_a_print_pass(chances):
+    assert Verdict.REAL not in verdicts(chances)
+
+
+@pytest.mark.parametrize("rate", [6, 15, 30])
+def test_an_hour_in_the_flesh_buys_a_print_less_than_a_second(rate):
+    found = verdicts([0.999] * 3600 * rate + [0.005] * 2 * rate, rate)
+    assert Verdict.REAL not in found[-rate - 1 :] and found[-1] is Verdict.SPOOF
+
+
+def test_one_bad_frame_in_five_changes_nothing():
+    assert set(verdicts([0.99, 0.99, 0.99, 0.99, 0.0] * 50)) == {Verdict.REAL}
+
+
+def test_a_person_who_lowers_the_print_passes_within_a_second():
+    assert verdicts([0.0] * 250 + [0.9] * 25)[-1] is Verdict.REAL
+
+
+def test_a_moment_as_a_print_raises_no_alarm():
+    brief, long = Liveness(), Liveness()
+    assert verdicts([0.0] * 5, liveness=brief)[-1] is Verdict.SPOOF
+    verdicts([0.0] * 25, liveness=long)
+    assert long.exposed and not brief.exposed
+
+
+def test_an_unchecked_face_is_judged_once_it_can_be():
+    liveness = Liveness()
+    liveness.waive(0)
+    assert liveness.passed and liveness.is_due(1)
+    liveness.add(0.001, 1)
+    assert not liveness.passed
