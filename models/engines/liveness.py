@@ -1,0 +1,142 @@
+"""Telling a face in the flesh from a photo or screen, with MiniFASNetV2."""
+
+import math
+import threading
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from time import monotonic
+
+import cv2
+import numpy as np
+
+from core.arrays import Floats, Picture, floats
+from core.errors import StablefaceError
+from core.faces import Box, Face
+from core.tracks.liveness import Liveness
+from models.engines.networks import LIVENESS, download, missing, networks_folder, require
+
+SIDE, SURROUNDINGS = 80, 2.7  # the network sees this many pixels, of this many times the face's box
+BEYOND_DOUBT = 0.97
+RETRY_SECONDS = 600
+# A grey source has one chroma everywhere. A colour sensor doesn't, even before a grey print.
+CHROMA_SPREAD, FLAT_SHARE, LEAST_CONTRAST = 2, 0.98, 2
+NIGHTFALL_SECONDS = 10
+
+Network = Callable[[Floats], list[Floats]]
+
+
+def _as_onnx(published: bytes) -> bytes:
+    from models.engines.liveness_to_onnx import convert  # onnx is slow to import, and needed once
+
+    return convert(published)
+
+
+@cache
+def _load(folder: Path) -> Network:
+    from models.engines.runtime import Runner  # so is onnxruntime, and files don't need it
+
+    return Runner(LIVENESS, _as_onnx)
+
+
+class _Supply:
+    """The one network of a process. Nobody waits for its download, and nothing fails without it."""
+
+    def __init__(self) -> None:
+        self.trouble = ""  # why there is no network
+        self._lock = threading.Lock()
+        self._fetched_at = -math.inf
+
+    def fetch(self) -> None:
+        """Begin the download, unless the file is here or it was tried a short while ago."""
+        with self._lock:
+            if monotonic() - self._fetched_at >= RETRY_SECONDS:
+                self._fetched_at = monotonic()
+                threading.Thread(target=self._download, name="liveness", daemon=True).start()
+
+    def network(self) -> Network | None:
+        with self._lock:
+            if not missing([LIVENESS]):
+                try:
+                    network, self.trouble = _load(networks_folder()), ""
+                    return network
+                except StablefaceError as error:
+                    self.trouble = str(error)
+            return None
+
+    def _download(self) -> None:
+        try:
+            download([LIVENESS])
+            require([LIVENESS])
+        except StablefaceError as error:
+            self.trouble = str(error)
+
+
+SUPPLY = _Supply()
+
+
+def surroundings(picture: Picture, face: Face) -> Picture:
+    """The face's box grown about its centre, then shrunk and shifted to lie inside the picture."""
+    height, width = picture.shape[:2]
+    box = face.box.grown(min(SURROUNDINGS, width / face.box.width, height / face.box.height))
+    left, top = max(0, min(box.x, width - box.width)), max(0, min(box.y, height - box.height))
+    return picture[Box(left, top, box.width, box.height).slices()]
+
+
+def chance_real(network: Network, picture: Picture, face: Face) -> float:
+    """The network was trained on plainly sampled pictures, but takes sensor noise for print.
+
+    So a face that it doubts gets a second look, averaged down. That does nothing for prints.
+    """
+    if has_colour(picture[face.box.slices()]) is False:
+        return 0.0  # black and white, which the network is not always sure of
+    part, chance = surroundings(picture, face), 0.0
+    for sampling in (cv2.INTER_LINEAR, cv2.INTER_AREA):
+        if chance < BEYOND_DOUBT:
+            small = cv2.resize(part, (SIDE, SIDE), interpolation=sampling)
+            chance = max(chance, float(network(floats(small.transpose(2, 0, 1)[None]))[0][0, 1]))
+    return chance
+
+
+def has_colour(picture: Picture) -> bool | None:
+    """None for a picture too blank to tell, such as that of a covered lens."""
+    dots = cv2.resize(picture, (64, 48), interpolation=cv2.INTER_NEAREST)
+    levels = cv2.cvtColor(dots, cv2.COLOR_BGR2YCrCb).reshape(-1, 3).astype(np.int16)
+    chroma = levels[:, 1:] - levels[:, 1:].mean(axis=0)
+    if (np.abs(chroma).max(axis=1) <= CHROMA_SPREAD).mean() < FLAT_SHARE:
+        return True
+    return False if levels[:, 0].std() > LEAST_CONTRAST else None
+
+
+class LivenessCheck:
+    """The check for one source.
+
+    Only the source can be excused as grey, never a face: it has been so from the start, or has
+    turned so with nobody in view, as a camera does at nightfall. So a black-and-white print is
+    judged even when it fills the picture.
+    """
+
+    def __init__(self) -> None:
+        self._network = SUPPLY.network()
+        self._in_colour: bool | None = None
+        self._grey_since = math.inf
+
+    def update(self, liveness: Liveness, picture: Picture, face: Face, time: float) -> None:
+        """Look at the face if that is due."""
+        if liveness.is_due(time):
+            self.look(liveness, picture, face, time)
+
+    def look(self, liveness: Liveness, picture: Picture, face: Face, time: float) -> None:
+        self._network = self._network or SUPPLY.network()
+        self._in_colour, self._grey_since = self._in_colour or has_colour(picture), math.inf
+        if self._network is None or not self._in_colour:
+            liveness.waive(time)
+        else:
+            liveness.add(chance_real(self._network, picture, face), time)
+
+    def see_empty(self, picture: Picture, time: float) -> None:
+        """A picture with no face in it."""
+        colour = has_colour(picture)
+        self._grey_since = min(self._grey_since, time) if colour is False else math.inf
+        if colour or time - self._grey_since >= NIGHTFALL_SECONDS:
+            self._in_colour = colour

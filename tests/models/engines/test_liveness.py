@@ -1,0 +1,129 @@
+"""Photos are not people. `scripts/bench liveness` is the long form."""
+
+import os
+import pickle
+import threading
+
+import cv2
+import pytest
+
+from app.live.recogniser import Recogniser
+from app.sources.frames import Frame
+from benchmarks import scenes
+from benchmarks.data import DATA
+from benchmarks.liveness import RATE, owner, pictures, takes
+from benchmarks.video import lingering, names, snapshot_of, watch
+from core.tracks.reasons import Reason
+from models.engines import liveness, liveness_to_onnx
+from models.engines.networks import LIVENESS, NetworksMissing
+from tests.helpers import eventually
+
+PERSON = "0001"
+
+
+@pytest.fixture(scope="module")
+def seen(shared):
+    snapshot = snapshot_of({PERSON: DATA / "people/webcam/enroll" / PERSON})
+    return lambda film, check=True: watch(snapshot, film, RATE, check)
+
+
+@pytest.fixture(scope="module")
+def real(shared):
+    return pictures(takes("real")[0])[:6]
+
+
+@pytest.fixture(scope="module")
+def printed(shared):
+    return pictures(takes("print")[0])
+
+
+def grey(film):
+    return list(scenes.changed(film, "grey"))
+
+
+def test_prints_that_would_be_named_are_marked_instead(seen):
+    for take in [take for take in takes("print") if owner(take) == PERSON]:
+        film = pictures(take)[:6]
+        assert any(names(seen(film, check=False)))
+        frames = seen(film)
+        assert not any(names(frames))
+        assert (Reason.SPOOF, False) in {(face.reason, face.live) for face in frames[-1]}
+
+
+def test_a_real_face_is_named_at_once(seen, real):
+    assert [(face.name, face.live, face.unchecked) for face in seen(real)[1]] == [
+        (PERSON, True, False)
+    ]
+
+
+def test_a_print_that_is_swapped_in_loses_the_name_within_a_second(seen, real, printed):
+    assert lingering(seen(real + printed), PERSON, len(real) / RATE, RATE) < 1
+
+
+def test_a_grey_source_is_named_and_marked_as_unchecked(seen, real):
+    (face,) = seen(grey(real))[-1]
+    assert (face.name, face.live, face.unchecked) == (PERSON, None, True)
+
+
+def test_a_black_and_white_print_is_judged_however_much_of_the_picture_it_fills(seen, real):
+    held_up = [each.copy() for each in real]
+    for picture, without_colour in zip(held_up, grey(real), strict=True):
+        picture[:, 40:] = without_colour[:, 40:]
+    room = [cv2.blur(real[0], (99, 99))]
+    covered = [room[0] * 0] * 20 * RATE
+    for film in (held_up, room + grey(real), room + covered + grey(real)):
+        assert any(names(seen(film, check=False)))
+        assert not any(names(seen(film)))
+
+
+def test_a_camera_that_turns_grey_at_nightfall_goes_on_naming(seen, real):
+    room = [cv2.blur(real[0], (99, 99))]
+    (face,) = seen(real + grey(room) * 15 * RATE + grey(real))[-1]
+    assert face.name == PERSON and face.unchecked
+
+
+@pytest.fixture
+def supply(tmp_path, monkeypatch, cast):
+    """Of a computer that has no liveness network yet."""
+    monkeypatch.setenv("STABLEFACE_MODELS", str(tmp_path))
+    monkeypatch.setattr(liveness, "SUPPLY", liveness._Supply())
+    return liveness.SUPPLY
+
+
+def test_naming_goes_on_while_the_download_hangs_and_the_check_begins_after_it(
+    supply, cast, shared, tmp_path, monkeypatch
+):
+    arrived = threading.Event()
+
+    def download(*_):
+        arrived.wait()
+        (tmp_path / LIVENESS.file_name).symlink_to(shared / "models" / LIVENESS.file_name)
+
+    monkeypatch.setattr(liveness, "download", download)
+    recogniser, picture = Recogniser(cast, liveness=True), next(scenes.clip("fadg0-day2"))
+    supply.fetch()
+    (face,) = recogniser.frame(Frame(picture, 0, 0))
+    assert face.name == "Ada" and face.unchecked
+    arrived.set()
+    eventually(supply.network)
+    (face,) = recogniser.frame(Frame(picture, 1, 0.5))
+    assert face.name == "Ada" and face.live and not face.unchecked
+
+
+def test_a_failed_download_or_a_damaged_file_is_told_and_breaks_nothing(
+    supply, cast, tmp_path, monkeypatch
+):
+    def download(*_):
+        raise NetworksMissing("No connection.")
+
+    monkeypatch.setattr(liveness, "download", download)
+    supply.fetch()
+    eventually(lambda: supply.trouble == "No connection.")
+    (tmp_path / LIVENESS.file_name).write_bytes(b"version https://git-lfs")
+    (face,) = watch(cast, scenes.clip("fadg0-day2", seconds=0.1), liveness=True)[-1]
+    assert face.name == "Ada" and face.unchecked and "checksum" in supply.trouble
+
+
+def test_the_weights_reader_calls_nothing_that_a_pickle_names():
+    with pytest.raises(KeyError):
+        liveness_to_onnx.read_weights(pickle.dumps(os.getcwd))
