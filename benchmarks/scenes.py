@@ -9,7 +9,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from app.sources.media import VideoFile
+from app.sources.videos import VideoFile
 from benchmarks.data import VIDEO
 
 RATE = 25

@@ -1,37 +1,43 @@
 """Naming along tracks: other days, poor webcams, swaps, and strangers who stay."""
 
 import itertools
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from app.live.recogniser import Recogniser
+from app.sources.frames import Frame
 from app.sources.kinds import expand_source
 from app.workspace.gathering import gather
+from app.workspace.workspace import Workspace
 from benchmarks import scenes
-from benchmarks.data import SPEAKERS, VIDEO
+from benchmarks.data import SPEAKERS, VIDEO, run_parts
 from benchmarks.scenes import RATE
 from core.progress import unwatched
-from enrollment.enrolment import Enrolment
-from models.engines.engine import load_engine
-from models.gallery.gallery import Gallery
-from models.gallery.snapshot import load_snapshot
+from enrollment.draft import Draft
 
 CAST = {"Ada": VIDEO / "fadg0-day1.mp4"} | {path.stem: path for path in SPEAKERS[:5]}
 
 
-def enrol(gallery, engine, cast):
-    gallery.settle_engine(engine.name)
+def enrol(workspace, cast):
+    """Each name from its file or folder, in a workspace that has started. Returns the snapshot."""
     for name, path in cast.items():
-        enrolment = Enrolment(gallery, engine, name)
-        gather(enrolment, expand_source(str(path)), unwatched, print)
-        enrolment.save(gallery)
-    return load_snapshot(gallery, engine)
+        draft = Draft(workspace.engine, name)
+        workspace.save(gather(draft, expand_source(str(path)), unwatched, print))
+    return workspace.snapshot
 
 
-def watch(engine, snapshot, pictures, rate=RATE):
+def snapshot_of(cast, engine="deep"):
+    with TemporaryDirectory() as scratch, Workspace(Path(scratch)) as workspace:
+        workspace.switch_engine(engine)
+        workspace.start()
+        return enrol(workspace, cast)
+
+
+def watch(snapshot, pictures, rate=RATE, liveness=False):
     """The faces of each frame."""
-    recogniser = Recogniser(engine, snapshot)
-    return [recogniser.frame(picture, index / rate) for index, picture in enumerate(pictures)]
+    recogniser = Recogniser(snapshot, liveness=liveness)
+    return [recogniser.frame(Frame(each, at, at / rate)) for at, each in enumerate(pictures)]
 
 
 def names(frames):
@@ -45,43 +51,64 @@ def naming(frames, name):
         "named right, %": round(100 * sum(name in each for each in named) / len(named), 1),
         "frames with another name": sum(bool(each - {name}) for each in named),
         "first name, s": None if first is None else first / RATE,
+        "frames as a stranger or photo": sum(
+            any(face.stranger or face.exposed for face in faces) for faces in frames
+        ),
     }
 
 
-def lingering(frames, name, since):
-    """For how long after `since` the name was still shown."""
+def lingering(frames, name, since, rate=RATE):
+    """For how long after `since` the name was still shown. It must have been shown at all."""
     last = max(index for index, each in enumerate(names(frames)) if name in each)
-    return max(0, round((last + 1) / RATE - since, 2))
+    return max(0, round((last + 1) / rate - since, 2))
 
 
-def measure(options):
-    engine = load_engine("deep")
-    with TemporaryDirectory() as scratch, Gallery(Path(scratch)) as gallery:
-        snapshot = enrol(gallery, engine, CAST)
+@cache
+def _cast():
+    return snapshot_of(CAST)
 
-    def seen(pictures):
-        return watch(engine, snapshot, pictures)
 
-    days = {f"day {day}": naming(seen(scenes.clip(f"fadg0-day{day}")), "Ada") for day in (2, 3)}
-    for change in scenes.WEBCAM_CHANGES:
-        days[f"day 2, {change}"] = naming(
-            seen(scenes.changed(scenes.clip("fadg0-day2"), change)), "Ada"
-        )
+def _days(liveness):
+    def row(pictures):
+        return naming(watch(_cast(), pictures, liveness=liveness), "Ada")
 
-    def swaps(scene):
-        pairs = itertools.product([f"speakers/{n:02}" for n in (1, 3)], range(6, 11))
+    return {f"day {day}": row(scenes.clip(f"fadg0-day{day}")) for day in (2, 3)} | {
+        f"day 2, {change}": row(scenes.changed(scenes.clip("fadg0-day2"), change))
+        for change in scenes.WEBCAM_CHANGES
+    }
+
+
+def other_days(options):
+    return _days(liveness=False)
+
+
+def other_days_with_liveness(options):
+    return _days(liveness=True)
+
+
+def swaps(options):
+    def row(scene):
         delays = [
-            lingering(seen(scene(first, f"speakers/{second:02}")), first[-2:], since=2)
-            for first, second in pairs
+            lingering(watch(_cast(), scene(f"speakers/{old}", f"speakers/{new:02}")), old, since=2)
+            for old, new in itertools.product(("01", "03"), range(6, 11))
         ]
         return {"swaps": len(delays), "longest delay, s": max(delays)}
 
-    def stays(number):
-        named = names(seen(scenes.looped(scenes.clip(f"speakers/{number:02}"), 120 * RATE)))
-        return {"frames": len(named), "frames with a name": sum(map(bool, named))}
+    return {"cut": row(scenes.cut), "crossing": row(scenes.crossing)}
 
-    return {
-        "Ada on other days": days,
-        "The old name after a swap": {"cut": swaps(scenes.cut), "crossing": swaps(scenes.crossing)},
-        "Strangers who stay for two minutes": {f"speaker {n}": stays(n) for n in range(6, 11)},
-    }
+
+def strangers_who_stay(options):
+    def row(number):
+        frames = watch(_cast(), scenes.looped(scenes.clip(f"speakers/{number:02}"), 120 * RATE))
+        numbers = [face.stranger for faces in frames for face in faces]
+        return {
+            "frames": len(frames),
+            "frames with a name": sum(map(bool, names(frames))),
+            "stranger events": len(set(numbers) - {None}),
+        }
+
+    return {f"speaker {number}": row(number) for number in range(6, 11)}
+
+
+def measure(options):
+    return run_parts([other_days, other_days_with_liveness, swaps, strangers_who_stay], options)

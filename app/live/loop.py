@@ -10,7 +10,7 @@ from app.crashes import explain
 from app.live.recogniser import SeenFace
 from app.live.watch import Watch
 from app.sources.feed import Feed
-from app.sources.media import Frame
+from app.sources.frames import Frame
 from enrollment.guide import Guidance, Guide
 from models.engines.engine import Engine
 from models.faces.samples import Sample

@@ -1,214 +1,181 @@
 """The one pipeline from pictures to named faces, for the window and the command line alike."""
 
-import math
-from collections import deque
-from dataclasses import dataclass, field
+from dataclasses import replace
 
-import numpy as np
-
+from app.live.seen import SeenFace, closest
+from app.sources.frames import Frame
 from core.arrays import Floats, Picture, floats
-from core.faces import Box, Face
-from core.iss.naming import choose
-from core.tracks.evidence import CAUTION, GRACE_SECONDS, Evidence
-from models.engines.engine import Engine
-from models.faces.following import Followed, Follower
+from core.faces import Box
+from core.tracks.identity import GRACE_SECONDS, Identity, Scale
+from core.tracks.liveness import Verdict
+from core.tracks.presence import LEAVE_AFTER
+from core.tracks.reasons import Reason
+from core.tracks.strangers import RecentStrangers
+from core.tracks.track import name_tracks
+from models.engines.liveness import LivenessCheck
+from models.faces.following import FollowedTrack, Follower
 from models.faces.pictures import bounds
 from models.faces.quality import Flaw, assess
 from models.faces.samples import Sample, cut_sample
 from models.gallery.snapshot import Snapshot
 
-# Seconds between descriptions of a track: while new or changing, and once settled.
-EAGER, SETTLED, SETTLED_WEIGHT = 0.075, 0.25, 3
-SAME_LOOK = 0.88
-SURPRISE = 0.2  # in stability, between a view and its track's average
-CLOSEST_SHOWN = 3
-RECENT_SAMPLES = 24
-
-
-@dataclass(frozen=True)
-class SeenFace:
-    track: int
-    box: Box
-    flaw: Flaw | None
-    person: str | None = None  # an id in the gallery
-    name: str | None = None
-    confidence: float | None = None
-    closest: tuple[tuple[str, float], ...] = ()  # names and stabilities, which explain the verdict
-    threshold: float = math.inf
-
-    @property
-    def percent(self) -> str:
-        """The confidence, which is never shown as certainty."""
-        return f"{min(self.confidence or 0, 0.99):.0%}"
-
-
-@dataclass
-class _Trail:
-    """What is known of the person on a track. It starts afresh when they change."""
-
-    evidence: Evidence
-    y: Floats | None = None  # the last description that agreed,
-    look: Floats | None = None  # and how the face looked then
-    described_at: float = -math.inf
-    trusted_at: float = -math.inf
-    broken: bool = False  # the picture has jumped since then
-    samples: deque[Sample] = field(default_factory=lambda: deque(maxlen=RECENT_SAMPLES))
+LIVE = {Verdict.REAL: True, Verdict.SPOOF: False}
 
 
 class Recogniser:
     def __init__(
         self,
-        engine: Engine,
         snapshot: Snapshot,
         strictness: str = "balanced",
+        liveness: bool = False,
         keep_samples: bool = False,
     ) -> None:
         """With `keep_samples`, each track's latest samples are held in memory."""
-        self.engine, self.snapshot, self.strictness = engine, snapshot, strictness
-        self._keep_samples = keep_samples
-        self._follower = Follower(engine.vision)
-        self._trails: dict[int, _Trail] = {}
+        self.snapshot, self._scale = snapshot, _scale(snapshot, strictness)
+        self.strictness, self._keep_samples = strictness, keep_samples
+        self._check = LivenessCheck() if liveness else None
+        self._follower = Follower(snapshot.engine.vision)
+        self._strangers = RecentStrangers()
 
-    @property
-    def threshold(self) -> float:
-        return self.engine.recipe.calibration.threshold_for(len(self.snapshot.ids), self.strictness)
-
-    def use(self, snapshot: Snapshot) -> None:
-        """Go on with an edited gallery: every face is judged anew in the next frame."""
-        self.snapshot = snapshot
-        for trail in self._trails.values():
-            trail.evidence, trail.described_at = Evidence(len(snapshot.ids)), -math.inf
+    def use(self, snapshot: Snapshot, strictness: str) -> None:
+        """Go on with an edited gallery, another engine or another strictness."""
+        if snapshot is self.snapshot and strictness == self.strictness:
+            return
+        if snapshot.engine.name != self.snapshot.engine.name:
+            self._follower, self._strangers = Follower(snapshot.engine.vision), RecentStrangers()
+        for track in self._follower.tracks:
+            if snapshot is not self.snapshot:
+                track.forget_evidence()
+            track.identity.evidence.person = None  # the name must be earned at the new threshold
+        self.snapshot, self.strictness = snapshot, strictness
+        self._scale = _scale(snapshot, strictness)
 
     def samples(self, track: int) -> list[Sample]:
-        return list(self._trails[track].samples) if track in self._trails else []
+        """Any thread may ask."""
+        found = self._track(track)
+        return list(found.samples) if found else []
+
+    def reject(self, track: int, person: str) -> None:
+        if found := self._track(track):
+            found.rejected.add(person)
 
     def photo(self, picture: Picture) -> list[SeenFace]:
-        faces = self.engine.vision.find(picture)
-        flaws = [assess(picture, face).flaw for face in faces]
-        usable = [index for index, flaw in enumerate(flaws) if flaw is None]
-        ys = self.engine.describe(picture, [faces[index] for index in usable])
-        stabilities = self.snapshot.isnn.stability(ys)
-        people = choose(stabilities, floats([self.threshold] * len(usable)))
-        verdicts = dict(zip(usable, zip(stabilities, people, strict=True), strict=True))
-        return [
-            self._seen(
-                picture, index + 1, face, flaw, *verdicts.get(index, (None, None)), self.threshold
-            )
-            for index, (face, flaw) in enumerate(zip(faces, flaws, strict=True))
-        ]
-
-    def frame(self, picture: Picture, time: float) -> list[SeenFace]:
-        """The next frame of a video. A face that is missed for an instant keeps its box."""
-        in_view = self._follower.update(picture, time)
-        latest = self._follower.latest
-        self._trails = {track: self._trails.get(track) or self._new_trail() for track in latest}
-        for followed in in_view:
-            self._weigh(picture, followed, in_view)
-
-        shown = [each for each in latest.values() if time - each.time <= GRACE_SECONDS]
-        evidence = [self._trails[each.track].evidence for each in shown]
-        stabilities = floats([each.stabilities for each in evidence])
-        thresholds = [each.threshold(self.threshold) for each in evidence]
-        people = choose(stabilities.reshape(len(shown), len(self.snapshot.ids)), floats(thresholds))
-        seen = []
-        for each, known, person, threshold in zip(shown, evidence, people, thresholds, strict=True):
-            known.person = person
-            scores = known.stabilities if known.weight else None
+        """From left to right."""
+        engine, scale = self.snapshot.engine, self._scale
+        upright = engine.find_upright(picture)
+        seen, ys = [], {}
+        for index, face in enumerate(sorted(upright.faces, key=lambda f: upright.box(f).centre)):
+            quality = assess(upright.picture, face)
+            if not quality.flaw:
+                y, quality = engine.examine(upright.picture, face, quality)
+                if not quality.flaw:
+                    ys[index] = y
             seen.append(
-                self._seen(
-                    picture, each.track, each.face, each.quality.flaw, scores, person, threshold
-                )
+                SeenFace(index + 1, upright.box(face).within(bounds(picture)), quality.flaw)
             )
+        if not ys:
+            return seen
+        stabilities = self.snapshot.isnn.stability(floats(list(ys.values())))
+        people = scale.calibration.choose(stabilities, floats([scale.threshold] * len(ys)))
+        for index, scores, person in zip(ys, stabilities, people, strict=True):
+            if not len(scores):
+                reason = Reason.NOBODY_ENROLLED
+            else:
+                reason = Reason.TOO_CLOSE if scores.max() > scale.threshold else Reason.NO_MATCH
+            face_seen = replace(seen[index], reason=reason, threshold=scale.threshold)
+            seen[index] = self._named(face_seen, scores, person)
         return seen
 
-    def _new_trail(self) -> _Trail:
-        return _Trail(Evidence(len(self.snapshot.ids)))
+    def frame(self, frame: Frame) -> list[SeenFace]:
+        """The next frame of a video. A face that is missed for an instant keeps its box."""
+        time, follower = frame.time, self._follower
+        for track in follower.follow(frame, lambda track: not self._is_due(track, time)):
+            self._examine(frame, track)
+        self._strangers.forget(before=time - LEAVE_AFTER)
+        if self._check and not follower.tracks and follower.swept_at == time:
+            self._check.see_empty(frame.picture, time)
+        shown = [track for track in follower.tracks if time - track.seen_at <= GRACE_SECONDS]
+        if shown:
+            name_tracks(shown, self.snapshot.ids, self._scale)
+        return [self._seen(track, Box(0, 0, *frame.size)) for track in shown]
 
-    def _weigh(self, picture: Picture, followed: Followed, in_view: list[Followed]) -> None:
-        trail, quality, time = self._trails[followed.track], followed.quality, followed.time
-        if quality.flaw is Flaw.TOO_SMALL:
-            if not trail.evidence.outlasts_doubt(trail.trusted_at, time):
-                self._trails[followed.track] = self._new_trail()
+    def _track(self, number: int) -> FollowedTrack | None:
+        return next((track for track in self._follower.tracks if track.id == number), None)
+
+    def _is_due(self, track: FollowedTrack, time: float) -> bool:
+        """Whether the face wants describing, going by the latest that was seen of it."""
+        if track.latest.quality.flaw is Flaw.TOO_SMALL or track.liveness.verdict is Verdict.SPOOF:
+            return False
+        return track.identity.is_due(track.latest.glimpse._replace(time=time), self._scale)
+
+    def _examine(self, frame: Frame, track: FollowedTrack) -> None:
+        time, described = frame.time, False
+        if track.latest.quality.flaw is Flaw.TOO_SMALL:
+            track.doubt(time)
             return
-        if not _is_due(trail, followed):
-            trail.trusted_at = time
-            return
-        trail.broken |= not followed.seamless
-        y = self.engine.describe(picture, [followed.face])
-        (stabilities,) = self.snapshot.isnn.stability(y)
-        if not self._agrees(trail, followed, y, stabilities):
-            if trail.evidence.outlasts_doubt(trail.trusted_at, time, quality.clear):
-                return
-            trail = self._trails[followed.track] = self._new_trail()
-        trail.evidence.add(stabilities, quality.weight, time)
-        trail.y, trail.look, trail.broken = y, quality.look, False
-        trail.described_at = trail.trusted_at = time
-        if self._keep_samples and quality.weight and not followed.crowded:
-            others = [each.face for each in in_view if each is not followed]
-            trail.samples.append(cut_sample(picture, followed.face, others, time, quality.weight))
+        if self._is_due(track, time):
+            described = self._describe(frame.picture, track)
+        else:
+            track.identity.trusted_at = time
+        if not self._check:
+            track.liveness.waive(time)
+        elif track.liveness.is_due(time) or not track.latest.seamless:
+            self._check.look(track.liveness, frame.picture, track.face, time)
+        if track.liveness.verdict is Verdict.SPOOF:
+            track.identity = Identity()
+            track.samples.clear()
+        elif described and self._keep_samples:
+            self._keep_sample(frame.picture, track)
 
-    def _agrees(self, trail: _Trail, followed: Followed, y: Floats, stabilities: Floats) -> bool:
-        """Whether this is still the person whom the trail is of."""
-        if trail.y is None:
-            return True
-        recipe, evidence = self.engine.recipe, trail.evidence
-        calibration, clear = recipe.calibration, followed.quality.clear
-        unbroken = not trail.broken
-        # Small steps can lead from one person to another, so a clear view must fit the verdict.
-        if evidence.person is not None:
-            own = stabilities[evidence.person]
-            # After a jump, a look-alike could be named, but not come near the track's average.
-            usual = max(self.threshold, evidence.stabilities[evidence.person] - SURPRISE)
-            if own > (calibration.plausible if unbroken else usual):
-                return True
-            if clear and own < calibration.doubt:
-                return False
-        elif clear and len(stabilities):
-            best = stabilities.argmax()
-            if stabilities[best] > max(
-                self.threshold + CAUTION, evidence.stabilities[best] + SURPRISE
-            ):
-                return False
-        likeness = recipe.strangers.likeness(y, trail.y)[0, 0]
-        if unbroken and not clear:  # the picture vouches for it more than its description
-            return bool(likeness > calibration.doubt)
-        return bool(likeness > (calibration.plausible if unbroken else calibration.certain))
+    def _describe(self, picture: Picture, track: FollowedTrack) -> bool:
+        """Whether the description counted."""
+        y, quality = self.snapshot.engine.examine(picture, track.face, track.latest.quality)
+        track.latest, ys = replace(track.latest, quality=quality), floats(y[None])
+        (stabilities,) = self.snapshot.isnn.stability(ys)
+        return track.weigh(track.latest.glimpse, ys, stabilities, self._scale)
 
-    def _seen(
-        self,
-        picture: Picture,
-        track: int,
-        face: Face,
-        flaw: Flaw | None,
-        stabilities: Floats | None,
-        person: int | None,
-        threshold: float,
-    ) -> SeenFace:
-        box, names = face.box.within(bounds(picture)), self.snapshot.names
-        if stabilities is None or not names:
-            return SeenFace(track, box, flaw)
-        top = np.argpartition(-stabilities, min(CLOSEST_SHOWN, len(names)) - 1)[:CLOSEST_SHOWN]
-        ranked = top[np.argsort(-stabilities[top])]
-        closest = tuple((names[index], float(stabilities[index])) for index in ranked)
+    def _keep_sample(self, picture: Picture, track: FollowedTrack) -> None:
+        followed = track.latest
+        if followed.quality.weight and track.liveness.passed and not followed.crowded:
+            others = [each.face for each in self._follower.tracks if each is not track]
+            sample = cut_sample(picture, track.face, others, followed.time, followed.quality.weight)
+            track.samples.append(sample)
+
+    def _seen(self, track: FollowedTrack, whole: Box) -> SeenFace:
+        scale, evidence, liveness = self._scale, track.identity.evidence, track.liveness
+        reason: Flaw | Reason = track.why_unnamed(scale)
+        if reason in (Reason.LOOKING, Reason.NO_MATCH):
+            reason = track.latest.quality.flaw or reason
+        face = SeenFace(
+            track.id,
+            track.face.box.within(whole),
+            reason,
+            threshold=evidence.needed(scale.threshold, scale.calibration),
+            live=LIVE.get(liveness.verdict),
+            unchecked=self._check is not None and liveness.verdict is Verdict.UNCHECKED,
+            stranger=self._strangers.number(track, scale),
+            exposed=liveness.exposed,
+        )
+        if not evidence.weight:
+            return face
+        return self._named(face, track.stabilities(self.snapshot.ids), evidence.person)
+
+    def _named(self, face: SeenFace, stabilities: Floats, person: int | None) -> SeenFace:
+        ids, names = self.snapshot.ids, self.snapshot.names
+        matches = closest(stabilities, ids, names)
         if person is None:
-            return SeenFace(track, box, flaw, closest=closest, threshold=threshold)
-        confidence = self.engine.recipe.calibration.confidence(stabilities)
-        return SeenFace(
-            track,
-            box,
-            flaw,
-            self.snapshot.ids[person],
-            names[person],
-            confidence,
-            closest,
-            threshold,
+            return replace(face, closest=matches)
+        return replace(
+            face,
+            reason=None,
+            person=ids[person],
+            name=names[person],
+            confidence=self._scale.calibration.confidence(stabilities),
+            closest=matches,
         )
 
 
-def _is_due(trail: _Trail, followed: Followed) -> bool:
-    """Describing costs far more than following, so a settled track gets less of it."""
-    if trail.look is None or trail.evidence.doubted or not followed.seamless:
-        return True
-    changed = followed.quality.look @ trail.look < SAME_LOOK
-    learning = trail.evidence.weight < SETTLED_WEIGHT and followed.quality.weight > 0
-    return followed.time - trail.described_at >= (EAGER if changed or learning else SETTLED)
+def _scale(snapshot: Snapshot, strictness: str) -> Scale:
+    recipe = snapshot.engine.recipe
+    threshold = recipe.calibration.threshold_for(len(snapshot.ids), strictness)
+    return Scale(recipe.calibration, threshold, recipe.strangers.likeness)

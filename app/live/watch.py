@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 
 from app.live.recogniser import Recogniser, SeenFace
-from app.sources.media import Frame
+from app.sources.frames import Frame
 from app.workspace.settings import load_settings
 from core.progress import Progress, unwatched
 from models.engines.engine import Engine, load_engine

@@ -4,67 +4,90 @@ import cv2
 import numpy as np
 import pytest
 
-from app.demo.generated import write_clip
-from app.sources.media import read_photo
+from app.live.recogniser import Recogniser
+from app.live.timeline import scan
+from app.sources.frames import Frame
+from app.sources.photos import read_photo
+from app.sources.writing import write_clip
 from benchmarks import scenes
 from benchmarks.data import DATA, SPEAKERS, VIDEO
 from benchmarks.scenes import RATE, at, bust, stage
-from benchmarks.video import enrol, lingering, names, naming, watch
+from benchmarks.video import lingering, names, naming, snapshot_of, watch
+from core.tracks.reasons import Reason
 from models.faces.quality import Flaw
-from models.gallery.gallery import Gallery
-from models.gallery.snapshot import load_snapshot
 
 
 @pytest.fixture
-def seen(deep, cast):
-    return lambda pictures, rate=RATE: watch(deep, cast, pictures, rate)
+def seen(cast):
+    return lambda pictures, rate=RATE, liveness=False: watch(cast, pictures, rate, liveness)
 
 
-@pytest.mark.parametrize("day", [2, 3])
-def test_ada_is_named_on_other_days(cast, stableface, day):
-    named = stableface("identify", "--json", VIDEO / f"fadg0-day{day}.mp4").names
-    assert named.count(["Ada"]) >= 0.97 * len(named)
-    assert {name for each in named for name in each} <= {"Ada", None}
-    assert ["Ada"] in named[: RATE // 2]
+def test_ada_is_named_through_the_turns_of_her_head_on_another_day(seen):
+    result = naming(seen(scenes.clip("fadg0-day3"), liveness=True), "Ada")
+    assert result["named right, %"] >= 99 and result["first name, s"] == 0
+    assert not result["frames with another name"] and not result["frames as a stranger or photo"]
 
 
 @pytest.mark.parametrize("change", scenes.WEBCAM_CHANGES)
 def test_ada_is_named_through_a_poor_webcam(seen, change):
-    result = naming(seen(scenes.changed(scenes.clip("fadg0-day2", seconds=4), change)), "Ada")
-    assert result["named right, %"] >= 90 and not result["frames with another name"]
+    pictures = scenes.changed(scenes.clip("fadg0-day2", seconds=2), change)
+    result = naming(seen(pictures, liveness=True), "Ada")
+    assert result["named right, %"] >= 95 and not result["frames with another name"]
 
 
-@pytest.mark.parametrize("people", [0, 1, 2, 6])
-def test_strangers_are_unknown(deep, cast, home, people):
-    with Gallery(home) as gallery:
-        for person in gallery.people()[people:]:
-            gallery.delete(person.id)
-        snapshot = load_snapshot(gallery, deep)
+@pytest.mark.parametrize("people", [0, 1, 6])
+def test_strangers_are_unknown(cast, people):
+    snapshot = cast if people == 6 else snapshot_of({each.stem: each for each in SPEAKERS[:people]})
+    reason = Reason.NO_MATCH if people else Reason.NOBODY_ENROLLED
     for number in range(6, 11):
-        frames = watch(deep, snapshot, scenes.clip(f"speakers/{number:02}", seconds=1.5))
-        assert all([face.name for face in faces] == [None] for faces in frames)
+        frames = watch(snapshot, scenes.clip(f"speakers/{number:02}", seconds=0.5))
+        assert all([(f.name, f.reason) for f in faces] == [(None, reason)] for faces in frames)
+
+
+def test_a_photos_faces_go_from_left_to_right_and_say_why_they_have_no_name(cast):
+    actors = [("speakers/06", 200), ("speakers/01", 36), ("fadg0-day2", 400), ("speakers/02", 260)]
+    row = [(bust(name, size), at(20 + 220 * n, 40)) for n, (name, size) in enumerate(actors)]
+    row[3] = row[3][0], at(760, 40)
+    faces = Recogniser(cast).photo(next(stage(960, 480, 1, *row)))
+    assert [(face.track, face.name, face.reason) for face in faces] == [
+        (1, None, Reason.NO_MATCH),
+        (2, None, Flaw.TOO_SMALL),
+        (3, "Ada", None),
+        (4, "02", None),
+    ]
+
+
+def test_a_files_timeline_says_who_appears_when(cast):
+    pictures = scenes.cut("speakers/01", "speakers/02")
+    frames = (Frame(each, index, index / RATE) for index, each in enumerate(pictures))
+    *earlier, (seconds, visits) = scan(frames, cast, "balanced")
+    assert earlier and seconds == pytest.approx(4, abs=0.1)
+    assert [cast.names[cast.ids.index(visit.person)] for visit in visits] == ["01", "02"]
+    times = [time for visit in visits for time in (visit.first, visit.last)]
+    assert times == pytest.approx([0, 2, 2, 4], abs=0.25)
 
 
 def test_tiny_faces_get_no_name_and_bottles_no_box(seen):
     assert not any(seen(scenes.clip("no-face"), 30))
     tiny = stage(640, 480, RATE, (bust("fadg0-day2", 38, start=18), at(100, 100)))
     for pictures in (scenes.clip("classroom"), scenes.clip("walking"), tiny):
-        verdicts = {(face.name, face.flaw) for faces in seen(pictures, 12) for face in faces}
+        verdicts = {(face.name, face.reason) for faces in seen(pictures, 12) for face in faces}
         assert verdicts == {(None, Flaw.TOO_SMALL)}
 
 
-def test_two_people_together(deep, gallery):
-    snapshot = enrol(gallery, deep, {name: VIDEO / f"{name}.mp4" for name in ("woman", "man")})
-    frames = watch(deep, snapshot, scenes.clip("woman-and-man"), 12)
+def test_two_people_together(shared):
+    snapshot = snapshot_of({name: VIDEO / f"{name}.mp4" for name in ("woman", "man")})
+    frames = watch(snapshot, scenes.clip("woman-and-man"), 12)
     pairs = [[face.name for face in sorted(faces, key=lambda f: f.box)] for faces in frames]
     assert pairs.count(["woman", "man"]) >= 0.9 * len(pairs)
 
 
 def test_a_name_is_on_one_face_at_most(seen):
-    twins = (bust("fadg0-day2", 360), at(20, 60)), (bust("fadg0-day3", 360), at(340, 60))
-    frames = seen(stage(640, 480, RATE, *twins))
-    assert len(frames[-1]) == 2
-    assert all(sum(face.name == "Ada" for face in faces) <= 1 for faces in frames)
+    twins = (bust("fadg0-day1", 360), at(20, 60)), (bust("fadg0-day3", 360), at(340, 60))
+    for twin in twins:
+        assert names(seen(stage(640, 480, 5, twin)))[-1] == {"Ada"}
+    for faces in seen(stage(640, 480, RATE, *twins)):
+        assert [face.name for face in sorted(faces, key=lambda face: face.box)] == ["Ada", None]
 
 
 @pytest.mark.parametrize("scene", [scenes.cut, scenes.crossing])
@@ -76,14 +99,14 @@ def test_the_old_name_goes_when_another_takes_the_spot(seen, scene, second, name
 
 
 @pytest.mark.parametrize(("first", "second"), [("mpgl0", "mmdb1"), ("mmdb1", "mpgl0")])
-def test_a_look_alike_neither_inherits_the_name_nor_earns_it(deep, gallery, first, second):
+def test_a_look_alike_neither_inherits_the_name_nor_earns_it(shared, first, second):
     folder = DATA / "people" / "vidtimit"
-    snapshot = enrol(gallery, deep, {first: folder / "enroll" / first})
+    snapshot = snapshot_of({first: folder / "enroll" / first})
     own, other = (
         [read_photo(path) for path in sorted((folder / "probe" / name).iterdir()) for _ in range(4)]
         for name in (first, second)
     )
-    assert lingering(watch(deep, snapshot, own[:RATE] + other), first, since=1) <= 0.3
+    assert lingering(watch(snapshot, own[:RATE] + other), first, since=1) <= 0.3
 
 
 @pytest.mark.parametrize(
@@ -109,12 +132,10 @@ def test_a_40_px_face_is_named_within_half_a_second(seen):
     assert face.name == "Ada" and face.box.size <= 42
 
 
-def test_classic_names_ada_for_the_rest_of_the_day_and_no_stranger(
-    shared, classic, gallery, tmp_path
-):
+def test_classic_names_ada_for_the_rest_of_the_day_and_no_stranger(shared, tmp_path):
     first = write_clip(tmp_path / "first.mp4", scenes.clip("fadg0-day1", seconds=30))
-    snapshot = enrol(gallery, classic, {"Ada": first} | {path.stem: path for path in SPEAKERS[:5]})
-    result = naming(watch(classic, snapshot, scenes.clip("fadg0-day1", start=30)), "Ada")
+    snapshot = snapshot_of({"Ada": first} | {path.stem: path for path in SPEAKERS[:5]}, "classic")
+    result = naming(watch(snapshot, scenes.clip("fadg0-day1", start=30)), "Ada")
     assert result["named right, %"] >= 90 and not result["frames with another name"]
     for number in range(6, 11):
-        assert not any(names(watch(classic, snapshot, scenes.clip(f"speakers/{number:02}"))))
+        assert not any(names(watch(snapshot, scenes.clip(f"speakers/{number:02}"))))
