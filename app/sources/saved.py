@@ -1,8 +1,9 @@
 """Cameras with names, kept in the settings for the window and the command line alike."""
 
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from msgspec.structs import replace
 
@@ -62,9 +63,7 @@ def save_camera(
     workspace: Workspace, name: str, source: LiveSource, rotate: Rotation = 0, liveness: bool = True
 ) -> str | None:
     """Takes the place of a camera of that name. Returns a warning if its password can't be kept."""
-    name, warning = checked_name(name), None
-    if "://" in name:
-        raise StablefaceError("A camera's name can't be a URL. Give a name, and then the address.")
+    name, warning = _checked(name), None
     match source:
         case Camera():
             device = plugged_in(source) or source
@@ -75,23 +74,51 @@ def save_camera(
             warning = passwords.keep(_purpose(new), new.source, url) if new.locked else None
         case Video():
             new = SavedCamera(name, "video", str(source.path.absolute()))
-    new = replace(new, rotate=rotate, liveness=liveness)
-    cameras, old = workspace.settings.cameras, find_camera(workspace.settings, name)
-    changed = [new if each is old else each for each in cameras] if old else [*cameras, new]
-    workspace.change_settings(cameras=tuple(changed), cameras_chosen=True)
-    if old and old.locked and (old.name, old.source, True) != (new.name, new.source, new.locked):
-        passwords.forget(_purpose(old), old.source)
+    old = find_camera(workspace.settings, name)
+    _put(workspace, old, replace(new, rotate=rotate, liveness=liveness))
     return warning
 
 
-def remove_camera(workspace: Workspace, name: str) -> None:
-    old = find_camera(workspace.settings, name)
-    if old is None:
-        raise StablefaceError(f"No camera is saved as {safe_url(name)}. See `stableface cameras`.")
-    kept = tuple(each for each in workspace.settings.cameras if each != old)
-    workspace.change_settings(cameras=kept, cameras_chosen=True)
+def change_camera(workspace: Workspace, name: str, **fields: Any) -> None:
+    old = _saved_as(workspace, name)
+    _put(workspace, old, replace(old, **fields))
+
+
+def rename_camera(workspace: Workspace, name: str, to: str) -> None:
+    old = _saved_as(workspace, name)
+    new = replace(old, name=_checked(to))
+    if find_camera(workspace.settings, to) not in (None, old):
+        raise StablefaceError(f"Another camera is called {new.name}. Choose another name.")
     if old.locked:
+        with suppress(StablefaceError):  # there is no password to move
+            passwords.keep(_purpose(new), new.source, passwords.fetch(_purpose(old), old.source))
+    _put(workspace, old, new)
+
+
+def remove_camera(workspace: Workspace, name: str) -> None:
+    _put(workspace, _saved_as(workspace, name), None)
+
+
+def _put(workspace: Workspace, old: SavedCamera | None, new: SavedCamera | None) -> None:
+    """`new` takes the place of `old`, whose password goes unless it is still in use."""
+    cameras = workspace.settings.cameras
+    changed = [new if each == old else each for each in cameras] if old else [*cameras, new]
+    workspace.change_settings(cameras=tuple(filter(None, changed)), cameras_chosen=True)
+    in_use = new and old and new.locked and (new.name, new.source) == (old.name, old.source)
+    if old and old.locked and not in_use:
         passwords.forget(_purpose(old), old.source)
+
+
+def _saved_as(workspace: Workspace, name: str) -> SavedCamera:
+    if saved := find_camera(workspace.settings, name):
+        return saved
+    raise StablefaceError(f"No camera is saved as {safe_url(name)}. See `stableface cameras`.")
+
+
+def _checked(name: str) -> str:
+    if "://" in name or not name.strip():
+        raise StablefaceError("A camera needs a name, such as Door, apart from its address.")
+    return checked_name(name)
 
 
 def _purpose(saved: SavedCamera) -> str:

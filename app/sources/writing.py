@@ -8,12 +8,11 @@ from pathlib import Path
 import av
 import cv2
 import numpy as np
-from av.audio.stream import AudioStream
 from av.container import InputContainer, OutputContainer
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
-from app.sources.decoding import main_video, start_of
 from app.sources.formats import open_container
+from app.sources.sound import SoundCopy, main_sound
 from core.arrays import Picture
 from core.errors import StablefaceError
 from models.faces.pictures import as_picture
@@ -21,14 +20,14 @@ from models.folders import replacing
 
 CONTAINERS = {".mp4": "mp4", ".mov": "mov", ".mkv": "matroska", ".avi": "avi"}
 TICK = Fraction(1, 90_000)
-SOUND_RATE = 48_000
 ENCODING = {"preset": "veryfast", "crf": "20"}
 _BT709 = 1  # FFmpeg's number for its matrix, primaries and transfer alike
 
 
 class VideoWriter:
-    def __init__(self, output: OutputContainer, rate: float, sound: "_Sound | None") -> None:
-        self._output, self._sound = output, sound
+    def __init__(self, output: OutputContainer, rate: float, source: InputContainer | None) -> None:
+        """`source` gives the sound."""
+        self._output = output
         self._reformatter, self._last_tick = VideoReformatter(), -1
         usual = Fraction(rate).limit_denominator(1001)
         self._stream = output.add_stream("h264", usual, ENCODING, pix_fmt="yuv420p")
@@ -40,6 +39,8 @@ class VideoWriter:
         codec.max_b_frames = 0  # with them, uneven times come out with a wrong length
         codec.colorspace = codec.color_primaries = codec.color_trc = _BT709
         codec.color_range = ColorRange.MPEG
+        track = main_sound(source) if source else None
+        self._sound = SoundCopy(track, output) if track else None
 
     def add(self, picture: Picture, time: float) -> None:
         stream, tick = self._stream, round(time / self._tick)
@@ -82,10 +83,7 @@ def writing_video(path: Path, rate: float, sound_from: Path | None = None) -> It
         output = av.open(f"file:{scratch}", "w", kind, container_options=options)
         try:
             source = stack.enter_context(open_container(sound_from)) if sound_from else None
-            sound = _Sound(source) if source else None
-            writer = VideoWriter(output, rate, sound)
-            if sound:
-                sound.start(output)
+            writer = VideoWriter(output, rate, source)
             yield writer
             writer.finish()
         except BaseException:
@@ -100,66 +98,6 @@ def write_clip(path: Path, pictures: Iterable[Picture], rate: float = 25) -> Pat
         for index, picture in enumerate(pictures):
             video.add(picture, index / rate)
     return path
-
-
-class _Sound:
-    """A file's main sound track, in step with its picture."""
-
-    def __init__(self, source: InputContainer) -> None:
-        self._source = source
-        self._stream: AudioStream | None = None
-        self._frames: Iterator[av.AudioFrame] = iter(())
-        self._written = 0  # samples
-
-    def start(self, output: OutputContainer) -> None:
-        track = self._source.streams.best("audio")
-        if isinstance(track, AudioStream) and track.codec_context:
-            self._output, self._frames = output, self._decode(track)
-            self._stream = output.add_stream("aac", SOUND_RATE, layout="stereo")
-
-    def copy(self, until: float) -> None:
-        while self._stream and self._written < until * SOUND_RATE:
-            if (frame := next(self._frames, None)) is None:
-                return
-            frame.pts, frame.time_base = self._written, Fraction(1, SOUND_RATE)
-            self._written += frame.samples
-            self._output.mux(self._stream.encode(frame))
-
-    def finish(self) -> None:
-        self.copy(until=np.inf)
-        if self._stream:
-            self._output.mux(self._stream.encode(None))
-
-    def _decode(self, track: AudioStream) -> Iterator[av.AudioFrame]:
-        """Without a break from the picture's start: gaps and damage become silence."""
-        video = main_video(self._source)
-        origin = (video and start_of(video)) or 0
-        resampler, form, made = av.AudioResampler(), None, 0
-        with suppress(av.FFmpegError):
-            for packet in self._source.demux(track):
-                try:
-                    decoded = packet.decode()
-                except av.FFmpegError:
-                    continue
-                for frame in decoded:
-                    if form != (form := (frame.format.name, frame.layout.name, frame.rate)):
-                        resampler = av.AudioResampler("fltp", "stereo", SOUND_RATE)
-                    late = 0 if frame.pts is None else (frame.time - origin) * SOUND_RATE - made
-                    if late < -frame.samples and not made:  # from before the first picture
-                        continue
-                    frame.pts = None
-                    for each in [*_silence(late), *resampler.resample(frame)]:
-                        made += each.samples
-                        yield each
-
-
-def _silence(samples: float) -> list[av.AudioFrame]:
-    """None for a timestamp's jitter, or for a clock that has jumped."""
-    if not SOUND_RATE / 25 < samples < SOUND_RATE * 60:
-        return []
-    frame = av.AudioFrame.from_ndarray(np.zeros((2, round(samples)), np.float32), "fltp", "stereo")
-    frame.rate = SOUND_RATE
-    return [frame]
 
 
 def _fitted(picture: Picture, width: int, height: int) -> Picture:

@@ -1,10 +1,11 @@
 """Naming faces in files and on cameras."""
 
 from pathlib import Path
+from typing import Literal
 
 import click
 
-from app.cli.syntax.options import ENGINE, FILE, SECONDS
+from app.cli.syntax.options import ENGINE, FILE, SECONDS, yes
 
 
 @click.command()
@@ -38,12 +39,38 @@ def identify(
     identify(sources, as_json, annotate, seconds)
 
 
-@click.command()
-def cameras() -> None:
-    """List the cameras and their numbers."""
-    from app.cli.commands.window import cameras
+@click.group(invoke_without_command=True)
+@click.pass_context
+def cameras(context: click.Context) -> None:
+    """List the cameras, or save one under a name."""
+    if context.invoked_subcommand is None:
+        from app.cli.commands.cameras import list_all
 
-    cameras()
+        list_all()
+
+
+@cameras.command("add")
+@click.argument("name")
+@click.argument("source")
+@click.option("--rotate", type=click.Choice([90, 180, 270]), help="Turn its picture clockwise.")
+@click.option("--no-liveness", is_flag=True, help="Don't check its faces for photos and screens.")
+@yes
+def add_camera(
+    name: str, source: str, rotate: Literal[90, 180, 270] | None, no_liveness: bool, yes: bool
+) -> None:
+    """Save a camera number or stream URL, for the window and for commands."""
+    from app.cli.commands.cameras import add
+
+    add(name, source, rotate or 0, not no_liveness, yes)
+
+
+@cameras.command("remove")
+@click.argument("name")
+def remove_camera(name: str) -> None:
+    """Forget a saved camera and its password."""
+    from app.cli.commands.cameras import remove
+
+    remove(name)
 
 
 COMMANDS = [demo, identify, cameras]

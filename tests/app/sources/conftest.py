@@ -1,0 +1,1 @@
+from tests.clips import plain  # noqa: F401

@@ -1,0 +1,188 @@
+import sys
+import time
+from itertools import islice
+
+import cv2
+import numpy as np
+import pytest
+
+from app.sources import cameras
+from app.sources.feed import Feed, State, live_frames
+from app.sources.kinds import Camera, Video
+from core.errors import StablefaceError
+from models.faces.pictures import grey
+from tests.clips import counting, number
+from tests.helpers import eventually
+from tests.webcam import Mode
+
+
+def live(feed):
+    eventually(lambda: feed.state is State.LIVE)
+    return feed
+
+
+def after(feed, count):
+    """A frame that comes at least `count` frames from now."""
+    index = feed.newest.index
+    eventually(lambda: feed.newest.index >= index + count)
+    return feed.newest
+
+
+@pytest.mark.parametrize("fault", ["failing", "frozen", "blocked"])
+def test_an_unplugged_camera_is_noticed_and_comes_back(webcam, feeds, fault):
+    feed = live(feeds(Camera(0)))
+    after(feed, 2)
+    webcam.fault = fault
+    eventually(lambda: feed.state is State.LOST)
+    assert feed.down and "stopped sending" in feed.message
+    if fault == "frozen":  # opening it again doesn't pass for recovery
+        last, opened = feed.newest, len(webcam.opened)
+        eventually(lambda: len(webcam.opened) > opened + 1)
+        assert feed.newest is last
+    webcam.recover()
+    live(feed)
+
+
+def test_stopping_releases_the_device(webcam, feeds):
+    feed = live(feeds(Camera(0)))
+    assert webcam.in_use == 1
+    feed.stop(wait=10)
+    assert webcam.in_use == 0
+
+
+@pytest.mark.parametrize(
+    ("offered", "taken"),
+    [
+        ([("YUYV", 640, 480, 30), ("YUYV", 1280, 720, 10), ("MJPG", 1280, 720, 30)], 2),
+        ([("YUYV", 640, 480, 30), ("MJPG", 1920, 1080, 30), ("MJPG", 1280, 720, 30)], 2),
+        ([("YUYV", 640, 480, 30), ("YUYV", 1280, 720, 15)], 1),
+        ([("YUYV", 640, 480, 30), ("YUYV", 1280, 720, 5)], 0),
+        ([("GREY", 340, 340, 15)], 0),
+    ],
+)
+def test_the_best_mode_is_taken(webcam, feeds, offered, taken):
+    webcam.modes = [Mode(*each) for each in offered]
+    feed = live(feeds(Camera(0), rotation=90))
+    assert webcam.mode == webcam.modes[taken]
+    assert feed.size == (webcam.mode.height, webcam.mode.width)
+
+
+def test_each_system_has_its_own_back_end():
+    assert cameras.BACKENDS["win32"] == cv2.CAP_DSHOW  # the headless wheel has no Media Foundation
+    assert cameras.BACKEND in cv2.videoio_registry.getCameraBackends(), sys.platform
+
+
+def test_a_camera_that_is_slow_to_start_is_not_given_up(webcam, feeds):
+    webcam.fault = "failing"
+    feed = feeds(Camera(0))
+    eventually(lambda: feed.now > 2 * cameras.STALL_SECONDS)
+    assert feed.waiting and "slow to open" in feed.message
+    webcam.recover()
+    live(feed)
+    assert webcam.opened == [0]
+
+
+def test_a_camera_that_never_sends_a_picture_is_given_up(webcam, monkeypatch):
+    monkeypatch.setattr(cameras, "FIRST_FRAME_SECONDS", 0.1)
+    webcam.fault = "failing"
+    with pytest.raises(StablefaceError, match="Can't open camera 0"):
+        next(live_frames(Camera(0), None, print))
+
+
+@pytest.mark.parametrize("noise", [0, 12])
+def test_a_closed_shutter_is_a_dark_picture(webcam, feeds, noise):
+    feed, scene = live(feeds(Camera(0))), webcam.pictures
+    shape = (3, *scene[0].shape)
+    webcam.pictures = list(np.random.default_rng(0).integers(0, noise + 1, shape, np.uint8))
+    eventually(lambda: "privacy shutter" in feed.message)
+    after(feed, 25)
+    assert webcam.opened == [0]
+    webcam.pictures = scene
+    eventually(lambda: not feed.message)
+
+
+@pytest.mark.parametrize("moved_before", [False, True])
+def test_a_virtual_cameras_still_picture_is_shown(webcam, feeds, moved_before):
+    slide = 255 - webcam.pictures[0]
+    webcam.pictures = webcam.pictures if moved_before else [slide]
+    feed = live(feeds(Camera(0)))
+    after(feed, 2)
+    webcam.pictures = [slide]
+    assert np.array_equal(after(feed, 25).picture, slide) and webcam.opened == [0]
+
+
+def test_an_infrared_cameras_unlit_frames_are_left_out(webcam):
+    lit = [grey(picture) for picture in webcam.pictures]
+    webcam.pictures = [each for picture in lit for each in (picture * 0, picture)]
+    for frame in islice(live_frames(Camera(0), None, print), 1, 6):
+        assert frame.picture.shape == (360, 640, 3) and frame.picture.max() > 100
+
+
+def test_on_macos_a_command_waits_for_the_answer_to_the_prompt(webcam, monkeypatch):
+    monkeypatch.setattr(cameras, "NEEDS_PERMISSION", True)
+    webcam.fault, said = "denied", []
+
+    def answer(message):
+        said.append(message)
+        if "Waiting for permission" in message:
+            webcam.recover()
+
+    assert next(live_frames(Camera(0), None, answer)).size == (640, 360)
+    assert any("Waiting for permission" in each for each in said)
+    assert webcam.opened[0] not in webcam.devices  # asking starts no device, so it is quick
+    with pytest.raises(StablefaceError, match="Can't open camera 5"):
+        next(live_frames(Camera(5), None, print))
+
+
+def test_a_slow_reader_gets_the_newest_frame(webcam, feeds):
+    feed = live(feeds(Camera(0)))
+    first = feed.newest
+    after(feed, 4)
+    assert feed.next_after(first, 1).index >= first.index + 4
+
+
+@pytest.mark.parametrize("claimed", [0, -1, 1000, 30])
+def test_times_come_from_the_clock(webcam, claimed):
+    webcam.rate, webcam.claimed_rate = 12, claimed
+    first, *_, last = islice(live_frames(Camera(0), None, print), 5)
+    assert first.time == 0
+    assert last.time >= 0.9 * (last.index - first.index) / 12
+
+
+def test_an_unexpected_error_is_shown_each_time_and_never_ends_the_feed(webcam, feeds, home):
+    feed = live(feeds(Camera(0)))
+    for _ in range(2):
+        webcam.fault, opened = "raising", len(webcam.opened)
+        eventually(lambda: len(webcam.opened) > opened + 1)  # noqa: B023
+        assert feed.down and "Something unexpected went wrong" in feed.message
+        webcam.recover()
+        live(feed)
+    assert (home / "errors.log").read_text().count("Stableface") == 1 and webcam.in_use == 1
+
+
+def test_a_video_plays_in_real_time_and_in_a_loop(tmp_path):
+    seen, started = [], time.monotonic()
+    feed = Feed(Video(str(counting(tmp_path / "a.mp4", 0.4))), lambda: seen.append(feed.newest))
+    eventually(lambda: len(seen) > 20)
+    feed.stop(wait=10)
+    assert [number(frame) for frame in seen[:21]] == [*range(10), *range(10), 0]
+    assert time.monotonic() - started > 0.75 and min(np.diff([each.time for each in seen])) > 0
+
+
+def test_a_video_pauses_and_seeks(tmp_path, feeds):
+    feed = live(feeds(Video(str(counting(tmp_path / "a.mp4", 4)))))
+    assert feed.duration == pytest.approx(4)
+    feed.pause(True)
+    for position, shown in ((3.01, 75), (0.5, 12), (99, 99), (1, 25)):
+        feed.seek(position)
+        eventually(lambda: number(feed.newest) == shown)  # noqa: B023
+        assert number(after(feed, 1)) == shown and feed.position == pytest.approx(shown / 25)
+    feed.pause(False)
+    eventually(lambda: feed.position > 1.1)
+    assert not feed.paused and not feed.message
+
+
+def test_a_video_that_is_not_there_says_so(tmp_path, feeds):
+    feed = feeds(Video(str(tmp_path / "gone.mp4")))
+    eventually(lambda: feed.down)
+    assert "gone.mp4: there is no such file" in feed.message
