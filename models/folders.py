@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import platformdirs
 
@@ -36,18 +37,43 @@ def close_to_others(path: Path) -> None:
             path.chmod(mode & 0o700)
 
 
+class Signature(NamedTuple):
+    """It changes when a file does. A file that is missing or empty has the default one."""
+
+    inode: int = 0
+    size: int = 0
+    modified: float = 0
+    changed: float = 0
+
+
+def signature(path: Path) -> Signature:
+    try:
+        found = path.stat()
+    except OSError:
+        return Signature()
+    if not found.st_size:
+        return Signature()
+    return Signature(found.st_ino, found.st_size, found.st_mtime, found.st_ctime)
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A scratch file for its owner alone, which takes the place of `path` once it is complete."""
+    """A scratch file for its owner alone, which takes the place of `path` once it is complete.
+
+    It isn't hidden, and its name says what it is: a power cut can leave it behind.
+    """
     try:
-        handle, name = tempfile.mkstemp(path.suffix, ".stableface-", path.parent)
+        target = Path(os.path.realpath(path))
+        if target.exists() and not target.is_file():
+            raise OSError("it is not a plain file")
+        handle, name = tempfile.mkstemp(path.suffix, "stableface-unfinished-", target.parent)
         scratch = Path(name)
         try:
             os.close(handle)
             yield scratch
             with scratch.open("r+b") as written:
                 os.fsync(written)
-            scratch.replace(path)
+            scratch.replace(target)
         finally:
             scratch.unlink(missing_ok=True)
     except BrokenPipeError:

@@ -5,11 +5,16 @@ from collections.abc import Callable
 from core.progress import Progress
 from models.engines.engine import Engine, load_engine
 from models.engines.networks import NetworksMissing
+from models.engines.table import DEFAULT_ENGINE, FALLBACK_ENGINE
 from models.gallery.gallery import Gallery
 
 FELL_BACK = (
-    "The face networks aren't available, so this gallery uses the built-in classic engine, "
+    "The face networks weren't available, so this gallery uses the built-in classic engine, "
     "which is much less accurate."
+)
+UPGRADE = (
+    "This gallery uses the classic engine, which is much less accurate. Upgrade with "
+    "`stableface engine deep`, or keep it and end this note with `stableface engine classic`."
 )
 
 
@@ -17,11 +22,13 @@ def open_engine(
     gallery: Gallery, progress: Progress, tell: Callable[[str], None], download: bool = True
 ) -> Engine:
     """A new gallery takes `deep` if it can. One that has an engine never falls back."""
-    if gallery.engine is None:
+    state = gallery.state
+    if state.fell_back:
+        tell(UPGRADE)
+    if state.engine is None:
         try:
-            gallery.settle_engine(load_engine("deep", progress, download).name)
+            gallery.settle_engine(load_engine(DEFAULT_ENGINE, progress, download).name)
         except NetworksMissing as missing:
-            gallery.settle_engine("classic")
+            gallery.settle_engine(FALLBACK_ENGINE, fell_back=True)
             tell(f"{FELL_BACK} {missing} Then upgrade with `stableface engine deep`.")
-    assert gallery.engine
-    return load_engine(gallery.engine, progress, download)
+    return load_engine(gallery.engine or FALLBACK_ENGINE, progress, download)

@@ -1,133 +1,206 @@
-"""All that the window does with the gallery. No Qt here, and one thread uses each Workspace."""
+"""The one owner of the gallery, engine, snapshot, settings and undo, for the window and for every
+command. No Qt here."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+import threading
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from datetime import date
 from pathlib import Path
 
-import numpy as np
-
 from app.crashes import LOG_NAME
-from app.workspace.gathering import Tell
-from app.workspace.settings import FILE_NAME as SETTINGS_NAME
-from app.workspace.startup import open_engine
-from core.errors import StablefaceError
+from app.workspace import settings
+from app.workspace.changes import Changed
+from app.workspace.following import Following
+from app.workspace.history import History
+from app.workspace.saving import require_same_person, save_drafts
+from core.arrays import Floats
 from core.progress import Progress, unwatched
-from enrollment.enrolment import Enrolment, lookalike
-from models.engines.engine import Engine, load_engine
-from models.faces.samples import Sample, Take
-from models.gallery.archive import import_archive
+from enrollment.draft import Draft
+from models.engines.engine import load_engine
+from models.faces.samples import Sample
+from models.gallery import edits, visits
+from models.gallery.attendance import Attendance, attendance
 from models.gallery.change import Change
-from models.gallery.gallery import Gallery, Person, UndoBlocked
-from models.gallery.snapshot import load_snapshot, switch_engine
+from models.gallery.derived import Derived, derive, sample_ids, switch_engine
+from models.gallery.edits import NewPerson
+from models.gallery.errors import GalleryBusy
+from models.gallery.exporting import export_gallery
+from models.gallery.gallery import Recording, StoredSample
+from models.gallery.importing import import_archive
+from models.gallery.visits import Selection, Sighting
+
+__all__ = ["Changed", "NewPerson", "Workspace"]
 
 
-@dataclass(frozen=True)
-class Contents:
-    people: Sequence[Person] = ()
-    engine: str | None = None
-    revision: int = -1
+class Workspace(Following):
+    """Every edit goes by ids and returns the sentence that describes it. By then `people` and
+    `snapshot` show it."""
 
+    def __init__(self, home: Path, download: bool = True) -> None:
+        super().__init__(home, download)
+        self._history = History(self._gallery)
+        self._editing = threading.Lock()  # keeps the history in the order of the edits
 
-@dataclass(frozen=True)
-class Review:
-    """A finished recording, before it is saved."""
+    def recordings(self, person: str) -> list[Recording]:
+        return self._gallery.recordings(person)
 
-    enrolment: Enrolment
-    foreign: bool  # it doesn't look like the person whose name it has
-    lookalike: str | None
-    notes: Sequence[str] = ()
+    def samples(self, person: str) -> list[StoredSample]:
+        return self._gallery.samples(person)
 
+    def sample(self, sample: int) -> Sample | None:
+        return self._gallery.sample(sample)
 
-class Workspace:
-    def __init__(self, home: Path, download: bool) -> None:
-        self._home, self._download = home, download
-        self.progress: Progress = unwatched
-        self._history: list[tuple[str, Change]] = []
+    def derived(self, person: str) -> Derived:
+        return derive(self._gallery, self.engine, person)
 
-    @cached_property
-    def gallery(self) -> Gallery:
-        return Gallery(self._home)
+    def faces(self, person: str) -> Floats:
+        """(count, p)"""
+        return self.derived(person).faces
+
+    def visits(
+        self, first_day: date | None = None, last_day: date | None = None, person: str | None = None
+    ) -> list[Sighting]:
+        return visits.list_visits(self._gallery, Selection(first_day, last_day, person))
+
+    def attendance(
+        self, first_day: date | None = None, last_day: date | None = None, person: str | None = None
+    ) -> list[Attendance]:
+        return attendance(self._gallery, Selection(first_day, last_day, person))
+
+    def visit_span(self) -> tuple[date, date] | None:
+        return visits.visit_span(self._gallery)
+
+    def save(self, draft: Draft) -> str:
+        return self.save_all([draft])
+
+    def save_all(self, drafts: Sequence[Draft]) -> str:
+        """Raises DifferentPeople or PersonGone, and then saves none. It can be called again."""
+        self.refresh()  # the engine may have been switched
+        return self._edit(lambda: save_drafts(self._gallery, self.engine, drafts))
+
+    def rename(self, person: str, name: str) -> str:
+        return self._edit(lambda: edits.rename(self._gallery, person, name))
+
+    def choose_portrait(self, person: str, sample: int) -> str:
+        return self._edit(lambda: edits.choose_portrait(self._gallery, person, sample))
+
+    def merge(self, person: str, into: str, insisted: bool = False) -> str:
+        """Raises DifferentPeople for faces that clearly differ, unless the user has `insisted`."""
+
+        def merged() -> Change:
+            with self._gallery.store.writing():
+                if not insisted:
+                    self.check_merge(person, into)
+                return edits.merge(self._gallery, person, into)
+
+        return self._edit(merged)
+
+    def check_merge(self, person: str, into: str) -> None:
+        with self._gallery.store.reading() as db:
+            name, samples = self._gallery.person(person).name, sample_ids(db, person)
+        require_same_person(self._gallery, self.engine, samples, f"the samples of {name}", into)
+
+    def move_recording(self, recording: str, to: str | NewPerson, insisted: bool = False) -> str:
+        return self.move_samples(self._gallery.samples_of_recording(recording), to, insisted)
+
+    def move_samples(
+        self, samples: Collection[int], to: str | NewPerson, insisted: bool = False
+    ) -> str:
+        def moved() -> Change:
+            with self._gallery.store.writing():
+                if not insisted and not isinstance(to, NewPerson):
+                    require_same_person(self._gallery, self.engine, samples, "those samples", to)
+                return edits.move_samples(self._gallery, samples, to)
+
+        return self._edit(moved)
+
+    def remove_recording(self, recording: str) -> str:
+        return self.remove_samples(self._gallery.samples_of_recording(recording))
+
+    def remove_samples(self, samples: Collection[int]) -> str:
+        return self._edit(lambda: edits.remove_samples(self._gallery, samples))
+
+    def delete(self, person: str) -> str:
+        return self._edit(lambda: edits.delete(self._gallery, person))
+
+    def import_file(self, path: Path, progress: Progress = unwatched) -> str:
+        said = self._edit(lambda: import_archive(self._gallery, path, progress), progress)
+        self._expired = None  # an old export may hold visits that are past their time
+        self._attempt("retention", self._expire)
+        return said
+
+    def delete_visit(self, visit: str) -> str:
+        return self._edit(lambda: visits.delete_visit(self._gallery, visit))
+
+    def reassign_visit(self, visit: str, person: str) -> str:
+        return self._edit(lambda: visits.reassign_visit(self._gallery, visit, person))
 
     @property
-    def engine(self) -> Engine:
-        if (name := self.gallery.engine) is None:
-            raise StablefaceError("Recognition isn't set up yet. Finish that first.")
-        return load_engine(name, download=False)
-
-    def close(self) -> None:
-        if "gallery" in vars(self):
-            self.gallery.store.close()
-
-    def start(self, tell: Tell) -> Engine:
-        engine = open_engine(self.gallery, self.progress, tell, self._download)
-        load_snapshot(self.gallery, engine, self.progress)
-        return engine
-
-    def warm_up(self) -> None:
-        """Compile the learning kernels now, rather than in the middle of a recording."""
-        recipe = self.engine.recipe
-        recipe.learner().replay(recipe.strangers.faces[:2], steps=1)
-
-    def switch(self, name: str) -> None:
-        engine = load_engine(name, self.progress, self._download)
-        switch_engine(self.gallery, engine, self.progress)
-
-    def contents(self, unless: Contents) -> Contents:
-        with self.gallery.store.reading():
-            if self.gallery.revision == unless.revision:
-                return unless
-            return Contents(self.gallery.people(), self.gallery.engine, self.gallery.revision)
-
-    def edit(self, description: str, change: Callable[["Workspace"], Change]) -> None:
-        self._history.append((description, change(self)))
+    def next_undo(self) -> str | None:
+        return self._history.next_undo
 
     @property
-    def can_undo(self) -> bool:
-        return bool(self._history)
-
-    def import_file(self, path: Path) -> str:
-        imported = import_archive(self.gallery, path, self.progress)
-        self._history.append((imported.summary, imported.change))
-        return imported.summary
+    def next_redo(self) -> str | None:
+        return self._history.next_redo
 
     def undo(self) -> str:
-        if not self._history:
-            return "There is nothing to undo."
-        description, change = self._history[-1]
+        with self._changing():
+            return self._history.undo()
+
+    def redo(self) -> str:
+        with self._changing():
+            return self._history.redo()
+
+    def export(self, path: Path, progress: Progress = unwatched) -> str:
+        """It replaces a file of that name, so ask first."""
+        return export_gallery(self._gallery, path, progress)
+
+    def switch_engine(self, name: str, progress: Progress = unwatched) -> str:
+        """It also starts a workspace whose own engine can't be loaded."""
+        engine = load_engine(name, progress, self.download)
+        switch_engine(self._gallery, engine, progress)
+        self._contents.use(engine)
+        self.refresh(progress)
+        return f"The gallery now uses the {name} engine."
+
+    def clear_visits(self) -> str:
+        with self._changing():
+            visits.clear_visits(self._gallery)
+        return "Deleted all sightings."
+
+    def erase(self) -> str:
+        """Everyone, the settings, their passwords and the log, for good."""
+        with self._changing():
+            edits.erase(self._gallery)
+            self._history.clear()
+            _forget_passwords(self.settings)
+            for name in (settings.FILE_NAME, LOG_NAME):
+                (self.home / name).unlink(missing_ok=True)
+            self._read_settings()
+        return "Erased everything."
+
+    def _edit(self, edit: Callable[[], Change], progress: Progress = unwatched) -> str:
+        with self._changing(progress):
+            self._history.add(change := edit())
+        return " ".join([change.sentence, *change.notes])
+
+    @contextmanager
+    def _changing(self, progress: Progress = unwatched) -> Iterator[None]:
         try:
-            self.gallery.undo(change)
-        except UndoBlocked:
-            self._history.pop()  # it never will work, and must not hide those before it
-            raise
-        self._history.pop()
-        return f"Undone: {description}"
+            with self._editing:
+                yield
+        finally:
+            self._subscribers.tell(Changed.HISTORY)
+        with suppress(GalleryBusy):  # the edit stands, and the next look will show it
+            self.refresh(progress)
 
-    def erase(self) -> None:
-        self.gallery.erase()
-        self._history.clear()
-        for name in (SETTINGS_NAME, LOG_NAME):
-            (self._home / name).unlink(missing_ok=True)
 
-    def begin(self, name: str) -> Enrolment:
-        return Enrolment(self.gallery, self.engine, name)
+def _forget_passwords(saved: settings.Settings) -> None:
+    from app.workspace import passwords  # keyring is slow to import
 
-    def review(self, enrolment: Enrolment, foreign: bool, notes: Sequence[str] = ()) -> Review:
-        engine, faces = enrolment.engine, np.vstack([take.faces for take in enrolment.takes])
-        snapshot = load_snapshot(self.gallery, engine, self.progress)
-        other = lookalike(faces, snapshot, engine, enrolment.name)
-        return Review(enrolment, foreign, other, notes)
-
-    def add_samples(self, name: str, source: str, samples: Sequence[Sample]) -> Change:
-        if not samples:
-            raise StablefaceError("There is no clear picture of that face yet. Try again.")
-        enrolment = self.begin(name)
-        enrolment.add(Take(source, samples, [enrolment.engine.vectors(each) for each in samples]))
-        return enrolment.save(self.gallery)
-
-    def add_takes(self, name: str, recorded: Enrolment) -> Change:
-        """Save a recording under another name than it was made for."""
-        enrolment = Enrolment(self.gallery, recorded.engine, name)
-        for take in recorded.takes:
-            enrolment.add(take)
-        return enrolment.save(self.gallery)
+    for camera in saved.cameras:
+        if camera.locked:
+            passwords.forget(f"camera {camera.name}", camera.source)
+    for purpose in ("webhook", "mqtt"):
+        if (address := getattr(saved.destinations, purpose)) and address.locked:
+            passwords.forget(purpose, address.shown)

@@ -1,123 +1,111 @@
-"""The list of contents of an export, as docs/data.md describes it, and its strict reading."""
+"""The lists in an export, as docs/data.md describes them. msgspec holds a file to these types."""
 
-import json
-import re
-from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, TypeVar
+from typing import Annotated, Literal, Self
+
+from msgspec import Meta, Struct, json
 
 from core.faces import Face
-from models.engines.recipes import TUNINGS
+from models.engines.table import ENGINES
 from models.faces.samples import face_from_json, face_to_json
-from models.gallery.gallery import timestamp
 from models.gallery.names import checked_name
 
-T = TypeVar("T")
-KIND, VERSION = "stableface-export", 1
+MANIFEST, VISITS = "manifest.json", "visits.jsonl"
+VERSION = 2
+LONGEST_VISIT_DAYS = 366
+
+Id = Annotated[str, Meta(pattern=r"\A[0-9a-f]{32}\Z")]
+Point = tuple[float, float]
 
 
 class NewerFormat(Exception):
     pass
 
 
-@dataclass(frozen=True)
-class ListedSample:
-    sha256: str
-    face: Face
-    time: float | None
-    quality: float
+class ListedFace(Struct):
+    box: tuple[float, float, float, float]
+    landmarks: tuple[Point, Point, Point, Point, Point] | None
+
+    @classmethod
+    def of(cls, face: Face) -> Self:
+        return json.decode(face_to_json(face), type=cls)
+
+    def read(self) -> Face:
+        return face_from_json(json.encode(self).decode())
+
+
+class ListedSample(Struct):
+    sha256: Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")]
+    face: ListedFace
+    time: Annotated[float, Meta(ge=0, le=1e9)] | None
+    quality: Annotated[float, Meta(ge=0, le=1)]
 
     @property
     def member(self) -> str:
         return f"samples/{self.sha256}.jpg"
 
 
-@dataclass(frozen=True)
-class ListedRecording:
+class ListedRecording(Struct):
     source: str
-    created: str
+    created: datetime
     samples: list[ListedSample]
 
+    def __post_init__(self) -> None:
+        _check_times(self.created)
 
-@dataclass(frozen=True)
-class ListedPerson:
-    id: str
+
+class ListedPerson(Struct):
+    id: Id
     name: str
-    created: str
+    created: datetime
     portrait: str  # a sample's checksum
     recordings: list[ListedRecording]
+
+    def __post_init__(self) -> None:
+        self.name = checked_name(self.name)
+        _check_times(self.created)
 
     @property
     def samples(self) -> list[ListedSample]:
         return [sample for recording in self.recordings for sample in recording.samples]
 
 
-@dataclass(frozen=True)
-class Manifest:
+class ListedVisit(Struct):
+    id: Annotated[str, Meta(min_length=1, max_length=64)]
+    person: Id
+    camera: Annotated[str, Meta(max_length=8192)]
+    first: datetime
+    last: datetime
+
+    def __post_init__(self) -> None:
+        _check_times(self.first, self.last)
+        if not 0 <= (self.last - self.first).days < LONGEST_VISIT_DAYS:
+            raise ValueError("a visit ends before it begins, or lasts for years")
+
+
+class _Heading(Struct):
+    format: Literal["stableface-export"]
+    version: Annotated[int, Meta(ge=1)]
+
+
+class Manifest(_Heading):
     engine: str | None
     people: list[ListedPerson]
+    fell_back: bool = True  # to `classic`. Version 1 doesn't say that it was chosen.
 
-    def to_json(self) -> str:
-        def plain(value: object) -> object:
-            return json.loads(face_to_json(value)) if isinstance(value, Face) else vars(value)
-
-        return json.dumps({"format": KIND, "version": VERSION} | vars(self), default=plain)
+    def __post_init__(self) -> None:
+        if self.engine not in (None, *ENGINES):
+            raise ValueError("an unknown engine")
+        if len({each.id for each in self.people}) < len(self.people):
+            raise ValueError("a person is listed twice")
 
 
 def parse_manifest(content: bytes) -> Manifest:
-    """Raises ValueError, TypeError or KeyError for anything that `to_json` would not write."""
-    fields = json.loads(content)
-    if fields["format"] != KIND or _typed(fields["version"], int) < 1:
-        raise ValueError("not an export")
-    if fields["version"] > VERSION:
+    if json.decode(content, type=_Heading).version > VERSION:
         raise NewerFormat
-    people = [_person(each) for each in _typed(fields["people"], list)]
-    if fields["engine"] not in (None, *TUNINGS) or len({each.id for each in people}) < len(people):
-        raise ValueError("an unknown engine, or a person listed twice")
-    return Manifest(fields["engine"], people)
+    return json.decode(content, type=Manifest)
 
 
-def _person(fields: Any) -> ListedPerson:
-    return ListedPerson(
-        _hex(fields["id"], 32),
-        checked_name(_typed(fields["name"], str)),
-        _moment(fields["created"]),
-        _typed(fields["portrait"], str),
-        [_recording(each) for each in _typed(fields["recordings"], list)],
-    )
-
-
-def _recording(fields: Any) -> ListedRecording:
-    samples = [_sample(each) for each in _typed(fields["samples"], list)]
-    return ListedRecording(_typed(fields["source"], str), _moment(fields["created"]), samples)
-
-
-def _sample(fields: Any) -> ListedSample:
-    time = None if fields["time"] is None else _number(fields["time"], 1e9)
-    face = face_from_json(json.dumps(fields["face"]))
-    return ListedSample(_hex(fields["sha256"], 64), face, time, _number(fields["quality"], 1))
-
-
-def _typed(value: object, kind: type[T]) -> T:
-    if not isinstance(value, kind):
-        raise TypeError(f"not a {kind.__name__}")
-    return value
-
-
-def _hex(value: Any, digits: int) -> str:
-    if not re.fullmatch(f"[0-9a-f]{{{digits}}}", value):
-        raise ValueError("not an id")
-    return str(value)
-
-
-def _number(value: Any, most: float) -> float:
-    if not 0 <= value <= most:
-        raise ValueError("out of range")
-    return float(value)
-
-
-def _moment(value: Any) -> str:
-    moment = datetime.fromisoformat(value)
-    if not 1970 < moment.year < 9999:  # or else local time can't show it everywhere
-        raise ValueError("out of range")
-    return timestamp(moment)
+def _check_times(*moments: datetime) -> None:
+    if not all(1970 < each.year < 2999 for each in moments):  # or some system can't show it
+        raise ValueError("a time is out of range")

@@ -1,66 +1,101 @@
-"""The gallery's tables. A released migration never changes or is renamed: add another."""
+"""The gallery's tables. A released migration never changes or is renamed: add another.
+
+When SQLite rearranges a page, it leaves stray copies of rows there, which deleting the rows never
+reaches. But what doesn't fit a row's first page goes to overflow pages, which are never moved or
+shared, and which `secure_delete` zeroes. So whatever is personal comes after a page of `padding`,
+and deleting it needs no VACUUM. An index can't be padded: it holds a `hint`, a hash too short to
+say whose it is.
+"""
+
+import zlib
 
 from sqlite_utils import Database, Migrations
 
-APPLICATION_ID = 0x53744661  # "StFa"
+from core.progress import Progress, counted
+from core.urls import safe_url
+from models.gallery.format_1 import FORMAT_1
+from models.gallery.names import name_key
 
-migrations = Migrations("stableface")
+FORMAT = 2
+PADDING = "padding BLOB NOT NULL DEFAULT (zeroblob(4096))"
+PICTURES_AT_ONCE = 200
 
-FORMAT_1 = f"""
-PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = 1;
+FORMAT_2 = f"""
+PRAGMA user_version = 2;
 
 CREATE TABLE state (
     id INTEGER PRIMARY KEY CHECK (id = 1),
     engine TEXT,
-    revision INTEGER NOT NULL
+    fell_back INTEGER NOT NULL,
+    identity INTEGER NOT NULL,
+    revision INTEGER NOT NULL,
+    visits_revision INTEGER NOT NULL,
+    cleared REAL NOT NULL
 );
-INSERT INTO state VALUES (1, NULL, 0);
 
 CREATE TABLE people (
     id TEXT PRIMARY KEY,
-    name TEXT NOT NULL,
-    name_key TEXT NOT NULL UNIQUE,
+    hint INTEGER NOT NULL,
     created TEXT NOT NULL,
-    portrait INTEGER
+    portrait INTEGER,
+    {PADDING},
+    name TEXT NOT NULL
 );
+CREATE INDEX people_by_hint ON people (hint);
+CREATE TABLE summaries (
+    id TEXT PRIMARY KEY REFERENCES people ON DELETE CASCADE,
+    recordings INTEGER NOT NULL,
+    samples INTEGER NOT NULL,
+    portrait INTEGER NOT NULL,
+    stamp INTEGER NOT NULL
+) WITHOUT ROWID;
 CREATE TABLE recordings (
     id TEXT PRIMARY KEY,
     person TEXT NOT NULL REFERENCES people,
-    source TEXT NOT NULL,
-    created TEXT NOT NULL
+    created TEXT NOT NULL,
+    {PADDING},
+    source TEXT NOT NULL
 );
-CREATE INDEX recordings_of_person ON recordings (person);
+CREATE INDEX recordings_by_person ON recordings (person, id);
 CREATE TABLE samples (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     recording TEXT NOT NULL REFERENCES recordings,
-    face TEXT NOT NULL,
+    hint INTEGER NOT NULL,
     time REAL,
-    quality REAL NOT NULL,
-    sha256 TEXT NOT NULL
+    quality REAL NOT NULL
 );
-CREATE INDEX samples_of_recording ON samples (recording, quality);
+CREATE INDEX samples_by_recording ON samples (recording, quality);
+CREATE INDEX samples_by_hint ON samples (hint);
 CREATE TABLE pictures (
     id INTEGER PRIMARY KEY REFERENCES samples,
+    {PADDING},
+    face TEXT NOT NULL,
+    sha256 TEXT NOT NULL,
     jpeg BLOB NOT NULL
 );
-CREATE TABLE sightings (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    person TEXT NOT NULL REFERENCES people,
-    arrived TEXT NOT NULL,
-    departed TEXT NOT NULL,
-    source TEXT NOT NULL
+
+CREATE TABLE visits (
+    id TEXT NOT NULL UNIQUE,
+    person TEXT NOT NULL,  -- as a foreign key, it would make SQLite clear the table row by row
+    camera TEXT NOT NULL,
+    arrived INTEGER NOT NULL,
+    departed INTEGER NOT NULL
 );
-CREATE INDEX sightings_of_person ON sightings (person);
+CREATE INDEX visits_by_person ON visits (person, departed);
+CREATE INDEX visits_by_time ON visits (departed, arrived);
+CREATE TABLE deleted_visits (id TEXT PRIMARY KEY);
 
 CREATE TABLE vectors (
     id INTEGER PRIMARY KEY REFERENCES samples ON DELETE CASCADE,
     recipe TEXT NOT NULL,
+    {PADDING},
     data BLOB NOT NULL
 );
 CREATE TABLE subnets (
     id TEXT PRIMARY KEY REFERENCES people ON DELETE CASCADE,
     recipe TEXT NOT NULL,
+    {PADDING},
+    template BLOB NOT NULL,
     data BLOB NOT NULL
 );
 
@@ -70,14 +105,82 @@ END;
 CREATE TRIGGER sample_removed AFTER DELETE ON samples BEGIN
     DELETE FROM subnets WHERE id = (SELECT person FROM recordings WHERE id = old.recording);
 END;
+CREATE TRIGGER sample_moved AFTER UPDATE OF recording ON samples BEGIN
+    DELETE FROM subnets WHERE id IN (
+        SELECT person FROM recordings WHERE id IN (old.recording, new.recording)
+    );
+END;
 CREATE TRIGGER recording_moved AFTER UPDATE OF person ON recordings BEGIN
     DELETE FROM subnets WHERE id IN (old.person, new.person);
 END;
 """
-FORMAT = 1
+
+# Children before their parents. Format 1's vectors and subnets are of engines that are gone.
+KEPT_FROM_1 = ["sightings", "pictures", "samples", "recordings", "people", "state"]
+SET_ASIDE_1 = """
+DROP TRIGGER sample_added; DROP TRIGGER sample_removed; DROP TRIGGER recording_moved;
+DROP TABLE vectors; DROP TABLE subnets;
+"""
+# Format 1 doesn't say why it uses `classic`. Next to MAX, SQLite takes a bare column from the row
+# that has the maximum.
+COPY_FROM_1 = """
+INSERT INTO state SELECT 1, engine, engine IS 'classic', random(), random(), 0, 0 FROM old_state;
+INSERT INTO people (id, hint, created, portrait, name)
+    SELECT id, name_hint(name), created, portrait, name FROM old_people;
+INSERT INTO recordings (id, person, created, source)
+    SELECT id, person, created, safe_url(source) FROM old_recordings;
+INSERT INTO samples SELECT id, recording, hint(sha256), time, quality FROM old_samples;
+INSERT INTO summaries SELECT person, recordings, samples, best, random() FROM (
+    SELECT person, COUNT(DISTINCT recording) AS recordings, COUNT(*) AS samples,
+           samples.id AS best, MAX(quality + (samples.id IS portrait) * 2)
+    FROM people JOIN recordings ON person = people.id JOIN samples ON recording = recordings.id
+    GROUP BY person
+);
+INSERT INTO visits
+    SELECT lower(hex(randomblob(16))), person, safe_url(source),
+           strftime('%s', arrived), strftime('%s', departed)
+    FROM old_sightings ORDER BY id;
+"""
 
 
-@migrations()
-def create_format_1(db: Database) -> None:
-    """The triggers drop a subnet with any change to its samples, so that none is ever stale."""
-    db.executescript(FORMAT_1)
+def hint(text: str) -> int:
+    return zlib.crc32(text.encode()) & 0xFFFF
+
+
+def name_hint(name: str) -> int:
+    return hint(name_key(name))
+
+
+def migrations(progress: Progress) -> Migrations:
+    steps = Migrations("stableface")
+
+    @steps()
+    def create_format_1(db: Database) -> None:
+        db.executescript(FORMAT_1)
+
+    @steps()
+    def upgrade_to_format_2(db: Database) -> None:
+        for function in (hint, name_hint, safe_url):
+            db.conn.create_function(function.__name__, 1, function)
+        db.executescript(SET_ASIDE_1)
+        for table in KEPT_FROM_1:
+            db.execute(f"ALTER TABLE {table} RENAME TO old_{table}")
+        db.executescript(FORMAT_2 + COPY_FROM_1)
+        _move_pictures(db, progress)
+        for table in KEPT_FROM_1:
+            db.execute(f"DROP TABLE old_{table}")
+
+    return steps
+
+
+def _move_pictures(db: Database, progress: Progress) -> None:
+    """A few at a time, so that the new rows take the pages of the old ones."""
+    ids = [number for (number,) in db.execute("SELECT id FROM samples ORDER BY id")]
+    for start in counted(range(0, len(ids), PICTURES_AT_ONCE), "Upgrading the gallery", progress):
+        last = ids[start : start + PICTURES_AT_ONCE][-1]
+        db.execute(
+            """INSERT INTO pictures (id, face, sha256, jpeg) SELECT id, face, sha256, jpeg
+               FROM old_pictures JOIN old_samples USING (id) WHERE id <= ?""",
+            [last],
+        )
+        db.execute("DELETE FROM old_pictures WHERE id <= ?", [last])

@@ -1,25 +1,28 @@
-"""The gallery as the ISNN needs it. Whatever is missing, stale or damaged is derived again."""
+"""The gallery as the ISNN needs it. After an edit, only the people it touched are read again."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
-from sqlite_utils import Database
 
-from core.arrays import Floats
-from core.errors import StablefaceError
+from core.arrays import Floats, floats
 from core.iss.isnn import Isnn
-from core.progress import Progress, counted, unwatched
+from core.progress import Progress, unwatched
 from models.engines.engine import Engine
-from models.gallery.gallery import SAMPLES_OF, Gallery
-from models.gallery.packing import Trained, pack, pack_subnet, unpack_subnet, unpack_vectors
+from models.gallery.change import AMONG, among
+from models.gallery.derived import Tick, derive, ticking
+from models.gallery.gallery import Gallery, Person
+from models.gallery.packing import unpack
+
+LEARNING = "Learning the faces from their pictures"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Snapshot:
     """Everyone who can be named, in the order of the ISNN's outputs."""
 
+    engine: Engine
     ids: Sequence[str]
     names: Sequence[str]
     isnn: Isnn
@@ -27,92 +30,62 @@ class Snapshot:
     revision: int
 
 
-@dataclass(frozen=True)
-class Derived:
-    """One person's derived data."""
+class _Entry(NamedTuple):
+    stamp: int | None
+    template: Floats | None
 
-    person: str
-    vectors: dict[int, Floats]  # (views, p) for each sample's id
-    faces: Floats  # the same, stacked
-    subnet: bytes  # packed; empty when there is nothing to train on
+
+class Templates:
+    """What scoring needs of each person under one engine."""
+
+    def __init__(self, gallery: Gallery, engine: Engine) -> None:
+        self.engine, self._gallery = engine, gallery
+        self._entries: dict[str, _Entry] = {}
+
+    def load(self, people: Sequence[Person]) -> list[Person]:
+        """In the transaction that read `people`. Returns those who must be trained."""
+        known = self._entries
+        self._entries = {each.id: known[each.id] for each in people if each.id in known}
+        changed = {each.id: each for each in people if not self._is_fresh(each)}
+        query = f"SELECT id, template FROM subnets WHERE recipe = ? AND id {AMONG}"
+        with self._gallery.store.reading() as db:
+            for person, blob in db.execute(query, [self.engine.recipe.id, among(changed)]):
+                if (template := unpack(blob)) is not None:
+                    self._entries[person] = _Entry(changed.pop(person).stamp, template)
+        # Whoever still has an outdated template comes first.
+        return sorted(changed.values(), key=lambda each: each.id not in self._entries)
+
+    def train(self, person: Person, tick: Tick) -> None:
+        derived = derive(self._gallery, self.engine, person.id, tick)
+        template = self.engine.recipe.template(derived.subnet) if derived.subnet else None
+        self._entries[person.id] = _Entry(derived.stamp, template)
+
+    def snapshot(self, people: Sequence[Person], revision: int) -> Snapshot:
+        """Without those who have never been trained."""
+        entries = self._entries
+        trained = [(each, entries[each.id].template) for each in people if each.id in entries]
+        seen = [(each, template) for each, template in trained if template is not None]
+        templates = floats([template for _, template in seen] or np.empty((0, 0)))
+        return Snapshot(
+            self.engine,
+            ids=[each.id for each, _ in seen],
+            names=[each.name for each, _ in seen],
+            isnn=self.engine.recipe.isnn(templates),
+            unseen=[each.name for each, template in trained if template is None],
+            revision=revision,
+        )
+
+    def _is_fresh(self, person: Person) -> bool:
+        return person.id in self._entries and self._entries[person.id].stamp == person.stamp
 
 
 def load_snapshot(gallery: Gallery, engine: Engine, progress: Progress = unwatched) -> Snapshot:
-    recipe = engine.recipe
-    query = """SELECT people.id, name, data FROM people
-               LEFT JOIN subnets ON subnets.id = people.id AND recipe = ? ORDER BY name_key"""
-    names: dict[str, str] = {}
-    trained: dict[str, Trained | None] = {}
-    with gallery.store.reading() as db:
-        revision = gallery.revision
-        for person, name, blob in db.execute(query, [recipe.id]):
-            names[person], trained[person] = name, unpack_subnet(blob, recipe)
-    untrained = [person for person in names if trained[person] is None]
-    for person in counted(untrained, "Training", progress):
-        trained[person] = unpack_subnet(derive(gallery, engine, person).subnet, recipe)
-    ready = {person: each for person, each in trained.items() if each}
-    return Snapshot(
-        ids=list(ready),
-        names=[names[person] for person in ready],
-        isnn=recipe.isnn(np.array([e.template for e in ready.values()] or np.empty((0, 0)))),
-        unseen=[name for person, name in names.items() if person not in ready],
-        revision=revision,
-    )
-
-
-def derive(gallery: Gallery, engine: Engine, person: str) -> Derived:
-    derived, is_new = _worked_out(gallery, engine, person)
-    if is_new:
-        # A gallery that can't be written still names people; the work is only done again.
-        with suppress(StablefaceError), gallery.store.writing() as db:
-            if gallery.engine == engine.name:
-                _keep(db, derived, engine)
-    return derived
-
-
-def switch_engine(gallery: Gallery, engine: Engine, progress: Progress = unwatched) -> None:
-    """Retrain everyone outside the write lock, then swap in one transaction."""
-    people = counted(gallery.people(), f"Retraining for {engine.name}", progress)
-    everyone = [_worked_out(gallery, engine, person.id)[0] for person in people]
-    with gallery.changing(), gallery.store.reading() as db:
-        db.execute("UPDATE state SET engine = ?", [engine.name])
-        for derived in everyone:
-            _keep(db, derived, engine)
-
-
-def _worked_out(gallery: Gallery, engine: Engine, person: str) -> tuple[Derived, bool]:
-    """The person's derived data, and whether any of it had to be made."""
-    recipe = engine.recipe
-    query = f"""SELECT samples.id, data FROM samples
-                LEFT JOIN vectors ON vectors.id = samples.id AND recipe = ?
-                WHERE samples.id IN ({SAMPLES_OF}) ORDER BY samples.id"""
-    with gallery.store.reading() as db:
-        rows = db.execute(query, [recipe.id, person]).fetchall()
-        (subnet,) = db.execute(
-            "SELECT MAX(data) FROM subnets WHERE recipe = ? AND id = ?", [recipe.id, person]
-        ).fetchone()
-    nothing = np.empty((0, recipe.tuning.p), np.float32)
-    vectors, is_new = {}, False
-    for number, blob in rows:
-        ys = unpack_vectors(blob, recipe)
-        if ys is None:
-            sample, is_new = gallery.sample(number), True
-            ys = engine.vectors(sample) if sample else nothing
-        vectors[number] = ys
-    faces = np.vstack([nothing, *vectors.values()])
-    if unpack_subnet(subnet, recipe) is None:
-        subnet = pack_subnet(recipe.train(faces), recipe) if len(faces) else b""
-        is_new = is_new or bool(subnet)
-    return Derived(person, vectors, faces, subnet), is_new
-
-
-def _keep(db: Database, derived: Derived, engine: Engine) -> None:
-    current = {number for (number,) in db.execute(SAMPLES_OF, [derived.person])}
-    if not current or current != derived.vectors.keys():
-        return  # edited meanwhile; the next reader derives it
-    recipe = engine.recipe.id
-    db.table("vectors").insert_all(
-        ({"id": key, "recipe": recipe, "data": pack(ys)} for key, ys in derived.vectors.items()),
-        replace=True,
-    )
-    db.execute("REPLACE INTO subnets VALUES (?, ?, ?)", [derived.person, recipe, derived.subnet])
+    """Once, under any engine. The workspace keeps one that follows the gallery."""
+    templates = Templates(gallery, engine)
+    with gallery.store.reading():
+        revision, people = gallery.state.revision, gallery.people()
+        untrained = templates.load(people)
+    tick = ticking(untrained, LEARNING, progress)
+    for person in untrained:
+        templates.train(person, tick)
+    return templates.snapshot(people, revision)

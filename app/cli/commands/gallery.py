@@ -1,44 +1,48 @@
 from pathlib import Path
 
-from app.cli.terminal import ProgressBar, say, tell
-from app.workspace.startup import open_engine
-from core.words import plural
-from models.engines.engine import Engine, load_engine
+from app.cli.commands.opening import opened
+from app.cli.terminal import ProgressBar, confirm_replacing, say, tell
+from app.workspace.startup import UPGRADE
+from app.workspace.workspace import Workspace
 from models.engines.networks import NetworksMissing
-from models.folders import home_folder
-from models.gallery.archive import export_gallery, import_archive
-from models.gallery.gallery import Gallery
-from models.gallery.snapshot import load_snapshot, switch_engine
 
 
 def engine(name: str | None) -> None:
-    with Gallery(home_folder()) as gallery, ProgressBar() as progress:
+    with opened() as workspace, ProgressBar() as progress:
         if name:
-            chosen = load_engine(name, progress)
-            switch_engine(gallery, chosen, progress)
-            _train(gallery, chosen, progress)
-        say(gallery.engine or open_engine(gallery, progress, tell).name)
+            workspace.switch_engine(name, progress)
+            _mention_the_unseen(workspace)
+        elif workspace.engine_name is None:
+            workspace.start(progress, tell)
+        elif workspace.fell_back:
+            tell(UPGRADE)
+        say(str(workspace.engine_name))
 
 
-def export(path: Path) -> None:
-    with Gallery(home_folder()) as gallery, ProgressBar() as progress:
-        if damaged := export_gallery(gallery, path, progress):
-            tell(f"Left out {plural(damaged, 'damaged picture')}.")
-        say(f"Exported {plural(len(gallery.people()), 'person', 'people')} to {path}.")
+def export(path: Path, yes: bool) -> None:
+    with opened() as workspace, ProgressBar() as progress:
+        if path.exists() and not workspace.people:
+            tell("Nobody is enrolled here. To add the people of a file, use `stableface import`.")
+        confirm_replacing([path], yes)
+        say(workspace.export(path, progress))
 
 
 def import_file(path: Path) -> None:
-    with Gallery(home_folder()) as gallery, ProgressBar() as progress:
-        undecided = gallery.engine is None
-        say(import_archive(gallery, path, progress).summary)
-        if undecided and gallery.engine:
-            tell(f"This gallery now uses the {gallery.engine} engine, as the export did.")
+    with opened() as workspace, ProgressBar() as progress:
+        undecided = workspace.engine_name is None
+        say(workspace.import_file(path, progress))
+        if undecided and workspace.engine_name:
+            tell(f"This gallery now uses the {workspace.engine_name} engine, as the export did.")
         try:
-            _train(gallery, open_engine(gallery, progress, tell), progress)
+            workspace.start(progress, tell)
         except NetworksMissing as missing:
             tell(f"{missing} Or go on without them: `stableface engine classic`.")
+        _mention_the_unseen(workspace)
 
 
-def _train(gallery: Gallery, engine: Engine, progress: ProgressBar) -> None:
-    for name in load_snapshot(gallery, engine, progress).unseen:
-        tell(f"The {engine.name} engine finds no face in the samples of {name}. Record them again.")
+def _mention_the_unseen(workspace: Workspace) -> None:
+    for name in workspace.snapshot.unseen if workspace.snapshot else ():
+        tell(
+            f"The {workspace.engine_name} engine finds no usable face in the samples of {name}. "
+            "Record them again."
+        )

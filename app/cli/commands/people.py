@@ -1,14 +1,17 @@
 import json
 
-from app.cli.terminal import confirm, say, tell
+from app.cli.commands.opening import opened
+from app.cli.terminal import ProgressBar, confirm, say, tell
+from app.workspace.workspace import Workspace
 from core.words import plural
-from models.folders import home_folder
-from models.gallery.gallery import Gallery
+from enrollment.one_person import DifferentPeople
+from models.engines.networks import NetworksMissing
+from models.gallery.gallery import Person
 
 
 def list_people(as_json: bool) -> None:
-    with Gallery(home_folder()) as gallery:
-        people = gallery.people()
+    with opened() as workspace:
+        people = workspace.people
     if as_json:
         fields = "name", "samples", "recordings", "created"
         say(json.dumps([{field: getattr(each, field) for field in fields} for each in people]))
@@ -21,24 +24,35 @@ def list_people(as_json: bool) -> None:
 
 
 def rename(old: str, new: str) -> None:
-    with Gallery(home_folder()) as gallery:
-        person = gallery.named(old)
-        gallery.rename(person.id, new)
-    say(f"Renamed {person.name} to {new.strip()}.")
+    with opened() as workspace:
+        say(workspace.rename(workspace.named(old).id, new))
 
 
 def merge(name: str, into: str, yes: bool) -> None:
-    with Gallery(home_folder()) as gallery:
-        person, target = gallery.named(name), gallery.named(into)
-        confirm(f"Merge {person.name} into {target.name}? This can't be undone.", yes)
-        gallery.merge(person.id, target.id)
-    say(f"Merged {person.name} into {target.name}.")
+    with opened() as workspace:
+        person, target = workspace.named(name), workspace.named(into)
+        if doubt := _doubt(workspace, person, target):
+            tell(doubt)
+        question = f"Merge {person.name} into {target.name}{' all the same' if doubt else ''}?"
+        confirm(f"{question} This can't be undone.", yes)
+        say(workspace.merge(person.id, target.id, insisted=yes or bool(doubt)))
 
 
 def delete(name: str, yes: bool) -> None:
-    with Gallery(home_folder()) as gallery:
-        person = gallery.named(name)
+    with opened() as workspace:
+        person = workspace.named(name)
         samples = plural(person.samples, "sample")
         confirm(f"Delete {person.name} and their {samples}? This can't be undone.", yes)
-        gallery.delete(person.id)
-    say(f"Deleted {person.name}.")
+        say(workspace.delete(person.id))
+
+
+def _doubt(workspace: Workspace, person: Person, target: Person) -> str | None:
+    try:
+        with ProgressBar() as progress:
+            workspace.start(progress, tell)
+        workspace.check_merge(person.id, target.id)
+    except DifferentPeople:
+        return f"{person.name} and {target.name} look like two different people."
+    except NetworksMissing as missing:
+        return f"Their faces can't be compared. {missing}"
+    return None

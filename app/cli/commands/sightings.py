@@ -1,33 +1,47 @@
 import sys
 from datetime import date
 
+from app.cli.commands.opening import opened
 from app.cli.terminal import confirm, say, tell
-from app.workspace.settings import change_settings, load_settings
-from models.folders import home_folder
-from models.gallery.gallery import Gallery
-from models.gallery.sightings import clear_sightings, list_sightings, write_csv
+from app.workspace.workspace import Workspace
+from core.words import plural
+from models.gallery.sheets import write_sightings
 
 
 def show(as_csv: bool, name: str | None, day: date | None) -> None:
-    with Gallery(home_folder()) as gallery:
-        sightings = list_sightings(gallery, gallery.named(name).id if name else None, day)
+    with opened() as workspace:
+        sightings = workspace.visits(day, day, workspace.named(name).id if name else None)
     if as_csv:
-        write_csv(sightings, sys.stdout)
+        write_sightings(sightings, sys.stdout)
     else:
         for each in sightings:
-            times = f"{each.arrived:%Y-%m-%d %H:%M:%S} to {each.departed:%H:%M:%S}"
-            say(f"{times}  {each.name}  ({each.source})")
-    if not load_settings(home_folder()).sightings:
+            times = f"{each.first:%Y-%m-%d %H:%M:%S} to {each.last:%H:%M:%S}"
+            say(f"{times}  {each.name}  ({each.camera})")
+    mention_if_off(workspace)
+
+
+def mention_if_off(workspace: Workspace) -> None:
+    if not workspace.settings.sightings:
         tell("Sightings are off. Turn them on with `stableface sightings --on`.")
 
 
 def turn(on: bool) -> None:
-    change_settings(home_folder(), sightings=on)
+    with opened() as workspace:
+        workspace.change_settings(sightings=on)
     say(f"Sightings are {'on' if on else 'off'}.")
+
+
+def keep_for(days: int, yes: bool) -> None:
+    with opened() as workspace:
+        span = workspace.visit_span()
+        if days and span and (date.today() - span[0]).days > days:
+            confirm(f"Delete the sightings from over {plural(days, 'day')} ago, for good?", yes)
+        workspace.change_settings(retention_days=days or None)
+    period = f"for {plural(days, 'day')}" if days else "until you delete them"
+    say(f"Sightings are kept {period}.")
 
 
 def clear(yes: bool) -> None:
     confirm("Delete all sightings? This can't be undone.", yes)
-    with Gallery(home_folder()) as gallery:
-        clear_sightings(gallery)
-    say("Deleted all sightings.")
+    with opened() as workspace:
+        say(workspace.clear_visits())

@@ -7,6 +7,10 @@ import click
 
 from app.cli.syntax.options import ENGINE, FILE, as_json, yes
 
+DAY = click.DateTime(["%Y-%m-%d"])
+as_csv = click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
+only_person = click.option("--person", metavar="NAME", help="Only this person's visits.")
+
 
 @click.group(invoke_without_command=True)
 @click.pass_context
@@ -67,11 +71,12 @@ def engine(name: str | None) -> None:
 
 @click.command()
 @click.argument("file", type=FILE)
-def export(file: Path) -> None:
-    """Write everyone to one file, as a backup or for another computer."""
+@yes
+def export(file: Path, yes: bool) -> None:
+    """Write everyone and their visits to one file, as a backup or for another computer."""
     from app.cli.commands.gallery import export
 
-    export(file)
+    export(file, yes)
 
 
 @click.command("import")
@@ -84,10 +89,16 @@ def import_file(file: Path) -> None:
 
 
 @click.command()
-@click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
-@click.option("--person", metavar="NAME", help="Only this person's visits.")
-@click.option("--day", type=click.DateTime(["%Y-%m-%d"]), help="Only this day's visits.")
+@as_csv
+@only_person
+@click.option("--day", type=DAY, help="Only this day's visits.")
 @click.option("--on/--off", "keep", default=None, help="Start or stop keeping sightings.")
+@click.option(
+    "--keep-days",
+    type=click.IntRange(0, 36500),
+    metavar="N",
+    help="Delete sightings after N days; 0 keeps them.",
+)
 @click.option("--clear", is_flag=True, help="Delete all sightings.")
 @yes
 def sightings(
@@ -95,6 +106,7 @@ def sightings(
     person: str | None,
     day: datetime | None,
     keep: bool | None,
+    keep_days: int | None,
     clear: bool,
     yes: bool,
 ) -> None:
@@ -105,10 +117,28 @@ def sightings(
 
     if keep is not None:
         sightings.turn(keep)
+    if keep_days is not None:
+        sightings.keep_for(keep_days, yes)
     if clear:
         sightings.clear(yes)
-    if keep is None and not clear:
+    if keep is None and keep_days is None and not clear:
         sightings.show(as_csv, person, day.date() if day else None)
 
 
-COMMANDS = [people, engine, export, import_file, sightings]
+@click.command()
+@click.option("--from", "first", type=DAY, metavar="DAY", help="The first day, as YYYY-MM-DD.")
+@click.option("--until", "last", type=DAY, metavar="DAY", help="The last day.")
+@only_person
+@as_csv
+def attendance(
+    first: datetime | None, last: datetime | None, person: str | None, as_csv: bool
+) -> None:
+    """Show when each person came and went, and how long they stayed, day by day."""
+    if first and last and first > last:
+        raise click.UsageError("--from is later than --until.")
+    from app.cli.commands.attendance import show
+
+    show(first.date() if first else None, last.date() if last else None, person, as_csv)
+
+
+COMMANDS = [people, engine, export, import_file, sightings, attendance]

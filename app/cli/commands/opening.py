@@ -1,0 +1,21 @@
+"""How a command gets its workspace."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from app.cli.terminal import ProgressBar, tell
+from app.workspace.workspace import Workspace
+from models.folders import home_folder
+
+
+@contextmanager
+def opened(started: bool = False) -> Iterator[Workspace]:
+    """An upgrade shows its progress, and what went wrong in the background is said at the end."""
+    with closing(Workspace(home_folder())) as workspace:
+        with ProgressBar() as progress:
+            workspace.open(progress)
+            if started:
+                workspace.start(progress, tell)
+        yield workspace
+    if workspace.trouble:
+        tell(workspace.trouble)

@@ -1,0 +1,119 @@
+"""What is in the gallery, held in memory and brought up to date by reading only what changed."""
+
+import threading
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from app.workspace.changes import Changed
+from core.errors import StablefaceError
+from core.progress import Progress, unwatched
+from models.engines.engine import Engine, load_engine
+from models.gallery.derived import ticking
+from models.gallery.errors import GalleryBusy
+from models.gallery.gallery import Gallery, Person, State
+from models.gallery.names import name_key
+from models.gallery.snapshot import LEARNING, Snapshot, Templates
+
+FEW = 3  # people, whose training is worth waiting for before a snapshot goes out
+TRAINING_SECONDS = 1.0  # between two looks at the gallery
+
+
+@dataclass(frozen=True)
+class Listing:
+    state: State = field(default_factory=State)
+    people: Sequence[Person] = ()  # by name
+    by_id: Mapping[str, Person] = field(default_factory=dict)
+    by_key: Mapping[str, Person] = field(default_factory=dict)
+
+    def updated(self, gallery: Gallery, state: State) -> "Listing":
+        stamps = gallery.stamps()
+        by_key = {key: p for key, p in self.by_key.items() if stamps.get(p.id) == p.stamp}
+        changed = stamps.keys() - {each.id for each in by_key.values()}
+        by_key |= {name_key(each.name): each for each in gallery.people_among(changed)}
+        by_key = {key: by_key[key] for key in sorted(by_key)}
+        return Listing(state, [*by_key.values()], {p.id: p for p in by_key.values()}, by_key)
+
+
+class Contents:
+    """Readers take `listing` and `snapshot` without a lock: each is replaced, never changed."""
+
+    def __init__(self, gallery: Gallery, tell: Callable[[Changed], None]) -> None:
+        self.listing = Listing()
+        self.snapshot: Snapshot | None = None
+        self._gallery, self._tell = gallery, tell
+        self._templates: Templates | None = None
+        self._snapshot_is_whole = False
+        self._reading = threading.Lock()
+
+    def use(self, engine: Engine) -> None:
+        """From now on there is a snapshot, too."""
+        with self._reading:
+            if not self._templates or self._templates.engine.name != engine.name:
+                self._templates, self._snapshot_is_whole = Templates(self._gallery, engine), False
+
+    def refresh(self, progress: Progress = unwatched) -> None:
+        """Training takes no lock, so that a deletion reaches the snapshot in the midst of it."""
+        while untrained := self._read():
+            templates, read_at = self._templates, time.monotonic()
+            assert templates
+            tick = ticking(untrained, LEARNING, progress)
+            for person in untrained:
+                templates.train(person, tick)
+                if self.snapshot and time.monotonic() - read_at > TRAINING_SECONDS:
+                    self._read()
+                    read_at = time.monotonic()
+
+    def _read(self) -> list[Person]:
+        """Returns those who must be trained. A gallery that can't be read names nobody."""
+        listing, snapshot = self.listing, self.snapshot
+        try:
+            with self._reading:
+                listing, snapshot = self.listing, self.snapshot
+                try:
+                    return self._catch_up()
+                except GalleryBusy:
+                    raise
+                except StablefaceError:
+                    self._name_nobody()
+                    raise
+        finally:
+            self._tell(_differences(listing, self.listing, snapshot is not self.snapshot))
+
+    def _catch_up(self) -> list[Person]:
+        with self._gallery.store.reading():
+            state, listing = self._gallery.state, self.listing
+            if state.revision != listing.state.revision:
+                self.listing = listing.updated(self._gallery, state)
+                self._snapshot_is_whole = False
+            elif state != listing.state:
+                self.listing = Listing(state, listing.people, listing.by_id, listing.by_key)
+            templates, people = self._templates, self.listing.people
+            if not templates or self._snapshot_is_whole:
+                return []
+            switched = state.engine not in (None, templates.engine.name)
+            untrained = [] if switched else templates.load(people)
+        if switched and state.engine:
+            self._templates = Templates(self._gallery, load_engine(state.engine, download=False))
+            return self._catch_up()
+        if not untrained or (self.snapshot and len(untrained) > FEW):
+            self.snapshot = templates.snapshot(people, state.revision)
+        self._snapshot_is_whole = not untrained
+        return untrained
+
+    def _name_nobody(self) -> None:
+        self._snapshot_is_whole = False
+        if self._templates and self.snapshot and self.snapshot.ids:
+            self.snapshot = self._templates.snapshot([], 0)
+
+
+def _differences(before: Listing, after: Listing, new_snapshot: bool) -> Changed:
+    changed = Changed.SNAPSHOT if new_snapshot else Changed(0)
+    if before.state.revision != after.state.revision:
+        changed |= Changed.PEOPLE
+    if (before.state.identity, before.state.visits_revision) != (
+        after.state.identity,
+        after.state.visits_revision,
+    ):
+        changed |= Changed.VISITS
+    return changed

@@ -1,0 +1,201 @@
+"""The half of the workspace that knows things: all of it is in memory, and follows the disk."""
+
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from datetime import date
+from functools import partial
+from pathlib import Path
+from typing import Any, Self
+
+from app.crashes import explain
+from app.workspace.changes import Changed, Subscriber, Subscribers
+from app.workspace.contents import Contents
+from app.workspace.settings import Settings, change_settings, load_settings
+from app.workspace.startup import open_engine
+from app.workspace.visit_writer import VisitWriter
+from core.errors import StablefaceError
+from core.progress import Progress, unwatched
+from core.tracks.presence import Visit
+from models.engines.engine import Engine
+from models.gallery.errors import GalleryBusy, PersonGone
+from models.gallery.gallery import Gallery, Person
+from models.gallery.names import name_key
+from models.gallery.snapshot import Snapshot
+from models.gallery.store import GONE
+from models.gallery.visits import expire_visits
+
+POLL_SECONDS, RETRY_SECONDS = 0.1, 1.0
+
+
+class _Closing(Exception):
+    pass
+
+
+class Following:
+    """Any thread may use it. Attributes, `find`, `named` and `person` never touch the disk."""
+
+    def __init__(self, home: Path, download: bool = True) -> None:
+        self.home, self.download = home, download
+        self.settings = Settings()
+        self._gallery, self._subscribers = Gallery(home), Subscribers()
+        self._contents = Contents(self._gallery, self._subscribers.tell)
+        self._visit_writer = VisitWriter(self._gallery, partial(self._report, "visits"))
+        self._troubles = dict.fromkeys(["settings", "gallery", "visits", "retention"], ("", ""))
+        self._expired: tuple[date, int] | None = None
+        self._settling = threading.Lock()  # so that older settings never follow newer ones
+        self._closing = threading.Event()
+        self._follower = threading.Thread(
+            target=self._follow, name="stableface-workspace", daemon=True
+        )
+
+    def __enter__(self) -> Self:
+        self.open()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def open(self, progress: Progress = unwatched) -> None:
+        """Read the settings and who is enrolled, which needs no engine."""
+        self._read_settings()
+        self._gallery.store.open(progress)
+        self._attempt("retention", self._expire)
+        self.refresh(progress)
+
+    def start(
+        self, progress: Progress = unwatched, tell: Callable[[str], None] = lambda _: None
+    ) -> Engine:
+        """Get the engine and the snapshot ready too. After a failure it can be called again."""
+        if not self._contents.listing.state.identity or not self._gallery.store.exists:
+            self.open(progress)
+        self._contents.use(open_engine(self._gallery, progress, tell, self.download))
+        self.refresh(progress)
+        return self.engine
+
+    def follow(self) -> None:
+        """Keep up with other processes, on a thread that nobody waits for."""
+        if self._follower.ident is None:
+            self._follower.start()
+
+    def close(self) -> None:
+        self._closing.set()
+        self._visit_writer.close()
+        if self._follower.is_alive():
+            self._follower.join()
+
+    def refresh(self, progress: Progress = unwatched) -> None:
+        self._contents.refresh(progress)
+
+    def subscribe(self, callback: Subscriber) -> Callable[[], None]:
+        """It is called on any thread, and must not block. Returns how to unsubscribe."""
+        return self._subscribers.add(callback)
+
+    @property
+    def people(self) -> Sequence[Person]:
+        return self._contents.listing.people
+
+    @property
+    def snapshot(self) -> Snapshot | None:
+        """None until `start`. Then a new object whenever something has changed."""
+        return self._contents.snapshot
+
+    @property
+    def started(self) -> bool:
+        return self.snapshot is not None
+
+    @property
+    def engine(self) -> Engine:
+        if (snapshot := self.snapshot) is None:
+            raise StablefaceError("Recognition isn't set up yet. Finish that first.")
+        return snapshot.engine
+
+    @property
+    def engine_name(self) -> str | None:
+        return self._contents.listing.state.engine
+
+    @property
+    def fell_back(self) -> bool:
+        """Whether the gallery uses `classic` though the user never chose it."""
+        return self._contents.listing.state.fell_back
+
+    @property
+    def trouble(self) -> str:
+        """What is going wrong in the background, or nothing."""
+        return next((words for _, words in self._troubles.values() if words), "")
+
+    def find(self, name: str) -> Person | None:
+        return self._contents.listing.by_key.get(name_key(name))
+
+    def named(self, name: str) -> Person:
+        if person := self.find(name):
+            return person
+        raise StablefaceError(f'Nobody is enrolled as "{name}". See `stableface people list`.')
+
+    def person(self, person: str) -> Person:
+        if found := self._contents.listing.by_id.get(person):
+            return found
+        raise PersonGone
+
+    def change_settings(self, **changes: Any) -> Settings:
+        change_settings(self.home, **changes)
+        self._read_settings()
+        self._attempt("retention", self._expire)
+        return self.settings
+
+    def log_visit(self, visit: Visit) -> None:
+        """Never waits. Logging a visit again changes its end."""
+        self._visit_writer.put(visit.id, visit)
+
+    def forget_visit(self, visit: str) -> None:
+        self._visit_writer.put(visit, None)
+
+    def _read_settings(self) -> None:
+        """A file with a mistake raises, and leaves the last good settings in force."""
+        with self._settling:
+            before, self.settings = self.settings, load_settings(self.home)
+        if before != self.settings:
+            self._subscribers.tell(Changed.SETTINGS)
+
+    def _expire(self) -> None:
+        days = self.settings.retention_days
+        if days and self._expired != (due := (date.today(), days)):
+            with suppress(GalleryBusy), self._gallery.store.hurried():
+                expire_visits(self._gallery, days)
+                self._expired = due
+
+    def _follow(self) -> None:
+        with self._gallery.store.hurried():
+            pause = 0.0
+            while not self._closing.wait(pause):
+                self._attempt("settings", self._read_settings)
+                self._attempt("retention", self._expire)
+                pause = POLL_SECONDS if self._attempt("gallery", self._look) else RETRY_SECONDS
+
+    def _look(self) -> None:
+        def stop_when_closing(what: str, done: float, total: float) -> None:
+            if self._closing.is_set():
+                raise _Closing
+
+        if self._contents.listing.state.identity:  # it has been opened
+            with suppress(GalleryBusy, _Closing):
+                self.refresh(stop_when_closing)
+            if not self._gallery.store.exists:
+                raise self._gallery.store.trouble(GONE)
+
+    def _attempt(self, subject: str, work: Callable[[], None]) -> bool:
+        try:
+            work()
+        except Exception as error:
+            self._report(subject, error)
+            return False
+        self._report(subject, None)
+        return True
+
+    def _report(self, subject: str, error: Exception | None) -> None:
+        kind = repr(error) if error else ""
+        if kind != self._troubles[subject][0]:  # or the log would grow every second
+            words = explain(error) if error else ""
+            lead = "Visits are not being saved. " if words and subject == "visits" else ""
+            self._troubles[subject] = kind, lead + words
+            self._subscribers.tell(Changed.TROUBLE)

@@ -1,0 +1,90 @@
+"""Putting faces under a name. The one-person check runs under the write lock, against the gallery
+as it is then, so that two racing enrolments can't share a name."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from core.arrays import Floats
+from core.errors import StablefaceError
+from core.iss.subnet import Subnet
+from core.words import plural
+from enrollment.draft import Draft
+from enrollment.one_person import DifferentPeople, clearly_differ
+from models.engines.engine import Engine
+from models.gallery.change import Change
+from models.gallery.derived import (
+    derive,
+    keep_subnet,
+    keep_vectors,
+    sample_ids,
+    stacked,
+    vectors_of,
+)
+from models.gallery.edits import add_person, add_recording, add_sample
+from models.gallery.gallery import Gallery, Person
+from models.gallery.names import checked_name
+
+
+@dataclass(frozen=True)
+class _Trained:
+    draft: Draft
+    known: Mapping[int, Floats]  # the vectors of the samples that the person had
+    subnet: Subnet
+
+
+def save_drafts(gallery: Gallery, engine: Engine, drafts: Sequence[Draft]) -> Change:
+    """All or none. The slow part comes before the lock."""
+    trained = [_train(gallery, draft.under(engine)) for draft in drafts]
+    with gallery.changing() as change:
+        gallery.settle_engine(engine.name)  # if the data folder has been erased meanwhile
+        change.sentence = " ".join([_save(gallery, change, each) for each in trained])
+    return change
+
+
+def require_same_person(
+    gallery: Gallery, engine: Engine, samples: Collection[int], source: str, to: str
+) -> None:
+    """Raises DifferentPeople if those samples clearly don't show `to`."""
+    with gallery.store.reading() as db:
+        name, staying = gallery.person(to).name, set(sample_ids(db, to)).difference(samples)
+    known, offered = (
+        stacked(vectors_of(gallery, engine, sorted(each)), engine.recipe)
+        for each in (staying, samples)
+    )
+    if clearly_differ(known, offered, engine.recipe):
+        raise DifferentPeople(source, name)
+
+
+def _target(gallery: Gallery, draft: Draft) -> Person | None:
+    return gallery.person(draft.person) if draft.person else gallery.find(checked_name(draft.name))
+
+
+def _train(gallery: Gallery, draft: Draft) -> _Trained:
+    if not len(draft.faces):
+        raise StablefaceError("There is no clear picture of that face yet. Try again.")
+    person = _target(gallery, draft)
+    known = derive(gallery, draft.engine, person.id).vectors if person else {}
+    return _Trained(draft, known, draft.subnet(stacked(known, draft.engine.recipe)))
+
+
+def _save(gallery: Gallery, change: Change, trained: _Trained) -> str:
+    draft, known, recipe = trained.draft, trained.known, trained.draft.engine.recipe
+    person = _target(gallery, draft)
+    had = sample_ids(change.db, person.id) if person else []
+    is_fresh = known.keys() == set(had)
+    if not is_fresh:
+        known = vectors_of(gallery, draft.engine, had)
+    name = person.name if person else checked_name(draft.name)
+    draft.check(name, stacked(known, recipe))
+
+    target = person.id if person else add_person(change, name)
+    for take in draft.takes:
+        if take.samples:
+            recording = add_recording(change, target, take.source)
+            numbers = [add_sample(change, recording, sample) for sample in take.samples]
+            keep_vectors(change.db, recipe, dict(zip(numbers, take.vectors, strict=True)))
+    if is_fresh:  # or else it is trained afresh
+        keep_subnet(change.db, recipe, target, trained.subnet)
+    change.summarise(target)
+    samples = plural(len(draft.samples), "sample")
+    return f"Added {samples} to {name}." if person else f"Enrolled {name} with {samples}."

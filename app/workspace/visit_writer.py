@@ -1,0 +1,71 @@
+"""Takes visits from the recognition threads to the disk, so that they never wait for it."""
+
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+
+from core.tracks.presence import Visit
+from models.gallery.errors import GalleryGone
+from models.gallery.gallery import Gallery
+from models.gallery.visits import save_visits
+
+WRITE_SECONDS = 1.0  # between two writes, so that many cameras share each
+LAST_TRIES = 8  # of a quarter of a second each, if the gallery is locked at the end
+
+
+class VisitWriter:
+    """It keeps the newest word of each visit until the gallery has taken it."""
+
+    def __init__(self, gallery: Gallery, report: Callable[[Exception | None], None]) -> None:
+        self._gallery, self._report = gallery, report
+        self._pending: dict[str, Visit | None] = {}  # None forgets one
+        self._queueing, self._writing = threading.Lock(), threading.Lock()
+        self._closing = threading.Event()
+        self._thread: threading.Thread | None = None
+
+    def put(self, key: str, visit: Visit | None) -> None:
+        with self._queueing:
+            self._pending[key] = visit
+            if self._thread is None and not self._closing.is_set():
+                self._thread = threading.Thread(
+                    target=self._run, name="stableface-visits", daemon=True
+                )
+                self._thread.start()
+
+    def write(self) -> None:
+        with self._writing:
+            with self._queueing:
+                batch = dict(self._pending)
+            if batch:
+                forgotten = [key for key, visit in batch.items() if visit is None]
+                with suppress(GalleryGone):  # and its people with it
+                    save_visits(self._gallery, filter(None, batch.values()), forgotten)
+            with self._queueing:
+                self._pending = {
+                    key: visit
+                    for key, visit in self._pending.items()
+                    if key not in batch or visit is not batch[key]
+                }
+
+    def close(self) -> None:
+        self._closing.set()
+        if self._thread:
+            self._thread.join()
+
+    def _run(self) -> None:
+        self._try_to_write()
+        while not self._closing.wait(WRITE_SECONDS):
+            self._try_to_write()
+        for _ in range(LAST_TRIES):
+            if self._try_to_write():
+                break
+
+    def _try_to_write(self) -> bool:
+        try:
+            with self._gallery.store.hurried():
+                self.write()
+        except Exception as error:
+            self._report(error)
+            return False
+        self._report(None)
+        return True

@@ -1,0 +1,182 @@
+"""Every way to edit people. Each is one transaction, and returns the Change that `undo` takes."""
+
+import hashlib
+import sqlite3
+import uuid
+from collections.abc import Collection
+from typing import NamedTuple
+
+from core.errors import StablefaceError
+from core.urls import safe_url
+from core.words import plural
+from models.faces.samples import Sample, face_to_json
+from models.gallery.change import AMONG, Change, among
+from models.gallery.errors import UndoBlocked
+from models.gallery.gallery import SAMPLES_OF, Gallery, timestamp
+from models.gallery.names import checked_name, printable
+from models.gallery.schema import hint, name_hint
+
+
+class NewPerson(NamedTuple):
+    name: str
+
+
+def rename(gallery: Gallery, person: str, name: str) -> Change:
+    name = checked_name(name)
+    with gallery.changing() as change:
+        change.sentence = f"Renamed {gallery.person(person).name} to {name}."
+        _require_free(gallery, name, but_for=person)
+        change.touch(person)
+        change.update("people", "id = ?", person, name=name, hint=name_hint(name))
+    return change
+
+
+def choose_portrait(gallery: Gallery, person: str, sample: int) -> Change:
+    with gallery.changing() as change:
+        change.sentence = f"Changed the portrait of {gallery.person(person).name}."
+        if _owners(gallery, [sample]) != [person]:
+            raise StablefaceError("That picture is now somebody else's. Choose another.")
+        change.touch(person)
+        change.update("people", "id = ?", person, portrait=sample)
+    return change
+
+
+def merge(gallery: Gallery, person: str, into: str) -> Change:
+    with gallery.changing() as change:
+        change.sentence = f"Merged {gallery.person(person).name} into {gallery.person(into).name}."
+        if person == into:
+            raise StablefaceError("A person can't be merged with themselves. Name two people.")
+        change.touch(person, into)
+        change.update("recordings", "person = ?", person, person=into)
+        change.update("visits", "person = ?", person, person=into)
+        _drop_the_empty(change)
+    return change
+
+
+def move_samples(gallery: Gallery, samples: Collection[int], to: str | NewPerson) -> Change:
+    """Part of a recording becomes a recording of its own, with the same source and time."""
+    with gallery.changing() as change:
+        owners = _owners(gallery, samples)
+        change.touch(*owners)
+        if isinstance(to, NewPerson):
+            name = checked_name(to.name)
+            _require_free(gallery, name)
+            target = add_person(change, name)
+        else:
+            target, name = to, gallery.person(to).name
+            change.touch(target)
+        change.sentence = f"Moved {_described(gallery, samples, owners)} to {name}."
+        query = f"""SELECT id, source, created FROM recordings
+                    WHERE id IN (SELECT recording FROM samples WHERE id {AMONG})"""
+        for recording, source, created in change.db.execute(query, [among(samples)]).fetchall():
+            if (whole := {*gallery.samples_of_recording(recording)}).issubset(samples):
+                change.update("recordings", "id = ?", recording, person=target)
+            else:
+                part = add_recording(change, target, source, created)
+                moved = among(whole.intersection(samples))
+                change.update("samples", f"id {AMONG}", moved, recording=part)
+        _drop_the_empty(change)
+    return change
+
+
+def remove_samples(gallery: Gallery, samples: Collection[int]) -> Change:
+    with gallery.changing() as change:
+        owners = _owners(gallery, samples)
+        change.sentence = f"Removed {_described(gallery, samples, owners)}."
+        change.touch(*owners)
+        change.delete("samples", f"id {AMONG}", among(samples))
+        _drop_the_empty(change)
+    return change
+
+
+def delete(gallery: Gallery, person: str) -> Change:
+    with gallery.changing() as change:
+        change.sentence = f"Deleted {gallery.person(person).name}."
+        change.touch(person)
+        change.delete("samples", f"id IN ({SAMPLES_OF})", person)
+        _drop_the_empty(change)
+    return change
+
+
+def erase(gallery: Gallery) -> None:
+    """Everyone, for good."""
+    with gallery.changing() as change:
+        for table in ("visits", "deleted_visits", "pictures", "samples", "recordings", "people"):
+            change.db.execute(f"DELETE FROM {table}")
+        change.db.execute("UPDATE state SET identity = random(), visits_revision = random()")
+    gallery.store.shrink()
+
+
+def undo(gallery: Gallery, earlier: Change) -> Change:
+    """Wholly or not at all. Undoing the result is Redo."""
+    with gallery.changing() as change:
+        if not change.follows(earlier):
+            raise UndoBlocked("another program has changed the same people since")
+        try:
+            change.reverse(earlier)
+        except sqlite3.IntegrityError as error:
+            raise UndoBlocked("a later change is in the way") from error
+        if change.is_empty:
+            raise UndoBlocked("those visits have been deleted since")
+        query = f"SELECT id, name FROM people WHERE id {AMONG}"
+        for person, name in change.db.execute(query, [among(change.people)]).fetchall():
+            if any(each.id not in (person, *change.people) for each in gallery.namesakes(name)):
+                raise UndoBlocked(f"somebody else is now called {name}")
+    return change
+
+
+def add_person(
+    change: Change, name: str, person: str | None = None, created: str | None = None
+) -> str:
+    person, created = person or uuid.uuid4().hex, created or timestamp()
+    change.touch(person)
+    change.insert("people", id=person, name=name, hint=name_hint(name), created=created)
+    return person
+
+
+def add_recording(change: Change, person: str, source: str, created: str | None = None) -> str:
+    recording, source = uuid.uuid4().hex, printable(safe_url(source))
+    change.touch(person)
+    change.insert(
+        "recordings", id=recording, person=person, source=source, created=created or timestamp()
+    )
+    return recording
+
+
+def add_sample(change: Change, recording: str, sample: Sample) -> int:
+    sha256 = hashlib.sha256(sample.jpeg).hexdigest()
+    number: int = change.insert(
+        "samples", recording=recording, hint=hint(sha256), time=sample.time, quality=sample.quality
+    )
+    change.db.execute(
+        "INSERT INTO pictures (id, face, sha256, jpeg) VALUES (?, ?, ?, ?)",
+        [number, face_to_json(sample.face), sha256, sample.jpeg],
+    )
+    return number
+
+
+def _require_free(gallery: Gallery, name: str, but_for: str | None = None) -> None:
+    if (holder := gallery.find(name)) and holder.id != but_for:
+        raise StablefaceError(
+            f'"{holder.name}" is already enrolled. Choose another name, or merge the two.'
+        )
+
+
+def _owners(gallery: Gallery, samples: Collection[int]) -> list[str]:
+    owners = gallery.owners(samples)
+    if not samples or owners.keys() != set(samples):
+        raise StablefaceError("Those pictures are no longer in the gallery. Choose others.")
+    return sorted(set(owners.values()))
+
+
+def _described(gallery: Gallery, samples: Collection[int], owners: list[str]) -> str:
+    names = " and ".join(gallery.person(each).name for each in owners)
+    return f"{plural(len(samples), 'sample')} of {names}"
+
+
+def _drop_the_empty(change: Change) -> None:
+    """A recording is its samples, and a person their recordings."""
+    no_samples = "NOT EXISTS (SELECT 1 FROM samples WHERE recording = recordings.id)"
+    no_recordings = "NOT EXISTS (SELECT 1 FROM recordings WHERE person = people.id)"
+    change.delete("recordings", f"person {AMONG} AND {no_samples}", among(change.people))
+    change.delete("people", f"id {AMONG} AND {no_recordings}", among(change.people))

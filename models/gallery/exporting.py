@@ -1,0 +1,113 @@
+"""Writing an export: one ZIP file of sample pictures, their manifest, and the visits."""
+
+import hashlib
+import zipfile
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from msgspec import Struct, json
+
+from core.errors import StablefaceError
+from core.progress import Progress, unwatched
+from core.words import plural
+from models.folders import replacing
+from models.gallery.derived import Tick, ticking
+from models.gallery.gallery import Gallery, Person, Recording
+from models.gallery.manifest import (
+    MANIFEST,
+    VERSION,
+    VISITS,
+    ListedFace,
+    ListedPerson,
+    ListedRecording,
+    ListedSample,
+    Manifest,
+)
+
+VISITS_AT_ONCE = 10_000
+
+
+class _Visit(Struct):
+    """As ListedVisit, without the checks that are for a stranger's file."""
+
+    id: str
+    person: str
+    camera: str
+    first: datetime
+    last: datetime
+
+
+@dataclass
+class _Export:
+    gallery: Gallery
+    archive: zipfile.ZipFile
+    tick: Tick
+    damaged: int = 0
+
+    def person(self, person: Person, recordings: dict[Recording, list[int]]) -> ListedPerson:
+        created = datetime.fromisoformat(person.created)
+        listed = ListedPerson(person.id, person.name, created, "", [])
+        for recording, numbers in recordings.items():
+            samples = {number: each for number in numbers if (each := self._sample(number))}
+            created = datetime.fromisoformat(recording.created)
+            listed.recordings.append(ListedRecording(recording.source, created, [*samples.values()]))
+            if person.portrait in samples:
+                listed.portrait = samples[person.portrait].sha256
+        return listed
+
+    def _sample(self, number: int) -> ListedSample | None:
+        self.tick()
+        sample = self.gallery.sample(number)
+        if sample is None:
+            self.damaged += len(self.gallery.owners([number]))  # or else it has been removed
+            return None
+        sha256 = hashlib.sha256(sample.jpeg).hexdigest()
+        listed = ListedSample(sha256, ListedFace.of(sample.face), sample.time, sample.quality)
+        if listed.member not in self.archive.NameToInfo:
+            self.archive.writestr(listed.member, sample.jpeg, zipfile.ZIP_STORED)
+        return listed
+
+
+def export_gallery(gallery: Gallery, path: Path, progress: Progress = unwatched) -> str:
+    """Who has which sample is read at one moment, and the pictures one by one. So others can edit
+    meanwhile, and a merge or a move can't slip anyone past. Returns what to tell the user.
+    """
+    if path.exists() and gallery.store.exists and path.samefile(gallery.store.path):
+        raise StablefaceError(f"{path} is the gallery itself. Choose another file.")
+    with gallery.store.reading():
+        state, people = gallery.state, gallery.people()
+        contents = [
+            {each: gallery.samples_of_recording(each.id) for each in gallery.recordings(person.id)}
+            for person in people
+        ]
+    with replacing(path) as scratch, zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as archive:
+        export = _Export(gallery, archive, ticking(people, "Exporting", progress))
+        listed = [each for each in map(export.person, people, contents) if each.samples]
+        with archive.open(VISITS, "w", force_zip64=True) as file:
+            for visits in _visits(gallery, {each.id for each in listed}):
+                file.write(json.Encoder().encode_lines(visits))
+        manifest = Manifest("stableface-export", VERSION, state.engine, listed, state.fell_back)
+        archive.writestr(MANIFEST, json.encode(manifest))
+        if people and gallery.state.identity != state.identity:
+            raise StablefaceError("The gallery was erased or replaced meanwhile. Export it again.")
+    left_out = f" Left out {plural(export.damaged, 'damaged picture')}." if export.damaged else ""
+    return f"Exported {plural(len(listed), 'person', 'people')} to {path}.{left_out}"
+
+
+def _visits(gallery: Gallery, people: Collection[str]) -> Iterator[list[_Visit]]:
+    query = """SELECT rowid, id, person, camera, arrived, departed FROM visits
+               WHERE rowid > ? ORDER BY rowid LIMIT ?"""
+    after = 0
+    while True:
+        with gallery.store.reading() as db:
+            rows = db.execute(query, [after, VISITS_AT_ONCE]).fetchall()
+        if not rows:
+            return
+        after = rows[-1][0]
+        yield [
+            _Visit(visit, person, camera, *(datetime.fromtimestamp(each, UTC) for each in times))
+            for _, visit, person, camera, *times in rows
+            if person in people
+        ]

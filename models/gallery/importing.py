@@ -1,0 +1,134 @@
+"""Adding an export's people and visits to the gallery: only what it lacks, and all or nothing."""
+
+import itertools
+from collections import Counter
+from pathlib import Path
+
+from core.progress import Progress, counted, unwatched
+from core.urls import safe_url
+from core.words import plural
+from models.engines.table import FALLBACK_ENGINE
+from models.gallery.archive import Archive, open_archive
+from models.gallery.change import Change
+from models.gallery.edits import add_person, add_recording, add_sample
+from models.gallery.gallery import Gallery, timestamp
+from models.gallery.manifest import ListedPerson
+from models.gallery.names import LONGEST_NAME, printable
+
+MOST_NOTES = 10
+
+
+def import_archive(gallery: Gallery, path: Path, progress: Progress = unwatched) -> Change:
+    """The pictures are checked before the gallery is locked."""
+    with open_archive(path) as archive:
+        archive.check(progress)
+        manifest = archive.manifest
+        with gallery.changing() as change:
+            change.db.execute(
+                "UPDATE state SET engine = ?, fell_back = ? WHERE engine IS NULL",
+                [manifest.engine, manifest.fell_back and manifest.engine == FALLBACK_ENGINE],
+            )
+            adding = _Import(gallery, change, archive)
+            for person in counted(manifest.people, "Importing", progress):
+                adding.add_person(person)
+            adding.add_visits()
+            change.sentence, change.notes = adding.sentence, adding.notes
+    return change
+
+
+class _Import:
+    def __init__(self, gallery: Gallery, change: Change, archive: Archive) -> None:
+        self._gallery, self._change, self._archive = gallery, change, archive
+        # Who had each picture before the import.
+        self._holders = {
+            sample.sha256: gallery.holders(sample.sha256)
+            for person in archive.manifest.people
+            for sample in person.samples
+        }
+        self._targets: dict[str, str] = {}  # who each of the export's people is here
+        self._people = self._samples = self._visits = 0
+        self._notes: list[str] = []
+
+    @property
+    def sentence(self) -> str:
+        counts = [plural(self._people, "new person", "new people"), plural(self._samples, "sample")]
+        counts += [plural(self._visits, "visit")] if self._visits else []
+        return f"Imported {', '.join(counts[:-1])} and {counts[-1]}."
+
+    @property
+    def notes(self) -> list[str]:
+        notes = self._notes[:MOST_NOTES]
+        if more := len(self._notes) - len(notes):
+            notes.append(f"There {'is' if more == 1 else 'are'} {plural(more, 'more such case')}.")
+        return notes
+
+    def add_person(self, person: ListedPerson) -> None:
+        held = Counter(who for each in person.samples for who in self._holders[each.sha256])
+        target = self._match(person, held)
+        self._note_other_holders(person, target)
+        if any(not self._holders[each.sha256] for each in person.samples):
+            target = self._add_samples(person, target)
+        if target:
+            self._targets[person.id] = target
+
+    def add_visits(self) -> None:
+        """A visit is known by its id, or by its person, camera and times: upgrading two copies of
+        one gallery gives their visits different ids."""
+        known = """SELECT 1 FROM visits WHERE id = :id
+                   OR (person, departed, arrived, camera) = (:person, :departed, :arrived, :camera)"""
+        for visit in self._archive.visits():
+            row = {
+                "id": visit.id,
+                "person": self._targets.get(visit.person),
+                "camera": printable(safe_url(visit.camera)),
+                "arrived": int(visit.first.timestamp()),
+                "departed": int(visit.last.timestamp()),
+            }
+            if row["person"] and not self._change.db.execute(known, row).fetchone():
+                self._change.touch(self._targets[visit.person])
+                self._change.insert("visits", **row)
+                self._visits += 1
+
+    def _match(self, person: ListedPerson, held: Counter[str]) -> str | None:
+        """A name alone proves nothing, but a name and a shared picture do."""
+        if self._gallery.people_among([person.id]):
+            return person.id
+        namesake = self._gallery.find(person.name)
+        return namesake.id if namesake and namesake.id in held else None
+
+    def _note_other_holders(self, person: ListedPerson, target: str | None) -> None:
+        holders = [self._holders[each.sha256] for each in person.samples]
+        elsewhere = Counter(who for each in holders if target not in each for who in each)
+        for holder, count in elsewhere.most_common():
+            self._notes.append(
+                f"{self._gallery.person(holder).name} now holds {plural(count, 'picture')} that "
+                f"the export has under {person.name}. If that is a mistake, move them to "
+                f"{person.name} on the People page, or delete the holder and import again."
+            )
+
+    def _add_samples(self, person: ListedPerson, target: str | None) -> str:
+        change, is_new = self._change, target is None
+        if target is None:
+            name = self._free_name(person.name)
+            target = add_person(change, name, person.id, timestamp(person.created))
+            self._people += 1
+        for listed in person.recordings:
+            if new := [each for each in listed.samples if not self._holders[each.sha256]]:
+                recording = add_recording(change, target, listed.source, timestamp(listed.created))
+                for each in new:
+                    number = add_sample(change, recording, self._archive.sample(each))
+                    if is_new and each.sha256 == person.portrait:
+                        change.update("people", "id = ?", target, portrait=number)
+                self._samples += len(new)
+        change.summarise(target)
+        return target
+
+    def _free_name(self, name: str) -> str:
+        numbered = (f"{name[: LONGEST_NAME - 10]} ({number})" for number in itertools.count(2))
+        free = next(e for e in itertools.chain([name], numbered) if not self._gallery.find(e))
+        if free != name:
+            self._notes.append(
+                f"Another {name} is already enrolled, so this one is now {free}: merge the two if "
+                "they are one person."
+            )
+        return free

@@ -1,0 +1,149 @@
+"""Who was seen when: one row a visit and camera, and only of people who are enrolled."""
+
+import time
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from typing import Any
+
+from sqlite_utils import Database
+
+from core.errors import StablefaceError
+from core.tracks.presence import Visit
+from core.urls import safe_url
+from models.gallery.change import AMONG, Change, among
+from models.gallery.gallery import Gallery
+from models.gallery.names import printable
+
+EARLIEST, LATEST = date(1970, 1, 3), date(2999, 1, 1)  # that every system has a local time for
+CHANGED = "UPDATE state SET visits_revision = random()"
+# A visit that goes on stays with whoever the user has given it to, stays deleted, and starts
+# anew where the log was cleared.
+SAVE = """
+INSERT INTO visits SELECT :id, people.id, :camera, MAX(:first, :cleared), :last FROM people
+WHERE id = :person AND :last >= :cleared AND :id NOT IN deleted_visits
+ON CONFLICT (id) DO UPDATE SET departed = MAX(arrived, :last)"""
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """A stored visit, as the user sees it."""
+
+    id: str
+    person: str
+    name: str
+    camera: str
+    first: datetime  # in local time
+    last: datetime
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The visits that touch some local days. An end that is None is open."""
+
+    first_day: date | None = None
+    last_day: date | None = None
+    person: str | None = None
+
+    @property
+    def start(self) -> int:
+        return midnight(self.first_day or EARLIEST)
+
+    @property
+    def end(self) -> int:
+        return midnight(min(self.last_day or LATEST, LATEST) + timedelta(1))
+
+    def rows(self, db: Database, columns: str) -> list[Any]:
+        whose = "AND person = :person" if self.person else ""
+        query = f"SELECT {columns} FROM visits WHERE departed >= :start AND arrived < :end {whose}"
+        values = {"start": self.start, "end": self.end, "person": self.person}
+        return db.execute(query, values).fetchall()
+
+
+def midnight(day: date) -> int:
+    """The first second of a local day, however long the one before it was."""
+    return int(datetime.combine(min(max(day, EARLIEST), LATEST), datetime.min.time()).timestamp())
+
+
+def local(seconds: int) -> datetime:
+    return datetime.fromtimestamp(seconds).astimezone()
+
+
+def names_of(gallery: Gallery, people: Collection[str]) -> dict[str, str]:
+    return {each.id: each.name for each in gallery.people_among(people)}
+
+
+def list_visits(gallery: Gallery, selection: Selection) -> list[Sighting]:
+    """Oldest first. A visit that runs past midnight belongs to both days."""
+    with gallery.store.reading() as db:
+        rows = selection.rows(db, "arrived, rowid, departed, id, person, camera")
+        names = names_of(gallery, {row[4] for row in rows})
+    return [
+        Sighting(visit, person, names[person], camera, local(arrived), local(departed))
+        for arrived, _, departed, visit, person, camera in sorted(rows)
+    ]
+
+
+def visit_span(gallery: Gallery) -> tuple[date, date] | None:
+    """The first and the last day with a visit."""
+    query = "SELECT (SELECT MIN(arrived) FROM visits), (SELECT MAX(departed) FROM visits)"
+    with gallery.store.reading() as db:
+        first, last = db.execute(query).fetchone()
+    return None if first is None else (local(first).date(), local(last).date())
+
+
+def save_visits(gallery: Gallery, visits: Iterable[Visit], forgotten: Collection[str] = ()) -> None:
+    """Saving a visit again changes its end, so none is ever doubled."""
+    with gallery.store.writing() as db:
+        (cleared,) = db.execute("SELECT cleared FROM state").fetchone()
+        cleared = int(cleared) if cleared <= time.time() else 0  # the clock was wrong then
+        for visit in visits:
+            camera = printable(safe_url(visit.camera))
+            times = {"first": int(visit.first), "last": int(visit.last), "cleared": cleared}
+            db.execute(SAVE, {"id": visit.id, "person": visit.person, "camera": camera} | times)
+        db.execute(f"DELETE FROM visits WHERE id {AMONG}", [among(forgotten)])
+        db.execute(CHANGED)
+
+
+def delete_visit(gallery: Gallery, visit: str) -> Change:
+    with gallery.changing() as change:
+        change.sentence = f"Deleted {_touched(gallery, change, visit)}."
+        change.delete("visits", "id = ?", visit)
+        change.delete("deleted_visits", "id = ?", visit)  # if an import has brought it back
+        change.insert("deleted_visits", id=visit)
+    return change
+
+
+def reassign_visit(gallery: Gallery, visit: str, person: str) -> Change:
+    with gallery.changing() as change:
+        name = gallery.person(person).name
+        change.sentence = f"Gave {_touched(gallery, change, visit)} to {name}."
+        change.touch(person)
+        change.update("visits", "id = ?", visit, person=person)
+    return change
+
+
+def clear_visits(gallery: Gallery) -> None:
+    with gallery.store.writing() as db:
+        db.execute("DELETE FROM visits")
+        db.execute("UPDATE state SET cleared = ?, visits_revision = random()", [time.time()])
+
+
+def expire_visits(gallery: Gallery, days: int) -> None:
+    """Whole days go, so that no day's attendance is ever shown in part."""
+    cutoff = [midnight(date.today() - timedelta(days))]
+    with gallery.store.reading() as db:
+        if not db.execute("SELECT 1 FROM visits WHERE departed < ?", cutoff).fetchone():
+            return
+    with gallery.store.writing() as db:
+        db.execute("DELETE FROM visits WHERE departed < ?", cutoff)
+        db.execute(CHANGED)
+
+
+def _touched(gallery: Gallery, change: Change, visit: str) -> str:
+    """Returns the words for the visit."""
+    query = "SELECT person, arrived FROM visits WHERE id = ?"
+    for person, arrived in change.db.execute(query, [visit]).fetchall():
+        change.touch(person)
+        return f"the visit of {gallery.person(person).name} at {local(arrived):%Y-%m-%d %H:%M}"
+    raise StablefaceError("That visit is no longer in the gallery. Choose another.")
