@@ -1,13 +1,107 @@
-"""Fixtures that put ready-made galleries in the data folder."""
+"""Workspaces, ready-made galleries, and people made of nothing but numbers."""
 
+import itertools
 import shutil
+import sqlite3
+import uuid
+from contextlib import closing, contextmanager
 
+import cv2
+import numpy as np
 import pytest
 
 from app.demo.show import prepare_demo
+from app.workspace.workspace import Workspace
 from benchmarks.video import CAST, enrol
+from core.arrays import floats
+from core.faces import Box, Face
 from core.progress import unwatched
+from core.tracks.presence import Visit
+from enrollment.draft import Draft
+from models.engines.engine import load_engine
+from models.faces.samples import SIDE, Sample, Take
 from models.gallery.gallery import Gallery
+from models.gallery.visits import save_visits
+
+_pictures = itertools.count()
+
+
+def made_up(person, count=3, source="clip"):
+    """A take for `classic` of person number so-and-so. No two of its pictures are the same."""
+    p = load_engine("classic").recipe.tuning.p
+    chance = np.random.default_rng([1, next(_pictures)])
+    ys = np.random.default_rng(person).normal(size=p) + 0.2 * chance.normal(size=(count, 1, p))
+    patches = chance.integers(0, 256, (count, 8, 8, 3), np.uint8)
+    jpegs = [cv2.imencode(".jpg", cv2.resize(each, (SIDE, SIDE)))[1].tobytes() for each in patches]
+    samples = [Sample(jpeg, Face(Box(48, 48, 128, 128), None), 0.0, 0.9) for jpeg in jpegs]
+    return Take(source, samples, list(floats(ys / np.linalg.norm(ys, axis=2, keepdims=True))))
+
+
+def add(workspace, name, *takes):
+    """Enrols without the one-person check. Returns the person's id."""
+    known = workspace.find(name)
+    workspace.save(Draft(workspace.engine, name, known and known.id, takes, insisted=True))
+    return workspace.named(name).id
+
+
+def seen(workspace, person, first, last=None, camera="Door"):
+    """Stores a visit at once, from datetimes. Returns it."""
+    visit = Visit(uuid.uuid4().hex, person, camera, first.timestamp(), (last or first).timestamp())
+    save_visits(Gallery(workspace.home), [visit])
+    workspace.refresh()
+    return visit
+
+
+def contents(workspace):
+    """Each name, with the pictures of each of its recordings."""
+    workspace.refresh()
+    return {
+        person.name: sorted(
+            [
+                workspace.sample(sample.id).jpeg
+                for sample in workspace.samples(person.id)
+                if sample.recording == recording.id
+            ]
+            for recording in workspace.recordings(person.id)
+        )
+        for person in workspace.people
+    }
+
+
+def sql(home, statement, *arguments):
+    """As another program would run it."""
+    with closing(sqlite3.connect(home / "gallery.db")) as db, db:
+        return db.execute(statement, arguments).fetchall()
+
+
+@contextmanager
+def locked(home, how="EXCLUSIVE"):
+    with closing(sqlite3.connect(home / "gallery.db")) as db:
+        db.execute(f"BEGIN {how}")
+        yield
+
+
+@contextmanager
+def started(home):
+    """Under `classic`, unless the gallery has an engine."""
+    with Workspace(home) as workspace:
+        Gallery(home).settle_engine("classic")
+        workspace.start()
+        yield workspace
+
+
+@pytest.fixture
+def workspace(home):
+    """Ask for `demo` or `cast` before it."""
+    with started(home) as opened:
+        yield opened
+
+
+@pytest.fixture
+def other(workspace, home):
+    """A second workspace on the same folder, which shares no more than another process would."""
+    with started(home) as opened:
+        yield opened
 
 
 @pytest.fixture(scope="session")
