@@ -9,7 +9,6 @@ from models.engines.engine import Engine
 from models.faces.samples import Take
 from models.gallery.change import Change
 from models.gallery.gallery import Gallery
-from models.gallery.packing import unpack_subnet
 from models.gallery.snapshot import Snapshot, derive
 
 STEPS_A_SAMPLE = 32
@@ -32,8 +31,8 @@ class Enrolment:
         if person := gallery.find(name):
             derived = derive(gallery, engine, person.id)
             self.name, self.faces, self._had = person.name, derived.faces, len(derived.vectors)
-            start = unpack_subnet(derived.subnet, engine.recipe)
-        self._learner = engine.recipe.learner(start.subnet if start else None)
+            start = derived.subnet
+        self._learner = engine.recipe.learner(start)
 
     @property
     def is_new(self) -> bool:
@@ -61,9 +60,12 @@ class Enrolment:
 
     def save(self, gallery: Gallery) -> Change:
         """After a failure it can be called again."""
-        recipe = self.engine.recipe
-        subnet = self._learner.finish(self.faces, recipe.tuning.steps)
-        return gallery.add(self.name, self.takes, recipe, subnet, continues=self._had)
+        from app.workspace.saving import save_drafts
+        from enrollment.draft import Draft
+
+        person = gallery.find(self.name)
+        draft = Draft(self.engine, self.name, person and person.id, self.takes, True, self._learner)
+        return save_drafts(gallery, self.engine, [draft])
 
 
 def resemblances(faces: Floats, snapshot: Snapshot) -> list[tuple[str, float]]:

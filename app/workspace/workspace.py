@@ -100,9 +100,6 @@ class Workspace(Following):
             name, samples = self._gallery.person(person).name, sample_ids(db, person)
         require_same_person(self._gallery, self.engine, samples, f"the samples of {name}", into)
 
-    def move_recording(self, recording: str, to: str | NewPerson, insisted: bool = False) -> str:
-        return self.move_samples(self._gallery.samples_of_recording(recording), to, insisted)
-
     def move_samples(
         self, samples: Collection[int], to: str | NewPerson, insisted: bool = False
     ) -> str:
@@ -113,9 +110,6 @@ class Workspace(Following):
                 return edits.move_samples(self._gallery, samples, to)
 
         return self._edit(moved)
-
-    def remove_recording(self, recording: str) -> str:
-        return self.remove_samples(self._gallery.samples_of_recording(recording))
 
     def remove_samples(self, samples: Collection[int]) -> str:
         return self._edit(lambda: edits.remove_samples(self._gallery, samples))
@@ -166,7 +160,7 @@ class Workspace(Following):
     def clear_visits(self) -> str:
         with self._changing():
             visits.clear_visits(self._gallery)
-        return "Deleted all sightings."
+        return "Deleted all visits."
 
     def erase(self) -> str:
         """Everyone, the settings, their passwords and the log, for good."""

@@ -7,8 +7,8 @@ from pathlib import Path
 from core.progress import Progress, counted, unwatched
 from core.urls import safe_url
 from core.words import plural
-from models.engines.table import FALLBACK_ENGINE
 from models.gallery.archive import Archive, open_archive
+from models.engines.table import FALLBACK_ENGINE
 from models.gallery.change import Change
 from models.gallery.edits import add_person, add_recording, add_sample
 from models.gallery.gallery import Gallery, timestamp
@@ -74,8 +74,8 @@ class _Import:
     def add_visits(self) -> None:
         """A visit is known by its id, or by its person, camera and times: upgrading two copies of
         one gallery gives their visits different ids."""
-        known = """SELECT 1 FROM visits WHERE id = :id
-                   OR (person, departed, arrived, camera) = (:person, :departed, :arrived, :camera)"""
+        known = """SELECT 1 FROM visits WHERE id = :id OR
+                   (person, departed, arrived, camera) = (:person, :departed, :arrived, :camera)"""
         for visit in self._archive.visits():
             row = {
                 "id": visit.id,

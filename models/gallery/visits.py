@@ -126,6 +126,7 @@ def reassign_visit(gallery: Gallery, visit: str, person: str) -> Change:
 def clear_visits(gallery: Gallery) -> None:
     with gallery.store.writing() as db:
         db.execute("DELETE FROM visits")
+        db.execute("DELETE FROM deleted_visits")
         db.execute("UPDATE state SET cleared = ?, visits_revision = random()", [time.time()])
 
 

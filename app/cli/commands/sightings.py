@@ -44,4 +44,5 @@ def keep_for(days: int, yes: bool) -> None:
 def clear(yes: bool) -> None:
     confirm("Delete all sightings? This can't be undone.", yes)
     with opened() as workspace:
-        say(workspace.clear_visits())
+        workspace.clear_visits()
+    say("Deleted all sightings.")

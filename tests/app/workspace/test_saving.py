@@ -55,7 +55,7 @@ def test_a_removed_face_loses_the_name_though_the_count_is_the_same(workspace, o
     ada = add(workspace, "Ada", made_up(0), intruder)
 
     def swap():
-        other.remove_recording(other.recordings(ada)[1].id)
+        other.remove_samples([each.id for each in other.samples(ada)[3:]])
         other.refresh()
         add(other, "Ada", made_up(0, 6))
 
@@ -94,7 +94,7 @@ def test_merge_and_move_refuse_faces_that_differ_until_the_user_insists(workspac
     with pytest.raises(DifferentPeople):
         workspace.merge(ada, ben)
     with pytest.raises(DifferentPeople):
-        workspace.move_recording(workspace.recordings(ada)[0].id, ben)
+        workspace.move_samples([workspace.samples(ada)[0].id], ben)
     assert contents(workspace) == before
     workspace.merge(twin, ada)
     workspace.merge(ada, ben, insisted=True)
