@@ -68,6 +68,11 @@ def contents(workspace):
     }
 
 
+def knows_exactly_their_faces(derived):
+    fresh = derived.recipe.learner().finish(derived.faces, 1)
+    return np.allclose(derived.subnet.centre, fresh.centre, atol=1e-6)
+
+
 def sql(home, statement, *arguments):
     """As another program would run it."""
     with closing(sqlite3.connect(home / "gallery.db")) as db, db:

@@ -52,7 +52,9 @@ class _Export:
         for recording, numbers in recordings.items():
             samples = {number: each for number in numbers if (each := self._sample(number))}
             created = datetime.fromisoformat(recording.created)
-            listed.recordings.append(ListedRecording(recording.source, created, [*samples.values()]))
+            listed.recordings.append(
+                ListedRecording(recording.source, created, [*samples.values()])
+            )
             if person.portrait in samples:
                 listed.portrait = samples[person.portrait].sha256
         return listed

@@ -7,8 +7,8 @@ from pathlib import Path
 from core.progress import Progress, counted, unwatched
 from core.urls import safe_url
 from core.words import plural
-from models.gallery.archive import Archive, open_archive
 from models.engines.table import FALLBACK_ENGINE
+from models.gallery.archive import Archive, open_archive
 from models.gallery.change import Change
 from models.gallery.edits import add_person, add_recording, add_sample
 from models.gallery.gallery import Gallery, timestamp

@@ -6,8 +6,8 @@ from typing import Annotated, Literal, Self
 from msgspec import Meta, Struct, json
 
 from core.faces import Face
-from models.faces.samples import face_from_json, face_to_json
 from models.engines.table import ENGINES
+from models.faces.samples import face_from_json, face_to_json
 from models.gallery.names import checked_name
 
 MANIFEST, VISITS = "manifest.json", "visits.jsonl"

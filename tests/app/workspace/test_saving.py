@@ -10,7 +10,7 @@ from core.errors import StablefaceError
 from enrollment.draft import Draft
 from enrollment.one_person import DifferentPeople
 from models.gallery.errors import PersonGone
-from tests.galleries import add, contents, made_up, sql
+from tests.galleries import add, contents, knows_exactly_their_faces, made_up, sql
 from tests.helpers import take_of
 
 
@@ -83,7 +83,7 @@ def test_several_drafts_are_one_edit_and_are_checked_against_each_other(workspac
     assert contents(workspace) == {}
     workspace.save_all(drafts(("Ada", 0), ("Ben", 1), ("ada", 0)))
     assert [each.samples for each in workspace.people] == [6, 3]
-    assert workspace.derived(workspace.named("Ada").id).subnet.count == 6
+    assert knows_exactly_their_faces(workspace.derived(workspace.named("Ada").id))
     workspace.undo()
     assert contents(workspace) == {}
 
@@ -111,7 +111,7 @@ def test_part_of_a_recording_moves_to_a_new_person_in_one_step(workspace):
     bea = workspace.named("Bea").id
     assert [(each.source, each.samples) for each in workspace.recordings(bea)] == [("party.mp4", 1)]
     assert np.array_equal(workspace.faces(bea), faces[:1])
-    assert workspace.derived(ada).subnet.count == 3
+    assert knows_exactly_their_faces(workspace.derived(ada))
     workspace.undo()
     assert contents(workspace) == before
 
