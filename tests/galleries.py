@@ -126,8 +126,9 @@ def demo(demo_original, home):
 
 @pytest.fixture(scope="session")
 def cast_original(deep, tmp_path_factory):
-    with Gallery(tmp_path_factory.mktemp("cast")) as gallery:
-        return gallery.store.path, enrol(gallery, deep, CAST)
+    with Workspace(tmp_path_factory.mktemp("cast")) as workspace:
+        workspace.start()
+        return workspace.home / "gallery.db", enrol(workspace, CAST)
 
 
 @pytest.fixture
