@@ -1,6 +1,6 @@
 """What an enrolment saves: whose it is, its takes, and a subnet that has grown with them."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -40,15 +40,28 @@ class Draft:
         takes = [take_of(engine, take.source, take.samples) for take in self.takes]
         return replace(self, engine=engine, takes=takes, learner=None)
 
-    def check(self, name: str, known: Floats) -> None:
-        """Raises DifferentPeople unless each take fits `name`'s faces and the takes before it."""
-        # Nobody can have insisted on a person who took the name meanwhile.
-        if self.insisted and (self.person or not len(known)):
-            return
+    def without(self, samples: Container[Sample]) -> Self:
+        takes = []
+        for take in self.takes:
+            if rows := [row for row, each in enumerate(take.samples) if each not in samples]:
+                kept = [take.samples[row] for row in rows], [take.vectors[row] for row in rows]
+                takes.append(Take(take.source, *kept))
+        return replace(self, takes=takes)
+
+    def misfit(self, known: Floats) -> Take | None:
+        """The first take that isn't the person of the `known` faces and of the takes before it."""
         for take in self.takes:
             if clearly_differ(known, take.faces, self.engine.recipe):
-                raise DifferentPeople(take.source, name)
+                return take
             known = np.vstack([known, take.faces])
+        return None
+
+    def check(self, name: str, known: Floats) -> None:
+        """Raises DifferentPeople unless this may go to `name`, who has the `known` faces."""
+        # Nobody can have insisted on a person who took the name meanwhile.
+        overruled = self.insisted and (self.person or not len(known))
+        if not overruled and (take := self.misfit(known)):
+            raise DifferentPeople(take.source, name)
 
     def subnet(self, known: Floats) -> Subnet:
         """Of the person's `known` faces and the new ones together."""

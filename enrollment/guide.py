@@ -1,52 +1,37 @@
 """Talking a person through a recording: what to do next, what to fix, and when it is enough."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
-import numpy as np
-
-from core.arrays import Picture
-from core.faces import Box
-from enrollment.coverage import FIRST_SAMPLES, THIN, Direction, ring
-from enrollment.recorder import Recorder
+from core.arrays import Floats, Picture
+from core.faces import Box, Face
+from core.tracks.liveness import Verdict
+from core.words import plural
+from enrollment.candidate import Candidate
+from enrollment.cast import contenders, matching
+from enrollment.coverage import FEWEST_PARTS, THIN, Direction, ring
+from enrollment.prompts import GET_READY, LAST_PROMPT, PROMPTS, Prompt, how_to_level
+from enrollment.recorder import Recorder, Run
 from models.faces.quality import FULL_SIZE, Flaw
 
-SECONDS = 60
-PATIENCE = 7  # seconds, after which a prompt that is not met gives way to the next
+SECONDS, COUNTDOWN = 60, 3
+PATIENCE = 7  # seconds, after which what is asked for and doesn't come is given up
 LONGEST_GAP = 0.5  # between frames; a camera that stalls takes none of the person's time
-SMILE = 1.05  # times the mouth's width at the start
-
-
-@dataclass(frozen=True)
-class Prompt:
-    text: str
-    direction: Direction | None = None
-    smile: bool = False
-    samples: int = 5  # new ones, which meet a prompt that landmarks can't judge
-
-
-PROMPTS = (
-    Prompt("Look at the camera, and move a little", samples=FIRST_SAMPLES),
-    Prompt("Turn slowly to your left", Direction.LEFT),
-    Prompt("Turn slowly to your right", Direction.RIGHT),
-    Prompt("Look up", Direction.UP),
-    Prompt("Look down", Direction.DOWN),
-    Prompt("Smile", smile=True),
-    Prompt("Say a few words", samples=8),
-    Prompt("If you wear glasses, take them off or put them on", samples=12),
-)
-LAST_PROMPT = Prompt("Draw a slow circle with your nose")
+PRACTICE_STEPS = 32  # of the subnet, for each new sample
 HINTS = {
     Flaw.TOO_SMALL: "Come closer",
     Flaw.TOO_DARK: "More light, please",
     Flaw.BLURRED: "The picture is blurred: move more slowly",
-    Flaw.TURNED_AWAY: "Not quite so far",
+    Flaw.UNCLEAR: "The face is hard to make out: uncover it, or turn less far",
 }
+SPOOF_HINT = "This looks like a photo or screen. If it isn't, turn the check off for this camera"
 
 
 @dataclass(frozen=True)
 class Guidance:
-    prompt: Prompt = PROMPTS[0]
+    prompt: Prompt = GET_READY
     hint: str = ""
+    countdown: int | None = None  # whole seconds to the start, while the head is level
     ring: frozenset[Direction] = frozenset()
     face: Box | None = None
     samples: int = 0
@@ -54,8 +39,17 @@ class Guidance:
     seconds_left: float = SECONDS
 
     @property
-    def enough(self) -> bool:
-        return self.samples >= THIN and len(self.ring) >= 3
+    def started(self) -> bool:
+        return self.prompt is not GET_READY
+
+    @property
+    def missing(self) -> str:
+        """What stands between this and a recording that is worth keeping."""
+        lacks = {
+            "more sample": THIN - self.samples,
+            "more head pose": FEWEST_PARTS - len(self.ring),
+        }
+        return " and ".join(plural(count, what) for what, count in lacks.items() if count > 0)
 
     @property
     def complete(self) -> bool:
@@ -63,59 +57,115 @@ class Guidance:
 
 
 class Guide:
-    def __init__(self, recorder: Recorder) -> None:
-        self.recorder = recorder
+    def __init__(self, recorder: Recorder, known: Floats, chosen: Floats | None = None) -> None:
+        """Whoever has the `known` faces is preferred. Only whoever has the `chosen` will do."""
+        self.recorder, self._recipe = recorder, recorder.engine.recipe
+        self._known, self._chosen = known, chosen
         self.guidance = Guidance()
+        self.learner = self._recipe.learner()
         self._prompts = [*PROMPTS, LAST_PROMPT]
-        self._time: float | None = None
-        self._elapsed = self._prompted_at = 0.0
-        self._samples_at_prompt = self._met = 0
+        self._theirs: list[Candidate] = []
+        self._track: int | None = None
+        self._resting: list[Face] = []
+        self._time = -math.inf
+        self._waited = self._level_for = self._prompted_for = 0.0
+        self._samples_at_prompt = 0
+
+    @property
+    def wanted(self) -> Floats:
+        return self._known if self._chosen is None else self._chosen
 
     def see(self, picture: Picture, time: float) -> Guidance:
         if not self.recorder.wants(time):
             return self.guidance
         self.recorder.see(picture, time)
-        subject, in_view = self.recorder.subject, self.recorder.in_view
-        if in_view and self._time is not None:  # the minute is one of being in view
-            self._elapsed += min(time - self._time, LONGEST_GAP)
+        run = self._subject_in_view()
+        # The minute is one of being in view.
+        elapsed = min(time - self._time, LONGEST_GAP) if run and self.guidance.face else 0
         self._time = time
-        covered = self.guidance.ring
-        if len(subject.shots) != self.guidance.samples:
-            covered = frozenset(ring([shot.sample.face for shot in subject.shots], subject.faces))
-        if len(self._prompts) > 1:
-            met = self._is_met(self._prompts[0], covered)
-            if met or self._elapsed - self._prompted_at > PATIENCE:
-                del self._prompts[0]
-                self._met += met
-                self._prompted_at, self._samples_at_prompt = self._elapsed, len(subject.shots)
-        self.guidance = Guidance(
-            prompt=self._prompts[0],
-            hint=self._hint(),
-            ring=covered,
-            face=in_view[0].face.box if len(in_view) == 1 else None,
-            samples=len(subject.shots),
-            prompts_met=self._met,
-            seconds_left=max(0, SECONDS - self._elapsed),
-        )
+        face = run.followed.face.box if run else None
+        self.guidance = replace(self.guidance, face=face, hint=self._hint(run))
+        if self.guidance.started:
+            self._record(elapsed)
+        else:
+            self._count_down(run, elapsed)
         return self.guidance
 
-    def _is_met(self, prompt: Prompt, covered: frozenset[Direction]) -> bool:
-        faces = [shot.sample.face for shot in self.recorder.subject.shots]
-        smiles = [smile for face in faces if (smile := face.smile)]
-        if smiles and prompt.direction is not None:
-            return prompt.direction in covered
-        if smiles and prompt.smile:
-            since = smiles[self._samples_at_prompt :]
-            return bool(max(since, default=0) > SMILE * np.median(smiles[:FIRST_SAMPLES]))
-        return len(faces) - self._samples_at_prompt >= prompt.samples
+    def _subject_in_view(self) -> Run | None:
+        runs, everyone = self.recorder.runs, self.recorder.candidates
+        if self._chosen is not None:
+            kept = [each for each in self._theirs if each in everyone]
+            for each in matching(everyone, self._recipe, self._chosen):
+                if each not in kept and not any(map(each.has_met, kept)):
+                    kept.append(each)
+            self._theirs = kept
+        elif present := [run.candidate for run in runs.values() if run.candidate]:
+            first, *rivals = contenders(present, self._recipe, self._known)
+            self._theirs = [first] if all(first.outshines(each) for each in rivals) else []
+        for track, run in runs.items():
+            if run.candidate in self._theirs:
+                self._track = track
+                return run
+        # A quick turn breaks the run, and it takes a sample to say whose the next one is.
+        same = runs.get(self._track or 0)
+        return same if same and not same.candidate else None
 
-    def _hint(self) -> str:
-        match self.recorder.in_view:
-            case []:
-                return "Bring your face into the circle"
-            case [only] if only.quality.flaw:
-                return HINTS[only.quality.flaw]
-            case [only]:
-                return HINTS[Flaw.TOO_SMALL] if only.face.box.size < FULL_SIZE else ""
-            case _:
-                return "One person only, please"
+    def _count_down(self, run: Run | None, elapsed: float) -> None:
+        """A camera that looks from above or below never sees a level head, so patience ends."""
+        self._waited += elapsed
+        correction = how_to_level(run.followed.face) if run and self._waited < PATIENCE else ""
+        if not run or correction or run.flaw or run.liveness.verdict is Verdict.SPOOF:
+            self._level_for, self._resting = 0, []
+            hint = self.guidance.hint or correction
+            self.guidance = replace(self.guidance, countdown=None, hint=hint)
+            return
+        self._level_for += elapsed
+        self._resting.append(run.followed.face)
+        if self._level_for < COUNTDOWN or not self._theirs:
+            seconds = max(1, math.ceil(COUNTDOWN - self._level_for))
+            self.guidance = replace(self.guidance, countdown=seconds)
+            return
+        subject = Candidate.joining(self._theirs)
+        self._chosen, self._samples_at_prompt = subject.faces, len(subject.shots)
+        self.guidance = replace(self.guidance, countdown=None, prompt=self._prompts[0])
+
+    def _record(self, elapsed: float) -> None:
+        subject, before = Candidate.joining(self._theirs), self.guidance
+        faces = [shot.sample.face for shot in subject.shots]
+        covered, met = before.ring, False
+        if faces and len(faces) != before.samples:
+            covered = frozenset(ring(faces, subject.faces, self._resting))
+            self.learner.replay(subject.faces, PRACTICE_STEPS)
+        self._prompted_for += elapsed
+        if len(self._prompts) > 1:
+            met = self._prompts[0].is_met(faces, self._samples_at_prompt, covered)
+            if met or self._prompted_for > PATIENCE:
+                del self._prompts[0]
+                self._prompted_for, self._samples_at_prompt = 0, len(faces)
+        self.guidance = replace(
+            before,
+            prompt=self._prompts[0],
+            ring=covered,
+            samples=len(faces),
+            prompts_met=before.prompts_met + met,
+            seconds_left=max(0, before.seconds_left - elapsed),
+        )
+
+    def _hint(self, subject: Run | None) -> str:
+        runs = list(self.recorder.runs.values())
+        run = subject or (runs[0] if len(runs) == 1 else None)
+        if not runs:
+            return "Bring your face into the circle"
+        if run and run.liveness.verdict is Verdict.SPOOF:
+            return SPOOF_HINT
+        if run and run.flaw:
+            return HINTS[run.flaw]
+        if subject and subject.followed.crowded:
+            return "Another face is too near: move apart"
+        if run and run.followed.face.box.size < FULL_SIZE and (subject or self._chosen is None):
+            return HINTS[Flaw.TOO_SMALL]
+        if subject or (run and not run.candidate):
+            return ""
+        if self._chosen is not None:
+            return "Waiting for the person who is being enrolled"
+        return "One person only, please, or one clearly in front"

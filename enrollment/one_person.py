@@ -1,15 +1,15 @@
 """One person under one name: the check that every way into the gallery shares."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from core.arrays import Floats, evenly
+from core.arrays import Floats, evenly, floats
 from core.errors import StablefaceError
-from core.iss.isnn import distances
 from models.engines.recipes import Recipe
 from models.gallery.snapshot import Snapshot
 
 FACES_COMPARED = 24
-WELL_KNOWN = 10  # faces
 
 
 class DifferentPeople(StablefaceError):
@@ -19,23 +19,31 @@ class DifferentPeople(StablefaceError):
         super().__init__(f"The face in {source} doesn't look like {name}, so nothing was saved.")
 
 
+def likeness(left: Sequence[Floats], right: Sequence[Floats], recipe: Recipe) -> Floats:
+    """Between the mean faces of sets, each (count, p). (left, right)"""
+    centres = (floats([each.mean(axis=0) for each in side]) for side in (left, right))
+    return recipe.strangers.likeness(*centres)
+
+
+def kinship(left: Sequence[Floats], right: Sequence[Floats], recipe: Recipe) -> Floats:
+    """Below 0, two sets plainly show two people. (left, right)
+
+    One poor photo can be far from another of the same person. In the means of many that evens out,
+    so more is asked of them.
+    """
+    noise = np.add.outer(*([0.5 / len(each) for each in side] for side in (left, right)))
+    least = np.interp(noise, [0, 1], [recipe.calibration.many_apart, recipe.calibration.two_apart])
+    return floats(likeness(left, right, recipe) - least)
+
+
 def clearly_differ(known: Floats, offered: Floats, recipe: Recipe) -> bool:
     """Whether two sets of faces (count, p) plainly show two people. It trains nothing."""
-    if not len(known) or not len(offered):
-        return False
-    some = offered[evenly(len(offered), FACES_COMPARED)]
-    likeness = np.median(recipe.strangers.likeness(some, known.mean(axis=0)[None]))
-    # The more that is known of a person, the sooner another face is clearly not theirs.
-    calibration = recipe.calibration
-    return bool(
-        likeness < (calibration.plausible if len(known) >= WELL_KNOWN else calibration.doubt)
-    )
+    return bool(len(known) and len(offered) and kinship([known], [offered], recipe) < 0)
 
 
 def most_typical(faces: Floats, count: int = 1) -> list[int]:
     """The rows of the faces (count, p) that stand best for them all, to show to the user."""
-    gaps = distances(faces, faces.mean(axis=0)[None])[:, 0]
-    return [int(row) for row in np.argsort(gaps)[:count]]
+    return [int(row) for row in np.argsort(-faces @ faces.mean(axis=0))[:count]]
 
 
 def resemblances(faces: Floats, snapshot: Snapshot) -> list[tuple[int, float]]:
@@ -43,3 +51,12 @@ def resemblances(faces: Floats, snapshot: Snapshot) -> list[tuple[int, float]]:
     some = faces[evenly(len(faces), FACES_COMPARED)]
     typical = np.median(snapshot.isnn.stability(some), axis=0)
     return [(int(index), float(typical[index])) for index in np.argsort(-typical)]
+
+
+def lookalike(faces: Floats, snapshot: Snapshot, besides: str | None = None) -> str | None:
+    """The id of someone enrolled, other than `besides`, whose name these faces would get."""
+    threshold = snapshot.engine.recipe.calibration.threshold_for(len(snapshot.ids))
+    for index, stability in resemblances(faces, snapshot) if len(faces) else ():
+        if stability > threshold and snapshot.ids[index] != besides:
+            return snapshot.ids[index]
+    return None

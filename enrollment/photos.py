@@ -1,92 +1,54 @@
-"""From photos to the samples of one person: the one who is in most of them."""
+"""From photos to the samples of each person in them."""
 
-import numpy as np
+from dataclasses import replace
 
-from core.arrays import Floats, Picture, evenly, floats
-from core.errors import StablefaceError
-from enrollment.candidate import Candidate, Shot, by_prominence, prominence
-from enrollment.enrolment import Enrolment, NoUsableFace
-from models.faces.quality import assess
-from models.faces.samples import Take, cut_sample
+from core.arrays import Picture
+from core.words import plural
+from enrollment.candidate import DOMINANT, Candidate, prominence, shoot
+from enrollment.cast import Cast, NoUsableFace, joined
+from models.engines.engine import Engine
+from models.faces.quality import Flaw, assess
 
-CLEARLY_MORE = 1.25  # prominent, for one face to be the subject rather than another
 MOST_FACES_A_PHOTO = 12  # the most prominent; nobody is enrolled from the back of a crowd
-MOST_WITNESSES = 60  # photos that are asked who recurs, so that the cost stays linear
+BATCH, MOST_CANDIDATES = 500, 500  # faces are grouped as they come, so that the cost stays linear
 
 
 class PhotoPicker:
-    def __init__(self, enrolment: Enrolment) -> None:
-        self._enrolment, self._engine = enrolment, enrolment.engine
-        self._photos: list[tuple[str, list[Shot]]] = []
-        self.strays: list[str] = []  # after `finish`: photos that show only other people
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._photos: list[str] = []
+        self._candidates: list[Candidate] = []
+        self._waiting: list[Candidate] = []
 
     def __len__(self) -> int:
         return len(self._photos)
 
     def add(self, picture: Picture, source: str) -> None:
-        faces = by_prominence(picture, self._engine.vision.find(picture))
-        qualities = [assess(picture, face) for face in faces[:MOST_FACES_A_PHOTO]]
-        shots = []
-        for face, quality in zip(faces, qualities, strict=False):
-            if quality.flaw is None:
-                others = [other for other in faces if other is not face]
-                sample = cut_sample(picture, face, others, None, quality.weight)
-                vectors = self._engine.vectors(sample)
-                shots.append(Shot(sample, vectors, quality.look, prominence(picture, face)))
-        # If the photo's subject is unusable, a passer-by must not stand in for them.
-        if not shots or CLEARLY_MORE * 2 * shots[0].prominence < prominence(picture, faces[0]):
-            raise NoUsableFace(source, *[f"the face is {each.flaw}" for each in qualities[:1]])
-        self._photos.append((source, shots))
-
-    def finish(self) -> Take:
-        recipe = self._engine.recipe
-        subject = self._subject()
-        for _ in range(2):  # the mean of the first picks judges the photos better than one face
-            picks = [self._pick(shots, subject) for _, shots in self._photos]
-            subject = _faces([shot for shot in picks if shot]).mean(axis=0)
-        kept = Candidate()
-        for (source, _), shot in zip(self._photos, picks, strict=True):
-            if shot:
-                kept.add(shot)
+        upright = self._engine.find_upright(picture)
+        picture = upright.picture
+        faces = sorted(upright.faces, key=lambda face: -prominence(picture, face))
+        shots, flaws = [], []
+        for face in faces[:MOST_FACES_A_PHOTO]:
+            quality = assess(picture, face)
+            shot = None if quality.flaw else shoot(self._engine, picture, face, faces, quality)
+            if shot and len(shot.vectors):
+                beside = DOMINANT * shot.prominence <= prominence(picture, faces[0])
+                shots.append(replace(shot, beside=beside))
             else:
-                self.strays.append(source)
-        self._enrolment.practise(kept.faces, recipe.tuning.steps // 10)
-        count = len(kept.shots)
-        return kept.take(f"{count} photos" if len(self._photos) > 1 else self._photos[0][0])
+                flaws.append(f"the face is {quality.flaw or Flaw.UNCLEAR}")
+        # If the photo's subject is unusable, a passer-by must not stand in for them.
+        if all(shot.beside for shot in shots):
+            raise NoUsableFace(source, *flaws[:1])
+        self._photos.append(source)
+        self._waiting += [Candidate([shot], [(source, 0)]) for shot in shots]
+        if len(self._waiting) >= BATCH:
+            self._group()
 
-    def _pick(self, shots: list[Shot], subject: Floats) -> Shot | None:
-        recipe = self._engine.recipe
-        likeness = recipe.strangers.likeness(_faces(shots), subject[None])[:, 0]
-        best = int(likeness.argmax())
-        # Any face but the photo's main one needs the stronger case.
-        if likeness[best] > max(recipe.calibration.plausible, likeness[0]):
-            return shots[best]
-        return shots[0] if likeness[0] > recipe.calibration.doubt else None
+    def finish(self) -> Cast:
+        self._group()
+        source = plural(len(self), "photo") if len(self) > 1 else self._photos[0]
+        return Cast(source, self._engine.recipe, self._candidates, self._photos)
 
-    def _subject(self) -> Floats:
-        """The face that the most photos, and the person's earlier samples, vouch for."""
-        recipe, known = self._engine.recipe, self._enrolment.faces
-        photos = self._photos[evenly(len(self._photos), MOST_WITNESSES)]
-        shots = [shot for _, each in photos for shot in each]
-        faces = _faces(shots)
-        alike = recipe.strangers.likeness(faces, faces) > recipe.calibration.plausible
-        starts = np.cumsum([0] + [len(each) for _, each in photos[:-1]])
-        votes = np.logical_or.reduceat(alike, starts, axis=1).sum(axis=1)
-        if len(known):
-            likeness = recipe.strangers.likeness(faces, known.mean(axis=0)[None])[:, 0]
-            votes += len(photos) * (likeness > recipe.calibration.threshold)
-        leaders = sorted(np.flatnonzero(votes == votes.max()), key=lambda i: -shots[i].prominence)
-        first = leaders[0]
-        photo_of = np.searchsorted(starts, np.arange(len(shots)), side="right") - 1
-        for rival in leaders[1:]:
-            close = CLEARLY_MORE * shots[rival].prominence > shots[first].prominence
-            if close and photo_of[rival] == photo_of[first]:
-                raise StablefaceError(
-                    f"{photos[photo_of[first]][0]} shows several people, and it isn't clear whom "
-                    "to enrol. Crop it, or add a photo of the person alone."
-                )
-        return floats(shots[first].vectors[0])
-
-
-def _faces(shots: list[Shot]) -> Floats:
-    return np.array([shot.vectors[0] for shot in shots])
+    def _group(self) -> None:
+        everyone = joined(self._candidates + self._waiting, self._engine.recipe)
+        self._candidates, self._waiting = everyone[:MOST_CANDIDATES], []

@@ -1,61 +1,70 @@
-"""From video to the samples of one person, whoever else walks through it.
+"""From video to the samples of each person in it.
 
-Who the recording is of shows only with time, so everyone in it is collected apart, in memory, and
-the one who stays longest is kept.
+Who a recording is of shows only with time, so everyone in it is collected apart, in memory.
 """
 
 import math
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from core.arrays import Floats, Picture
-from core.errors import StablefaceError
 from core.faces import Face
-from core.iss.naming import SAME_SITTING
-from enrollment.candidate import Candidate, Shot, prominence
-from enrollment.enrolment import Enrolment, NoUsableFace
+from core.tracks.liveness import Liveness, Verdict
+from enrollment.candidate import Candidate, Moment, shoot
+from enrollment.cast import Cast, NoUsableFace, joined
+from enrollment.drift import by_clear_views, by_time
+from models.engines.engine import Engine
+from models.engines.liveness import LivenessCheck
 from models.faces.following import Followed, Follower
 from models.faces.quality import Flaw
-from models.faces.samples import Take, cut_sample
 
 LOOK_SECONDS = 0.09  # frames in between add nothing
 # The sharpest frame of each such stretch is kept. Short ones come first, for short clips' sake.
 FIRST_STRETCH, FIRST_SAMPLES, STRETCH = 0.1, 15, 0.35
-MOST_CANDIDATES = 12
-DOMINANT = 2  # times as prominent as anyone else who stays, to be taken for the subject
+MOST_CANDIDATES = 40
+NOT_IN_PERSON = (
+    "it looks like a photo or screen",
+    "Record the person in the flesh. If they were, turn the check off for this camera.",
+)
 
 
 @dataclass(frozen=True)
-class _Moment:
+class _Glimpse:
     picture: Picture
     followed: Followed
-    others: list[Face]
+    everyone: list[Face]
 
 
 @dataclass
-class _Run:
+class Run:
     """An unbroken stretch of a track, and so one person."""
 
+    followed: Followed  # at the last look
     candidate: Candidate | None = None
-    seconds: float = 0.0  # in view, and not yet credited to the candidate
-    best: _Moment | None = None
+    unclear: bool = False  # its last sample was
+    liveness: Liveness = field(default_factory=Liveness)
+    moments: set[Moment] = field(default_factory=set)  # not yet credited to the candidate
+    best: _Glimpse | None = None
     sampled_at: float = -math.inf
+
+    @property
+    def flaw(self) -> Flaw | None:
+        return self.followed.quality.flaw or (Flaw.UNCLEAR if self.unclear else None)
 
 
 class Recorder:
-    def __init__(self, enrolment: Enrolment, source: str, wanted: Floats | None = None) -> None:
-        """`wanted` are faces (count, p) that say whom to record when there is a choice."""
-        self.enrolment, self._engine, self._source = enrolment, enrolment.engine, source
-        self._wanted = enrolment.faces if wanted is None else wanted
-        self._follower = Follower(self._engine.vision)
-        self._runs: dict[int, _Run] = {}
-        self._candidates: list[Candidate] = []
+    def __init__(self, engine: Engine, source: str, liveness: bool = False) -> None:
+        """With `liveness`, only a face in the flesh gives samples."""
+        self.engine, self._source = engine, source
+        self._check = LivenessCheck() if liveness else None
+        self._follower = Follower(engine.vision)
         self._flaws: Counter[Flaw] = Counter()
+        self._saw_spoof = False
         self._looked_at = -math.inf
-        self.subject = Candidate()  # as things stand
-        self.in_view: list[Followed] = []
+        self.runs: dict[int, Run] = {}  # of those in view, by track
+        self.candidates: list[Candidate] = []
 
     def wants(self, time: float) -> bool:
         return time - self._looked_at >= LOOK_SECONDS
@@ -63,107 +72,113 @@ class Recorder:
     def see(self, picture: Picture, time: float) -> None:
         if not self.wants(time):
             return
-        elapsed, self._looked_at = min(time - self._looked_at, STRETCH), time
-        self.in_view = self._follower.update(picture, time)
-        for track in self._runs.keys() - {each.track for each in self.in_view if each.steady}:
-            self._sample(self._runs[track])
-            del self._runs[track]
-        for each in self.in_view:
-            run = self._runs.setdefault(each.track, _Run())
-            run.seconds += elapsed
-            if each.quality.flaw:
-                self._flaws[each.quality.flaw] += 1
-            elif not each.crowded and _is_sharper(each, run.best):
-                others = [other.face for other in self.in_view if other is not each]
-                run.best = _Moment(picture, each, others)
+        self._looked_at = time
+        in_view = self._follower.update(picture, time)
+        for track in self.runs.keys() - {each.track for each in in_view if each.steady}:
+            self._sample(self.runs.pop(track))
+        if self._check and not in_view:
+            self._check.see_empty(picture, time)
+        for each in in_view:
+            run = self.runs.setdefault(each.track, Run(each))
+            self._look(run, _Glimpse(picture, each, [other.face for other in in_view]))
+        for run in self.runs.values():
             settled = run.candidate and len(run.candidate.shots) >= FIRST_SAMPLES
             if time - run.sampled_at >= (STRETCH if settled else FIRST_STRETCH):
                 self._sample(run)
 
-    def finish(self) -> Take:
-        for run in self._runs.values():
+    def finish(self) -> Cast:
+        for run in self.runs.values():
             self._sample(run)
-        if not self._candidates:
-            flaws = [f"the face is {flaw}" for flaw, _ in self._flaws.most_common(1)]
-            raise NoUsableFace(self._source, *flaws)
-        subject, *rivals = self._contenders()
-        if any(
-            subject.prominence < DOMINANT * rival.prominence
-            or subject.seconds < 0.95 * rival.seconds
-            for rival in rivals
-        ):
-            raise StablefaceError(
-                f"{self._source} shows several people for about as long, and it isn't clear "
-                "whom to enrol. Record the person alone."
+        people = [part for each in self.candidates for part in self._untangled(each)]
+        if people:
+            return Cast(self._source, self.engine.recipe, joined(people, self.engine.recipe))
+        if self._saw_spoof:
+            raise NoUsableFace(self._source, *NOT_IN_PERSON)
+        flaws = [f"the face is {flaw}" for flaw, _ in self._flaws.most_common(1)]
+        raise NoUsableFace(self._source, *flaws)
+
+    def _look(self, run: Run, glimpse: _Glimpse) -> None:
+        run.followed = followed = glimpse.followed
+        if flaw := followed.quality.flaw:
+            self._flaws[flaw] += 1
+        elif self._check:
+            self._check.update(
+                run.liveness, glimpse.picture, followed.face, followed.time, followed.seamless
             )
-        return subject.take(self._source)
+            self._saw_spoof |= run.liveness.verdict is Verdict.SPOOF
+        if self._check and not run.liveness.passed:
+            run.best = None  # it may have been the print already
+            return
+        run.moments.add((self._source, followed.time))
+        sharpest = run.best.followed.quality.sharpness if run.best else -math.inf
+        if not flaw and not followed.crowded and followed.quality.sharpness > sharpest:
+            run.best = glimpse
 
-    def _sample(self, run: _Run) -> None:
-        moment, run.best = run.best, None
-        if moment:
-            run.sampled_at = moment.followed.time
-            if not (run.candidate and run.candidate.has_seen(moment.followed.quality.look)):
-                self._file(run, moment)
+    def _sample(self, run: Run) -> None:
+        glimpse, run.best = run.best, None
+        if glimpse:
+            run.sampled_at, run.unclear = glimpse.followed.time, False
+            if not (run.candidate and run.candidate.has_seen(glimpse.followed.quality.look)):
+                self._file(run, glimpse)
         if run.candidate:
-            run.candidate.seconds += run.seconds
-            run.seconds = 0
-            self.subject = self._contenders()[0]
+            run.candidate.moments |= run.moments
+            run.moments = set()
 
-    def _file(self, run: _Run, moment: _Moment) -> None:
-        face, quality = moment.followed.face, moment.followed.quality
-        time = moment.followed.time
-        sample = cut_sample(moment.picture, face, moment.others, time, quality.weight)
-        vectors = self._engine.vectors(sample)
-        run.candidate = owner = self._owner(vectors[0], run.candidate)
+    def _file(self, run: Run, glimpse: _Glimpse) -> None:
+        face, quality = glimpse.followed.face, glimpse.followed.quality
+        shot = shoot(self.engine, glimpse.picture, face, glimpse.everyone, quality, run.sampled_at)
+        if not len(shot.vectors):
+            self._flaws[Flaw.UNCLEAR] += 1
+            run.unclear = True
+            return
+        run.candidate = owner = self._owner(shot.vectors[0], run)
         if not owner.has_seen(quality.look):
-            owner.add(Shot(sample, vectors, quality.look, prominence(moment.picture, face)))
-            if owner is self.subject:
-                self.enrolment.practise(owner.faces)
+            owner.add(shot)
 
-    def _owner(self, y: Floats, so_far: Candidate | None) -> Candidate:
+    def _owner(self, y: Floats, run: Run) -> Candidate:
         """Whose face it is. Candidates whom it shows to be one person are joined."""
-        recipe = self._engine.recipe
+        recipe = self.engine.recipe
+        taken = [other.candidate for other in self.runs.values() if other is not run]
         owners = [
             each
-            for each in self._candidates
-            if each.likeness(y, recipe.strangers)
-            > (recipe.calibration.plausible if each is so_far else recipe.calibration.certain)
+            for each in self.candidates
+            if each not in taken
+            and each.likeness(y, recipe.strangers)
+            > (
+                recipe.calibration.plausible
+                if each is run.candidate
+                else recipe.calibration.certain
+            )
         ]
         if not owners:
-            self._make_room()
-            self._candidates.append(Candidate())
-            return self._candidates[-1]
-        owner, *same = owners
-        for other in same:
-            owner.seconds += other.seconds
-            for shot in other.shots:
-                owner.add(shot)
-            self._retire(other, owner)
+            if len(self.candidates) >= MOST_CANDIDATES:
+                self._retire(min(self.candidates, key=lambda each: len(each.moments)))
+            self.candidates.append(Candidate())
+            return self.candidates[-1]
+        owner, *others = owners
+        for other in others:
+            if not owner.has_met(other):
+                owner.absorb(other)
+                self._retire(other)
         return owner
 
-    def _make_room(self) -> None:
-        if len(self._candidates) >= MOST_CANDIDATES:
-            self._retire(min(self._candidates, key=lambda each: each.seconds), None)
-
-    def _retire(self, candidate: Candidate, successor: Candidate | None) -> None:
-        self._candidates.remove(candidate)
-        for run in self._runs.values():
+    def _retire(self, candidate: Candidate) -> None:
+        self.candidates.remove(candidate)
+        for run in self.runs.values():
             if run.candidate is candidate:
-                run.candidate = successor
+                run.candidate = None
 
-    def _contenders(self) -> list[Candidate]:
-        """Those in view about the longest, the most prominent first."""
-        pool = self._candidates
-        if len(pool) > 1 and len(self._wanted):
-            recipe, wanted = self._engine.recipe, self._wanted.mean(axis=0)
-            likeness = np.array([each.likeness(wanted, recipe.strangers) for each in pool])
-            if likeness.max() > recipe.calibration.threshold:
-                least = max(recipe.calibration.threshold, likeness.max() - SAME_SITTING)
-                pool = [pool[index] for index in np.flatnonzero(likeness > least)]
-        longest = max(each.seconds for each in pool)
-        contenders = [each for each in pool if each.seconds >= 0.8 * longest]
-        return sorted(contenders, key=lambda each: -each.prominence)
-
-
-def _is_sharper(followed: Followed, than: _Moment | None) -> bool:
-    return than is None or followed.quality.sharpness > than.followed.quality.sharpness
+    def _untangled(self, candidate: Candidate) -> list[Candidate]:
+        """Apart again, if one person turned into another with no break in the picture."""
+        shots, recipe = candidate.shots, self.engine.recipe
+        times = [shot.sample.time or 0 for shot in shots]
+        if shots[0].sample.face.pose:
+            owners = by_clear_views(candidate.faces, [shot.quality.clear for shot in shots], recipe)
+        else:
+            owners = by_time(candidate.faces, times, recipe)
+        parts = {owner: Candidate() for owner in owners}
+        for owner, shot in zip(owners, shots, strict=True):
+            parts[owner].shots.append(shot)
+        for moment in candidate.moments:
+            parts[owners[np.abs(np.subtract(times, moment[1])).argmin()]].moments.add(moment)
+        return [part for owner, part in parts.items() if owner is not None]

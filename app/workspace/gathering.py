@@ -1,83 +1,99 @@
-"""Enrolling from sources, for the window and the command line alike."""
+"""From sources to the people in them, for the window and the command line alike."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
 
 from app.sources.feed import live_frames
-from app.sources.kinds import Camera, Photo, Source, Stream, Video
-from app.sources.media import VideoFile, read_photo
+from app.sources.kinds import Camera, Photo, Source, Stream
+from app.sources.photos import read_photo
+from app.sources.saved import NamedSource
+from app.sources.videos import BrokenOff, VideoFile
+from core.arrays import Floats
 from core.errors import StablefaceError
-from core.progress import Progress, counted
-from enrollment.enrolment import Enrolment
+from core.progress import Progress
+from enrollment.cast import Cast, takes_of_one
+from enrollment.draft import Draft
 from enrollment.guide import SECONDS
 from enrollment.photos import PhotoPicker
 from enrollment.recorder import Recorder
-from models.faces.samples import Take
+from models.engines.engine import Engine
 
 Tell = Callable[[str], None]
 
 
 def gather(
-    enrolment: Enrolment,
-    sources: Sequence[Source],
+    draft: Draft,
+    sources: Sequence[Source | NamedSource],
+    progress: Progress,
+    tell: Tell,
+    known: Floats | None = None,
+    seconds: float = SECONDS,
+) -> Draft:
+    """Add a take for each video, and one for all photos. `known` are the person's faces so far."""
+    casts = scan(draft.engine, sources, f"Enrolling {draft.name}", progress, tell, seconds)
+    wanted = draft.faces if known is None else np.vstack([known, draft.faces])
+    takes = takes_of_one(casts, wanted, tell, trusting=draft.insisted)
+    return replace(draft, takes=[*draft.takes, *takes])
+
+
+def scan(
+    engine: Engine,
+    sources: Sequence[Source | NamedSource],
+    doing: str,
     progress: Progress,
     tell: Tell,
     seconds: float = SECONDS,
-) -> list[str]:
-    """Add a take for each video, and one for all photos. Returns the takes that seem foreign.
+) -> list[Cast]:
+    """Everyone in each video, and in all photos together.
 
     A source with nothing to give is passed over with a message, unless all of them are.
     """
-    picker, foreign = PhotoPicker(enrolment), []
-    skipped: list[StablefaceError] = []
+    inputs = [
+        each if isinstance(each, NamedSource) else NamedSource(each.label, each) for each in sources
+    ]
+    inputs = list(dict.fromkeys(inputs))
+    casts, picker = [], PhotoPicker(engine)
+    for place, each in enumerate(inputs):
 
-    def add(take: Take) -> None:
-        if enrolment.is_foreign(take):
-            foreign.append(take.source)
-        enrolment.add(take)
+        def within(what: str, done: float, total: float, place: int = place) -> None:
+            progress(what, place + (min(1, done / total) if total else 0), len(inputs))
 
-    for source in sources:
-        if not isinstance(source, Photo):
-            try:
-                add(_record(enrolment, source, progress, tell, seconds))
-            except StablefaceError as error:
-                skipped.append(error)
-    photos = [source for source in sources if isinstance(source, Photo)]
-    for photo in counted(photos, f"Enrolling {enrolment.name}", progress):
+        within(doing, 0, 1)
         try:
-            picker.add(read_photo(photo.path), photo.label)
+            if isinstance(each.source, Photo):
+                picker.add(read_photo(each.source.path, tell), each.name)
+            else:
+                casts.append(_record(engine, each, doing, within, tell, seconds))
         except StablefaceError as error:
-            skipped.append(error)
-
-    if len(sources) == 1 and skipped:
-        raise skipped[0]
-    for problem in skipped:
-        tell(f"Skipped: {problem}")
+            if len(inputs) == 1:
+                raise
+            tell(f"Skipped: {error}")
+    progress(doing, 1, 1)
     if len(picker):
-        add(picker.finish())
-        for stray in picker.strays:
-            tell(f"Skipped: {stray} seems to show somebody other than the rest.")
-    if not enrolment.takes:
-        raise StablefaceError(
-            f"Nothing given shows a usable face of {enrolment.name}. Use closer, sharper pictures."
-        )
-    return foreign
+        casts.append(picker.finish())
+    if not casts:
+        raise StablefaceError("Nothing given shows a usable face. Use closer, sharper pictures.")
+    return casts
 
 
 def _record(
-    enrolment: Enrolment,
-    source: Video | Camera | Stream,
-    progress: Progress,
-    tell: Tell,
-    seconds: float,
-) -> Take:
-    recorder = Recorder(enrolment, source.label)
-    if isinstance(source, Video):
-        file = VideoFile(source.path)
-        frames, seconds = file.frames(recorder.wants), file.seconds
-    else:
+    engine: Engine, given: NamedSource, doing: str, progress: Progress, tell: Tell, seconds: float
+) -> Cast:
+    source, live = given.source, isinstance(given.source, Camera | Stream)
+    recorder = Recorder(engine, given.name, live if given.liveness is None else given.liveness)
+    if isinstance(source, Camera | Stream):
         tell("Recording. Turn your head slowly to each side, up and down, smile and talk.")
-        frames = live_frames(source, seconds, tell)
-    for frame in frames:
-        recorder.see(frame.picture, frame.time)
-        progress(f"Enrolling {enrolment.name}", frame.time, seconds)
+        frames = live_frames(source, seconds, tell, given.rotation)
+    else:
+        file = VideoFile(source.path, tell)
+        frames, seconds = file.frames(), file.seconds
+    try:
+        for frame in frames:
+            if recorder.wants(frame.time):
+                recorder.see(frame.picture, frame.time)
+                progress(doing, frame.time, seconds)
+    except BrokenOff as error:
+        tell(str(error))
     return recorder.finish()

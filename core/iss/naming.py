@@ -26,6 +26,10 @@ class Calibration:
     caution: float  # added to the threshold for a track after one good look
     loyalty: float  # taken off it for the name that a track has, so that it doesn't flicker
     surprise: float  # between one view and its track's average, from which it is somebody else
+    two_apart: float  # below this, two photos that were offered as one person are two people
+    many_apart: float  # the same between the means of many faces
+    judges_photos: bool  # or else one person's photos can differ as much as two people's
+    sitting_apart: float  # the same between clear views in one sitting
 
     @property
     def plausible(self) -> float:
@@ -62,4 +66,4 @@ class Calibration:
 
 # Until their callers have moved.
 SAME_SITTING = 0.2
-choose = Calibration(0, 0, 0, 0, 0, 0, 0.03, 0, 0, 0, 0).choose
+choose = Calibration(0, 0, 0, 0, 0, 0, 0.03, 0, 0, 0, 0, 0, 0, False, 0).choose

@@ -4,86 +4,76 @@ from pathlib import Path
 import click
 
 from app.cli.terminal import ProgressBar, say, tell
-from app.sources.cameras import ask_for_permission
-from app.sources.kinds import Camera, Source, expand_source, person_folders
+from app.sources.kinds import Source, expand_source, person_folders
+from app.sources.saved import NamedSource, find_camera, named_source
 from app.workspace.gathering import gather
-from app.workspace.startup import open_engine
-from core.arrays import Floats
+from app.workspace.workspace import Workspace
 from core.errors import StablefaceError
-from core.words import plural
-from enrollment.enrolment import Enrolment, lookalike
+from enrollment.draft import Draft
 from enrollment.guide import SECONDS
-from models.engines.engine import Engine
+from enrollment.one_person import DifferentPeople, lookalike
+from enrollment.review import addressed
 from models.folders import home_folder
-from models.gallery.gallery import Gallery
-from models.gallery.names import checked_name
-from models.gallery.snapshot import load_snapshot
+from models.gallery.names import clean_name
 
 
-def enroll_person(name: str, texts: Sequence[str], seconds: float, yes: bool) -> None:
-    name, sources = checked_name(name), [each for text in texts for each in expand_source(text)]
-    for source in sources:
-        if isinstance(source, Camera):
-            ask_for_permission(source)
-    with Gallery(home_folder()) as gallery, ProgressBar() as progress:
-        engine = open_engine(gallery, progress, tell)
-        newcomers = enrol(gallery, engine, name, sources, progress, yes, seconds)
-        _warn_of_lookalikes(gallery, engine, newcomers, progress)
+def enroll_person(
+    name: str, texts: Sequence[str], seconds: float, liveness: bool | None, yes: bool
+) -> None:
+    name = clean_name(name)
+    with Workspace(home_folder()) as workspace, ProgressBar() as progress:
+        sources = [each for text in texts for each in _named(workspace, text)]
+        if liveness is not None:
+            sources = [each._replace(liveness=liveness) for each in sources]
+        workspace.start(progress, tell)
+        _enrol(workspace, name, sources, progress, yes, seconds)
 
 
-def enroll_folders(folder: Path, yes: bool) -> None:
+def enroll_folders(folder: Path, liveness: bool | None, yes: bool) -> None:
     folders, failed = person_folders(folder), False
-    newcomers: dict[str, Floats] = {}
-    with Gallery(home_folder()) as gallery, ProgressBar() as progress:
-        engine = open_engine(gallery, progress, tell)
+    with Workspace(home_folder()) as workspace, ProgressBar() as progress:
+        workspace.start(progress, tell)
         for each in folders:
             try:
-                name, sources = checked_name(each.name), expand_source(str(each))
-                newcomers |= enrol(gallery, engine, name, sources, progress, yes)
+                sources = _as_named(expand_source(str(each)), liveness)
+                _enrol(workspace, clean_name(each.name), sources, progress, yes)
             except StablefaceError as error:
                 tell(f"{each.name} was not enrolled. {error}")
                 failed = True
-        _warn_of_lookalikes(gallery, engine, newcomers, progress)
     if failed:
         raise click.exceptions.Exit(1)
 
 
-def enrol(
-    gallery: Gallery,
-    engine: Engine,
+def _named(workspace: Workspace, text: str) -> list[NamedSource]:
+    if find_camera(workspace.settings, text) and not Path(text).exists():
+        return [named_source(workspace.settings, text)]
+    return _as_named(expand_source(text))
+
+
+def _as_named(sources: Sequence[Source], liveness: bool | None = None) -> list[NamedSource]:
+    return [NamedSource(each.label, each, liveness=liveness) for each in sources]
+
+
+def _enrol(
+    workspace: Workspace,
     name: str,
-    sources: Sequence[Source],
+    sources: Sequence[NamedSource],
     progress: ProgressBar,
-    yes: bool = False,
+    yes: bool,
     seconds: float = SECONDS,
-) -> dict[str, Floats]:
-    """Returns the person's name and faces, if they are new."""
-    enrolment = Enrolment(gallery, engine, name)
-    foreign = gather(enrolment, sources, progress, tell, seconds)
-    progress.close()
-    if foreign and not yes:
-        raise StablefaceError(
-            f"The face in {foreign[0]} doesn't look like {enrolment.name}, so nothing was saved. "
-            "If it is them, pass --yes."
-        )
-    enrolment.save(gallery)
-    samples = plural(sum(len(take.samples) for take in enrolment.takes), "sample")
-    if not enrolment.is_new:
-        say(f"Added {samples} to {enrolment.name}.")
-        return {}
-    say(f"Enrolled {name} with {samples}.")
-    return {name: enrolment.faces}
-
-
-def _warn_of_lookalikes(
-    gallery: Gallery, engine: Engine, newcomers: dict[str, Floats], progress: ProgressBar
 ) -> None:
-    if not newcomers:
-        return
-    snapshot = load_snapshot(gallery, engine, progress)
-    for name, faces in newcomers.items():
-        if other := lookalike(faces, snapshot, engine, besides=name):
-            tell(
-                f"Warning: {name} looks like {other}, who is also enrolled. "
-                "If they are one person, join them with `stableface people merge`."
-            )
+    draft = addressed(Draft(workspace.engine, name, insisted=yes), workspace)
+    known = workspace.faces(draft.person) if draft.person else None
+    draft = gather(draft, sources, progress, tell, known, seconds).under(workspace.engine)
+    snapshot = workspace.snapshot
+    other = lookalike(draft.faces, snapshot) if snapshot and not draft.person else None
+    other_name = other and workspace.person(other).name
+    try:
+        say(workspace.save(draft))
+    except DifferentPeople as error:
+        raise StablefaceError(f"{error} If it is them, pass --yes.") from error
+    if other_name:
+        tell(
+            f"Warning: {name} looks like {other_name}, who is also enrolled. "
+            "If they are one person, join them with `stableface people merge`."
+        )

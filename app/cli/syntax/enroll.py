@@ -18,9 +18,19 @@ from app.cli.syntax.options import FOLDER, SECONDS
     show_default=True,
     help="How long to record a camera or stream.",
 )
+@click.option(
+    "--liveness/--no-liveness",
+    default=None,
+    help="Refuse photos and screens held before the camera.  [default: on, except for files]",
+)
 @click.option("--yes", is_flag=True, help="Add a face even if it seems to be somebody else's.")
 def enroll(
-    name: str | None, sources: tuple[str, ...], folder: Path | None, seconds: float, yes: bool
+    name: str | None,
+    sources: tuple[str, ...],
+    folder: Path | None,
+    seconds: float,
+    liveness: bool | None,
+    yes: bool,
 ) -> None:
     """Enrol a new person, or add recordings to an enrolled one."""
     if not (name is None if folder else sources):
@@ -28,9 +38,9 @@ def enroll(
     from app.cli.commands.enroll import enroll_folders, enroll_person
 
     if folder:
-        enroll_folders(folder, yes)
+        enroll_folders(folder, liveness, yes)
     else:
-        enroll_person(name or "", sources, seconds, yes)
+        enroll_person(name or "", sources, seconds, liveness, yes)
 
 
 COMMANDS = [enroll]

@@ -1,4 +1,4 @@
-"""An enrolment from start to end: name and consent, recording or files, review, save."""
+"""The Enrol page: it shows an Enrolment's step, and runs what the user asks of it as jobs."""
 
 from collections.abc import Callable, Sequence
 
@@ -6,164 +6,256 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
 
 from app.gui.jobs import Job
-from app.gui.pages.enrol_steps import NameStep, RecordStep, ReviewStep
-from app.gui.session import Session
+from app.gui.pages.enrol_groups import GroupsStep
+from app.gui.pages.enrol_recording import Action, NameStep, RecordStep
+from app.gui.pages.enrol_review import ReviewStep
+from app.gui.session import Session, nothing
 from app.gui.widgets import dialogs
+from app.gui.widgets.basics import short
+from app.gui.widgets.people_dialogs import ask_same_person
+from app.sources.feed import Feed
+from app.sources.frames import Frame
 from app.sources.kinds import expand_source
-from app.workspace.gathering import gather
-from app.workspace.workspace import Review, Workspace
-from core.arrays import floats
-from enrollment.guide import Guidance, Guide
-from enrollment.recorder import Recorder
+from app.workspace.gathering import scan
+from core.progress import Progress
+from enrollment.review import Doubt, Review
+from enrollment.steps import Enrolment, Step
 from models.faces.samples import Sample
-from models.gallery.change import Change
-from models.gallery.names import checked_name
 
 
 class EnrolPage(QStackedWidget):
     ended = Signal(bool)  # whether something was saved
+    _guided = Signal()  # from the camera's thread
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
+        self.enrolment: Enrolment | None = None
         self._wanted: Sequence[Sample] = ()
-        self._guide: Guide | None = None
-        self._review: Review | None = None
+        self._camera: tuple[str, Feed | None] | None = None  # while its frames come here
         self._job: Job | None = None
+        self._after_save: Action = nothing
         self.naming = NameStep(session, self._record, self._choose_files, self.cancel)
         self.recording = RecordStep(session, self._finish, self.cancel)
-        self.reviewing = ReviewStep(self._save, self._add_to_other, self._back, self.cancel)
-        for step in (self.naming, self.recording, self.reviewing):
+        self.reviewing = ReviewStep(
+            self._save_reviewed, self._add_to_other, self._show_everyone, self._back, self.cancel
+        )
+        self.grouping = GroupsStep(self._save, self._back, self.cancel)
+        for step in (self.naming, self.recording, self.reviewing, self.grouping):
             self.addWidget(step)
-        session.view_changed.connect(self._follow_guidance)
-        session.feed_changed.connect(self._lost_source)
-        session.jobs.ended.connect(self._job_ended)
+        self._guided.connect(self._follow_guidance)
+        self.reviewing.samples.itemSelectionChanged.connect(self._leave_out)
+        session.cameras_changed.connect(self._check_camera)
+        session.changed.connect(self._review)
 
     @property
     def has_unsaved_work(self) -> bool:
-        return self._review is not None or self._guide is not None
+        return self.enrolment is not None and self.enrolment.has_unsaved_work
 
-    def begin(self, name: str = "", wanted: Sequence[Sample] = ()) -> None:
+    def begin(self, person: str | None = None, wanted: Sequence[Sample] = ()) -> None:
         """`wanted` shows whom to record, if several people are in view."""
-        self._wanted = wanted
-        self.naming.name.setText(name)
+        self._wanted, self.naming.person = wanted, person
+        self.naming.name.clear()
         self.naming.consent.setChecked(False)
         self._back()
 
     def cancel(self) -> None:
+        self._end(saved=False)
+
+    def leave(self, then: Action) -> None:
+        """The window wants to close, and may once `then` is called."""
+        if not self.has_unsaved_work:
+            then()
+            return
+        if not self.isEnabled():  # it is being saved
+            self._after_save = then
+            return
+        answers = {"Save and quit": lambda: self._save(then), "Quit without saving": then}
+        if self.currentWidget() is self.grouping and not self.grouping.save.isEnabled():
+            dialogs.confirm(self, "Quit now?", "Nobody is saved yet.", "Quit without saving", then)
+        else:
+            dialogs.choose(self, "Save before quitting?", "The samples aren't saved yet.", answers)
+
+    def _end(self, saved: bool) -> None:
         self._back()
         self._wanted = ()
-        self.ended.emit(False)
+        self.ended.emit(saved)
 
     def _back(self, problem: str = "") -> None:
         """To the first step, dropping all that was recorded."""
         if self._job:
             self._job.cancel()
-        if self._session.loop:
-            self._session.loop.guide = None
-        self._guide = self._review = self._job = None
-        self.reviewing.samples.clear()
+        self._release_camera()
+        self.enrolment = self._job = None
+        self.reviewing.samples.show_samples(())
+        self.reviewing.problem.clear()
+        self.grouping.clear()
         self.naming.working = False
         self.naming.problem.setText(problem)
         self.naming.refresh()
+        self.setEnabled(True)
         self.setCurrentWidget(self.naming)
         self.naming.name.setFocus()
 
-    def _work(self, work: Callable[[Workspace], Guide | Review]) -> None:
+    def _prepare(self, work: Callable[[Enrolment, Progress], object], then: Action) -> None:
+        name, person = self.naming.name.text().strip(), self.naming.person
+
+        def prepare(progress: Progress) -> Enrolment:
+            enrolment = Enrolment(self._session.workspace, name, person)
+            work(enrolment, progress)
+            return enrolment
+
+        def prepared(enrolment: Enrolment) -> None:
+            self.enrolment = enrolment
+            then()
+
         self.naming.working = True
         self.naming.refresh()
-        self._job = self._session.jobs.submit(work, self._advance, self._back)
-
-    def _job_ended(self, job: Job) -> None:
-        if job is self._job and job.cancelled:
-            self._back()
-
-    def _advance(self, to: Guide | Review) -> None:
-        if isinstance(to, Review):
-            self._review = to
-            self.reviewing.show_review(to)
-            self.setCurrentWidget(self.reviewing)
-            self.reviewing.save.setFocus()
-        elif self._session.loop:
-            self._session.loop.guide = self._guide = to
-            self.recording.show_guidance(Guidance())
-            self.setCurrentWidget(self.recording)
-        else:
-            self._back()
-
-    def _record(self) -> None:
-        name, feed, wanted = self.naming.name.text(), self._session.feed, self._wanted
-
-        def prepare(workspace: Workspace) -> Guide:
-            enrolment = workspace.begin(checked_name(name))
-            ys = [y for sample in wanted[-3:] for y in enrolment.engine.vectors(sample)]
-            source = feed.source.label if feed else ""
-            return Guide(Recorder(enrolment, source, floats(ys) if ys else None))
-
-        self._work(prepare)
-
-    def _follow_guidance(self) -> None:
-        if self._guide and self._session.view.guidance:
-            self.recording.show_guidance(self._guide.guidance)
-            if self._guide.guidance.complete:
-                self._finish()
-
-    def _lost_source(self) -> None:
-        if self._guide:
-            self._back("The source changed, so the recording stopped. Start it again.")
-
-    def _finish(self) -> None:
-        guide, loop = self._guide, self._session.loop
-        if not guide or not loop:
-            return
-        loop.guide = self._guide = None
-
-        def review(workspace: Workspace) -> Review:
-            with loop.busy:  # it may be in the middle of a last frame
-                take = guide.recorder.finish()
-            enrolment = guide.recorder.enrolment
-            foreign = enrolment.is_foreign(take)
-            enrolment.add(take)
-            return workspace.review(enrolment, foreign)
-
-        self._work(review)
+        self._job = self._session.run(prepare, prepared, self._back, self._back)
 
     def _choose_files(self) -> None:
-        name, paths = self.naming.name.text(), dialogs.files_to_enrol(self)
-
-        def review(workspace: Workspace) -> Review:
-            enrolment, notes = workspace.begin(checked_name(name)), list[str]()
+        def look(enrolment: Enrolment, progress: Progress) -> None:
             sources = [source for path in paths for source in expand_source(path)]
-            foreign = gather(enrolment, sources, workspace.progress, notes.append)
-            return workspace.review(enrolment, bool(foreign), notes)
+            engine, tell = enrolment.draft.engine, enrolment.notes.append
+            enrolment.use(scan(engine, sources, "Looking for faces", progress, tell))
 
-        if paths:
-            self._work(review)
+        if paths := dialogs.files_to_enrol(self):
+            self._prepare(look, self._show_findings)
 
-    def _save(self) -> None:
-        if review := self._review:
-            name = review.enrolment.name
-            self._commit(
-                f"Enrolled {name}.", lambda workspace: review.enrolment.save(workspace.gallery)
+    def _record(self) -> None:
+        camera, wanted = self._session.selected or "", self._wanted
+        liveness = self._session.monitor.is_checked(camera)
+        self._prepare(
+            lambda enrolment, _: enrolment.record(camera, liveness, wanted),
+            lambda: self._take_camera(camera),
+        )
+
+    def _take_camera(self, camera: str) -> None:
+        enrolment, feed = self.enrolment, self._session.feed(camera)
+        if not enrolment or not feed:
+            self._back("The camera was turned off. Choose one on the Live page.")
+            return
+
+        def see(frame: Frame) -> None:
+            enrolment.see(frame.picture, frame.time)
+            self._guided.emit()
+
+        self._camera = camera, feed
+        self._session.monitor.divert(camera, see)
+        self.recording.begin(camera, enrolment.draft.name)
+        self.setCurrentWidget(self.recording)
+
+    def _release_camera(self) -> None:
+        if self._camera:
+            self._session.monitor.divert(self._camera[0], None)
+        self._camera = None
+
+    def _check_camera(self) -> None:
+        if self._camera and self._session.feed(self._camera[0]) is not self._camera[1]:
+            if self.has_unsaved_work:
+                self._finish()
+            else:
+                self._back("The camera changed before the recording began. Start it again.")
+
+    def _follow_guidance(self) -> None:
+        if self.enrolment and self._camera:
+            self.recording.show_guidance(self.enrolment.guidance)
+            if self.enrolment.guidance.complete:
+                self._finish()
+
+    def _finish(self) -> None:
+        if self.enrolment and self._camera:
+            self._release_camera()
+            self.recording.finish.setEnabled(False)
+            self._job = self._session.read(
+                self.enrolment.finish, lambda _: self._review(), self._back
             )
+
+    def _show_findings(self) -> None:
+        if self.enrolment and self.enrolment.step is Step.GROUPING:
+            self.grouping.show_groups(self.enrolment, self._session.people)
+            self.setCurrentWidget(self.grouping)
+        else:
+            self._review()
+
+    def _show_everyone(self) -> None:
+        if self.enrolment:
+            self.enrolment.show_everyone()
+            self._show_findings()
+
+    def _leave_out(self) -> None:
+        if self.enrolment:
+            self.enrolment.left_out = self.reviewing.samples.left_out
+            self._review()
+
+    def _review(self) -> None:
+        """Again whenever the samples or the gallery change."""
+        enrolment = self.enrolment
+        if not enrolment or enrolment.step is not Step.REVIEWING:
+            return
+
+        def show(review: Review) -> None:
+            if enrolment.step is Step.REVIEWING:
+                self.reviewing.show_review(review, enrolment)
+                if self.currentWidget() is not self.reviewing:
+                    self.setCurrentWidget(self.reviewing)
+                    self.reviewing.main.setFocus()
+
+        if self._job:
+            self._job.cancel()
+        self._job = self._session.read(enrolment.review, show)
+
+    def _save_reviewed(self) -> None:
+        if self.enrolment and self.reviewing.review and self.reviewing.review.deleted:
+            self.enrolment.enrol_anew()
+        self._save()
 
     def _add_to_other(self) -> None:
-        if (review := self._review) and (other := review.lookalike):
-            self._commit(
-                f"Added the recording to {other}.",
-                lambda workspace: workspace.add_takes(other, review.enrolment),
-            )
+        if self.enrolment and self.reviewing.review and self.reviewing.review.lookalike:
+            self.enrolment.give_to(self.reviewing.review.lookalike)
+            self._save()
 
-    def _commit(self, description: str, change: Callable[[Workspace], Change]) -> None:
+    def _save(self, then: Action = nothing) -> None:
+        if not (enrolment := self.enrolment):
+            return
+
+        def first_doubt() -> Doubt | None:
+            enrolment.finish()
+            return enrolment.doubt()
+
         def saved() -> None:
-            self.reviewing.setEnabled(True)
-            self._back()
-            self.ended.emit(True)
+            self._end(saved=True)
+            self._after_save()
 
-        def failed(message: str) -> None:
-            self.reviewing.setEnabled(True)
-            self.reviewing.problem.setText(f"{message} The recording is kept until you leave.")
-            self.reviewing.problem.show()
+        def go_on(doubt: Doubt | None) -> None:
+            if doubt:
+                self.setEnabled(True)
+                self._review()
+                ask_about(self, doubt, lambda: (enrolment.insist(doubt), self._save(then)))
+            else:
+                self._session.edit(enrolment.save, saved, self._failed)
 
-        self.reviewing.setEnabled(False)
-        self._session.edit(description, change, saved, failed)
+        self._release_camera()
+        self._after_save = then
+        self.setEnabled(False)
+        self._session.read(first_doubt, go_on, self._failed)
+
+    def _failed(self, message: str) -> None:
+        self.setEnabled(True)
+        for problem in (self.reviewing.problem, self.grouping.problem):
+            problem.setText(f"{message} The samples are kept until you leave.")
+            problem.show()
+        self._review()
+
+
+def ask_about(page: EnrolPage, doubt: Doubt, then: Action) -> None:
+    name = short(doubt.name)
+    ask_same_person(
+        page,
+        f"Are both {name}?",
+        "These faces clearly differ. Two people under one name would both get that name.",
+        (doubt.name, [each.jpeg for each in doubt.known]),
+        ("To be added", [each.jpeg for each in doubt.offered]),
+        f"Yes, both are {name}",
+        then,
+    )

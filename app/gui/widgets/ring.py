@@ -12,8 +12,10 @@ from app.gui.widgets.overlay import NAMED, UNCLEAR
 from app.gui.widgets.video_view import VideoView, glided
 from core.faces import Box
 from enrollment.coverage import Direction
+from enrollment.guide import Guidance
 
 PART_DEGREES, GAP_DEGREES = 45, 10
+RING_GAP, RING_WIDTH = 13, 10
 
 
 def draw_part(
@@ -47,29 +49,50 @@ class GuideView(VideoView):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
+        self.guidance = Guidance()
+        self.circle = QRectF()  # as last drawn, without the ring around it
         self._face: Box | None = None
 
     def draw_over(self, painter: QPainter, area: QRectF) -> None:
-        guidance = self.session.view.guidance
-        if guidance is None:
-            return
-        side, centre = 0.78 * min(area.width(), area.height()), area.center()
-        if guidance.face:
-            self._face = glided(self._face, guidance.face, 0.08)
-            face = self.on_screen(self._face)
-            side, centre = min(side, 1.9 * face.height()), face.center()
-        circle = QRectF(centre.x() - side / 2, centre.y() - side / 2, side, side)
+        self.circle = circle = self._place(area)
         outside = QPainterPath()
         outside.addRect(area)
         outside.addEllipse(circle)
-        painter.setClipRect(area)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.fillPath(outside, QColor(0, 0, 0, 130))
+        around = circle.adjusted(-RING_GAP, -RING_GAP, RING_GAP, RING_GAP)
         for part in Direction:
+            # A part lies where the nose goes in the picture.
             degrees = part * PART_DEGREES if self.mirrored else 180 - part * PART_DEGREES
             colour, width = QColor(255, 255, 255, 120), 4
-            if part in guidance.ring:
-                colour, width = NAMED, 10
-            elif part is guidance.prompt.direction:
+            if part in self.guidance.ring:
+                colour, width = NAMED, RING_WIDTH
+            elif part in self.guidance.prompt.directions:
                 colour, width = UNCLEAR, 6
-            draw_part(painter, circle.adjusted(-13, -13, 13, 13), degrees, colour, width)
+            draw_part(painter, around, degrees, colour, width)
+        if self.guidance.countdown:
+            self._count(painter, circle)
+
+    def _place(self, area: QRectF) -> QRectF:
+        side, centre = 0.78 * min(area.width(), area.height()), area.center()
+        self._face = self.guidance.face and glided(self._face, self.guidance.face, 0.2)
+        if self._face:
+            face = self.on_screen(self._face)
+            side, centre = min(side, 1.9 * face.height()), face.center()
+        reach = side / 2 + RING_GAP + RING_WIDTH
+        x = min(max(centre.x(), area.left() + reach), area.right() - reach)
+        y = min(max(centre.y(), area.top() + reach), area.bottom() - reach)
+        return QRectF(x - side / 2, y - side / 2, side, side)
+
+    def _count(self, painter: QPainter, circle: QRectF) -> None:
+        side = max(36, circle.width() / 5)
+        badge = QRectF(circle.center().x() - side / 2, circle.bottom() - side - 6, side, side)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(0, 0, 0, 170))
+        painter.drawEllipse(badge)
+        font = self.font()
+        font.setPixelSize(round(0.6 * side))
+        font.setBold(True)
+        painter.setFont(font)
+        painter.setPen(Qt.GlobalColor.white)
+        painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, str(self.guidance.countdown))

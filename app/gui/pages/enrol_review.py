@@ -1,0 +1,80 @@
+"""The review of one person's samples. It only shows and asks."""
+
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from app.gui.pages.enrol_recording import MARGIN, Action
+from app.gui.theme import restyle
+from app.gui.widgets.basics import STRETCH, button, column, label, literal, plain_tip, row, short
+from app.gui.widgets.unsaved_samples import UnsavedSamples
+from core.words import plural
+from enrollment.review import Review
+from enrollment.steps import Enrolment
+
+
+class ReviewStep(QWidget):
+    def __init__(
+        self, save: Action, add_to_other: Action, everyone: Action, again: Action, cancel: Action
+    ) -> None:
+        super().__init__()
+        self.review: Review | None = None
+        self.title, self.summary = label(role="title", wrap=False), label(role="muted")
+        self.warning, self.problem = label(role="warning"), label(role="warning")
+        self.samples = UnsavedSamples(96)
+        self._everyone = button("", everyone)
+        self.save, self._other = button("", save), button("", add_to_other, "primary")
+        foot = row(
+            button("Cancel", cancel), button("Start again", again), self._everyone, STRETCH,
+            self.save, self._other,
+        )  # fmt: skip
+        parts = self.title, self.summary, self.warning, self.samples, self.problem, foot
+        self.setLayout(column(*parts, margin=MARGIN, gap=8))
+
+    @property
+    def main(self) -> QPushButton:
+        return self.save if self._other.isHidden() else self._other
+
+    def show_review(self, review: Review, enrolment: Enrolment) -> None:
+        self.review, draft, other = review, review.draft, review.lookalike
+        if self.samples.samples != enrolment.draft.samples:
+            self.samples.show_samples(enrolment.draft.samples, enrolment.left_out)
+        name = short(draft.name, 40)
+        self.title.setText(f"{plural(len(draft.samples), 'sample')} of {name}")
+        summary = "Click a picture to leave it out. Nothing is stored until you save."
+        self.summary.setText(
+            " ".join(filter(None, [summary, review.advice, notes_in_brief(enrolment)]))
+        )
+        self.summary.setToolTip(plain_tip("\n".join(enrolment.notes[:30])))
+        warnings = {
+            f"{name} was deleted meanwhile.": review.deleted,
+            f"This doesn't look like {name}."
+            if draft.person
+            else "These show different people.": review.doubt,
+            f"This looks like {other and short(other.name, 40)}, who is already enrolled.": other,
+        }
+        self.warning.setText(" ".join(text for text, applies in warnings.items() if applies))
+        self.warning.setVisible(bool(self.warning.text()))
+        self.problem.setVisible(bool(self.problem.text()))
+        self._everyone.setText(f"Name all {len(enrolment.groups)} people…")
+        self._everyone.setVisible(len(enrolment.groups) > 1)
+        self._offer_saves(review)
+
+    def _offer_saves(self, review: Review) -> None:
+        draft, other = review.draft, review.lookalike
+        is_new = review.deleted or not draft.person
+        # More of someone who is enrolled is theirs, even if they also resemble another.
+        duplicate = other is not None and (is_new or review.doubt is not None)
+        self._other.setText(literal(f"Add to {short(other.name)}") if other else "")
+        self._other.setVisible(duplicate)
+        if review.doubt:
+            self.save.setText("Save anyway…")
+        else:
+            plainly = not (duplicate or review.deleted)
+            self.save.setText("Save and try it" if plainly else "Save as a new person")
+        restyle(self.save, role="" if duplicate or review.doubt else "primary")
+        for each in (self.save, self._other):
+            each.setEnabled(bool(draft.takes))
+
+
+def notes_in_brief(enrolment: Enrolment) -> str:
+    first, more = enrolment.notes[:1], len(enrolment.notes) - 1
+    return " ".join(first + [f"({plural(more, 'more note')}: point here.)"] * (more > 0))

@@ -1,0 +1,80 @@
+"""Samples that are not saved yet. A click leaves one out, and another puts it back."""
+
+from collections.abc import Sequence, Set
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen, QTransform
+from PySide6.QtWidgets import (
+    QListView,
+    QListWidget,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+)
+
+from app.gui.theme import colours
+from models.faces.samples import Sample
+
+Index = QModelIndex | QPersistentModelIndex
+GAP = 8
+
+
+class UnsavedSamples(QListWidget):
+    def __init__(self, side: int) -> None:
+        super().__init__()
+        self.samples: Sequence[Sample] = ()
+        self.setProperty("role", "bare")
+        self.setAccessibleName("Samples; select those to leave out")
+        self.setViewMode(QListView.ViewMode.IconMode)
+        self.setResizeMode(QListView.ResizeMode.Adjust)
+        self.setMovement(QListView.Movement.Static)
+        self.setSelectionMode(QListView.SelectionMode.MultiSelection)
+        self.setSelectionRectVisible(False)
+        self.setUniformItemSizes(True)
+        self.setItemDelegate(_SamplePainter(self, side))
+
+    @property
+    def left_out(self) -> frozenset[Sample]:
+        return frozenset(self.samples[index.row()] for index in self.selectedIndexes())
+
+    def show_samples(self, samples: Sequence[Sample], left_out: Set[Sample] = frozenset()) -> None:
+        self.blockSignals(True)
+        self.clear()
+        self.samples = samples
+        self.addItems([f"Sample {number + 1}" for number in range(len(samples))])
+        for place, sample in enumerate(samples):
+            self.item(place).setSelected(sample in left_out)
+        self.blockSignals(False)
+
+
+class _SamplePainter(QStyledItemDelegate):
+    def __init__(self, view: UnsavedSamples, side: int) -> None:
+        super().__init__(view)
+        self._view, self._side = view, side
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(self._side + GAP, self._side + GAP)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        area = QRectF(option.rect.left() + 1, option.rect.top() + 1, self._side, self._side)
+        image = QImage.fromData(self._view.samples[index.row()].jpeg)
+        brush, scale = QBrush(image), self._side / max(1, image.width())
+        brush.setTransform(QTransform(scale, 0, 0, scale, area.left(), area.top()))
+        left_out, theme = bool(option.state & QStyle.StateFlag.State_Selected), colours()
+        focused = option.state & QStyle.StateFlag.State_HasFocus
+        painter.save()
+        painter.setRenderHints(
+            QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+        )
+        painter.setPen(QPen(QColor(theme.text), 2) if focused else Qt.PenStyle.NoPen)
+        painter.setBrush(brush)
+        painter.setOpacity(0.25 if left_out else 1)
+        painter.drawRoundedRect(area, 8, 8)
+        if left_out:
+            painter.setOpacity(1)
+            painter.setPen(QPen(QColor(theme.warning), 3, c=Qt.PenCapStyle.RoundCap))
+            inset = self._side / 3
+            cross = area.adjusted(inset, inset, -inset, -inset)
+            painter.drawLine(cross.topLeft(), cross.bottomRight())
+            painter.drawLine(cross.topRight(), cross.bottomLeft())
+        painter.restore()

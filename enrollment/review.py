@@ -1,0 +1,89 @@
+"""What there is to tell the user about samples that are not saved yet."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+import numpy as np
+
+from core.arrays import Floats
+from enrollment.coverage import FEWEST_PARTS, THIN, directions
+from enrollment.draft import Draft
+from enrollment.one_person import lookalike, most_typical
+from models.engines.engine import Engine
+from models.faces.samples import Sample, Take
+from models.gallery.gallery import Person
+from models.gallery.snapshot import Snapshot
+
+SHOWN = 2  # pictures of each side of a doubt
+
+
+class People(Protocol):
+    """What an enrolment needs of the workspace."""
+
+    @property
+    def engine(self) -> Engine: ...
+    @property
+    def snapshot(self) -> Snapshot | None: ...
+    @property
+    def people(self) -> Sequence[Person]: ...
+    def find(self, name: str) -> Person | None: ...
+    def faces(self, person: str) -> Floats: ...
+    def sample(self, sample: int) -> Sample | None: ...
+    def save_all(self, drafts: Sequence[Draft]) -> str: ...
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Faces that clearly differ, and are meant for one name."""
+
+    name: str
+    known: Sequence[Sample]
+    offered: Sequence[Sample]
+
+
+@dataclass(frozen=True)
+class Review:
+    """A draft as things stand in the gallery."""
+
+    draft: Draft
+    deleted: bool  # its person has been, since the enrolment began
+    doubt: Doubt | None
+    lookalike: Person | None
+
+    @property
+    def advice(self) -> str:
+        """How a new person could be known better."""
+        faces = [sample.face for sample in self.draft.samples]
+        if self.draft.person or not faces:
+            return ""
+        if any(face.pose for face in faces) and len(directions(faces)) < FEWEST_PARTS:
+            return "The head hardly turns, so a recording with head turns will help."
+        return "That is few, so recording more later will help." if len(faces) < THIN else ""
+
+
+def enrolled(people: People, person: str | None) -> Person | None:
+    return next((each for each in people.people if each.id == person), None)
+
+
+def addressed(draft: Draft, people: People) -> Draft:
+    """With its person's present name, or the id of whoever has its name by now."""
+    person = enrolled(people, draft.person) if draft.person else people.find(draft.name)
+    return replace(draft, name=person.name, person=person.id) if person else draft
+
+
+def review(draft: Draft, people: People) -> Review:
+    draft, snapshot = addressed(draft, people).under(people.engine), people.snapshot
+    person, doubt = enrolled(people, draft.person), None
+    if take := draft.misfit(people.faces(person.id) if person else draft.faces[:0]):
+        portrait = people.sample(person.portrait) if person else None
+        doubt = Doubt(
+            draft.name, [portrait] if portrait else _typical(draft.takes[0]), _typical(take)
+        )
+    other = lookalike(draft.faces, snapshot, besides=draft.person) if snapshot else None
+    return Review(draft, bool(draft.person and not person), doubt, enrolled(people, other))
+
+
+def _typical(take: Take) -> list[Sample]:
+    seen = [(each, ys[0]) for each, ys in zip(take.samples, take.vectors, strict=True) if len(ys)]
+    return [seen[row][0] for row in most_typical(np.array([y for _, y in seen]), SHOWN)]
