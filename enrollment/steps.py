@@ -14,7 +14,7 @@ from enrollment.recorder import Recorder
 from enrollment.review import Doubt, People, Review, addressed, review
 from models.faces.samples import Sample
 from models.gallery.gallery import Person
-from models.gallery.names import clean_name, name_key
+from models.gallery.names import checked_name, name_key
 
 MOST_GROUPS = 60
 FACES_THAT_CHOOSE = 3
@@ -43,7 +43,7 @@ class Enrolment:
         """It is of the enrolled `person`, or of whoever has the `name` now, or of someone new."""
         self._people = people
         self.step = Step.NAMING
-        self.draft = addressed(Draft(people.engine, name and clean_name(name), person), people)
+        self.draft = addressed(Draft(people.engine, name and checked_name(name), person), people)
         self._known = people.faces(self.draft.person) if self.draft.person else self.draft.faces
         self.groups: list[Group] = []
         self.notes: list[str] = []

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import click
 
+from app.cli.commands.opening import opened
 from app.cli.terminal import ProgressBar, say, tell
 from app.sources.kinds import Source, expand_source, person_folders
 from app.sources.saved import NamedSource, find_camera, named_source
@@ -13,30 +14,27 @@ from enrollment.draft import Draft
 from enrollment.guide import SECONDS
 from enrollment.one_person import DifferentPeople, lookalike
 from enrollment.review import addressed
-from models.folders import home_folder
-from models.gallery.names import clean_name
+from models.gallery.names import checked_name
 
 
 def enroll_person(
     name: str, texts: Sequence[str], seconds: float, liveness: bool | None, yes: bool
 ) -> None:
-    name = clean_name(name)
-    with Workspace(home_folder()) as workspace, ProgressBar() as progress:
+    name = checked_name(name)
+    with opened(started=True) as workspace, ProgressBar() as progress:
         sources = [each for text in texts for each in _named(workspace, text)]
         if liveness is not None:
             sources = [each._replace(liveness=liveness) for each in sources]
-        workspace.start(progress, tell)
         _enrol(workspace, name, sources, progress, yes, seconds)
 
 
 def enroll_folders(folder: Path, liveness: bool | None, yes: bool) -> None:
     folders, failed = person_folders(folder), False
-    with Workspace(home_folder()) as workspace, ProgressBar() as progress:
-        workspace.start(progress, tell)
+    with opened(started=True) as workspace, ProgressBar() as progress:
         for each in folders:
             try:
                 sources = _as_named(expand_source(str(each)), liveness)
-                _enrol(workspace, clean_name(each.name), sources, progress, yes)
+                _enrol(workspace, checked_name(each.name), sources, progress, yes)
             except StablefaceError as error:
                 tell(f"{each.name} was not enrolled. {error}")
                 failed = True
