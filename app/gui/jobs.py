@@ -1,15 +1,15 @@
-"""Work for a Workspace, done in order on its own thread. Results come back on the GUI thread."""
+"""Work on other threads, whose results come back on the GUI thread."""
 
-import queue
-import threading
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from app.crashes import explain
-from app.workspace.workspace import Workspace
+from core.progress import Progress
 
 T = TypeVar("T")
 
@@ -18,36 +18,31 @@ class Cancelled(Exception):
     pass
 
 
+@dataclass(eq=False)
 class Job:
-    def __init__(
-        self,
-        work: Callable[[Workspace], Any],
-        done: Callable[[Any], object],
-        failed: Callable[[str], object],
-    ) -> None:
-        self.work, self.done, self.failed = work, done, failed
-        self.cancelled = False
+    done: Callable[[Any], object]
+    failed: Callable[[str], object]
+    stopped: Callable[[], object] | None = None  # told when the user cancels it
+    cancelled: bool = False
 
     def cancel(self) -> None:
-        """The work stops at its next report of progress, and neither callback is called."""
+        """The work stops at its next report of progress, and no callback is called."""
         self.cancelled = True
 
 
 class Jobs(QObject):
+    """With one thread, jobs are done in order."""
+
     progressed = Signal(object, str, float)  # the job, what it does, and the share that is done
     ended = Signal(object)
-    failed = Signal(str)  # for jobs that don't handle that themselves
     _returned = Signal(object, object)
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, name: str, threads: int = 1) -> None:
         super().__init__()
-        self._workspace = workspace
-        self._queue: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
-        self._unfinished: set[Job] = set()
-        self._closing = False
+        self._pool = ThreadPoolExecutor(threads, f"stableface-{name}")
+        self._unfinished: dict[Job, Future[None]] = {}
+        self._closed = False
         self._returned.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
-        self._thread = threading.Thread(target=self._run, name="stableface-jobs", daemon=True)
-        self._thread.start()
 
     @property
     def idle(self) -> bool:
@@ -55,43 +50,45 @@ class Jobs(QObject):
 
     def submit(
         self,
-        work: Callable[[Workspace], T],
-        done: Callable[[T], object] = lambda result: None,
-        failed: Callable[[str], object] | None = None,
+        work: Callable[[Progress], T],
+        done: Callable[[T], object],
+        failed: Callable[[str], object],
+        stopped: Callable[[], object] | None = None,
     ) -> Job:
-        job = Job(work, done, failed or self.failed.emit)
-        self._unfinished.add(job)
-        self._queue.put(job)
+        job = Job(done, failed, stopped)
+        if not self._closed:
+            self._unfinished[job] = self._pool.submit(self._run, job, work)
         return job
 
-    def close(self, wait: float) -> None:
-        """Short jobs that are waiting, such as a save, still run. Long ones stop."""
-        self._closing = True
-        self._queue.put(None)
-        self._thread.join(wait)
+    def cancel_all(self) -> None:
+        for job in self._unfinished:
+            job.cancel()
 
-    def _run(self) -> None:
-        while job := self._queue.get():
-            self._workspace.progress = partial(self._report, job)
-            outcome: Callable[[], object] | None = None
-            try:
-                if not job.cancelled:
-                    outcome = partial(job.done, job.work(self._workspace))
-            except Cancelled:
-                pass
-            except Exception as error:
-                outcome = partial(job.failed, explain(error))
-            self._returned.emit(job, outcome)
-        self._workspace.close()
+    def close(self, seconds: float | None) -> None:
+        """Waits that long for the jobs that are left, whose callbacks are no longer called."""
+        self._closed = True
+        self._pool.shutdown(wait=False)
+        wait(self._unfinished.values(), seconds)
+
+    def _run(self, job: Job, work: Callable[[Progress], object]) -> None:
+        outcome: Callable[[], object] | None = None
+        try:
+            if not job.cancelled:
+                outcome = partial(job.done, work(partial(self._report, job)))
+        except Cancelled:
+            pass
+        except Exception as error:
+            outcome = partial(job.failed, explain(error))
+        self._returned.emit(job, outcome)
 
     def _report(self, job: Job, what: str, done: float, total: float) -> None:
-        if job.cancelled or self._closing:
+        if job.cancelled:
             raise Cancelled
         self.progressed.emit(job, what, done / total if total else 0)
 
     def _deliver(self, job: Job, outcome: Callable[[], object] | None) -> None:
-        self._unfinished.discard(job)
-        if not self._closing:
+        del self._unfinished[job]
+        if not self._closed:
             self.ended.emit(job)
             if outcome and not job.cancelled:
                 outcome()

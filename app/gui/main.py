@@ -2,20 +2,25 @@
 
 import signal
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
 from app.crashes import explain
+from app.gui.instance import Instance
 from app.gui.session import Session
 from app.gui.theme import follow_system_theme
 from app.gui.window import Window
-from app.sources.kinds import LiveSource
+from app.sources.kinds import Camera, LiveSource, Photo, Stream, Video, parse_source
+from app.workspace.settings import load_settings
+from core.errors import StablefaceError
 
 
 def prepare(application: QApplication) -> None:
     application.setApplicationName("Stableface")
     application.setDesktopFileName("stableface")
+    application.setQuitOnLastWindowClosed(False)  # it may have closed to the tray
     font = application.font()
     font.setPointSizeF(max(10, font.pointSizeF()))
     application.setFont(font)
@@ -23,18 +28,56 @@ def prepare(application: QApplication) -> None:
     sys.setswitchinterval(0.001)  # painting must not wait 5 ms each time for a worker's GIL
 
 
-def run(home: Path, source: LiveSource | None, demo: bool = False) -> None:
+def open_window(
+    home: Path, source: LiveSource | None, demo: bool = False, hidden: bool = False
+) -> Window:
+    session, geometry = Session(home, demo), ""
+    window = Window(session)
+    with suppress(StablefaceError):  # the session names the mistake, once there is a window
+        geometry = load_settings(home).geometry
+    window.place(geometry)
+    window.tray.show()
+    if not hidden:
+        window.show()
+    elif not window.tray.isSystemTrayAvailable():
+        window.showMinimized()  # a camera is never on with no sign of it
+    session.open(source)
+    return window
+
+
+def run(home: Path, source: LiveSource | None, demo: bool = False, hidden: bool = False) -> None:
     application = QApplication(["stableface"])
     prepare(application)
-    session = Session(home, demo)
-    window = Window(session)
-    sys.excepthook = lambda kind, error, trace: session.say(explain(error))
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: application.exit())
-    window.show()
-    session.open(source)
+    instance = Instance(home)
+    if not instance.claim(_as_text(source)):
+        return
+    window = open_window(home, source, demo, hidden)
+    instance.called.connect(lambda text: _take_over(window, text))
+    window.left.connect(application.exit)
+    sys.excepthook = lambda kind, error, trace: window.session.warn(explain(error))
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        if number := getattr(signal, name, None):
+            signal.signal(number, lambda *_: application.exit())
     try:
         application.exec()
     finally:
-        window.hide()
-        session.close()
+        window.leave()
+        window.session.close()
+        instance.release()
+
+
+def _as_text(source: LiveSource | None) -> str:
+    match source:
+        case Camera():
+            return str(source.index)
+        case Stream():
+            return source.url
+        case Video():
+            return str(source.path.absolute())
+    return ""
+
+
+def _take_over(window: Window, text: str) -> None:
+    window.come_forward()
+    if text and not isinstance(source := parse_source(text), Photo):
+        window.session.sources.use(source)

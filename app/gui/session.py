@@ -1,202 +1,258 @@
-"""The window's connection to the Qt-free state: it owns the threads, and signals what changes."""
+"""The Workspace and the Monitor as Qt sees them: signals for their changes, jobs for their work."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from enum import Enum, auto
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from app.gui.jobs import Job, Jobs
-from app.live.loop import LiveLoop, LiveView
-from app.live.recogniser import SeenFace
-from app.sources.cameras import ask_for_permission
+from app.gui.sources import Sources
+from app.live.destinations.desktop import notify_through_system
+from app.live.destinations.dispatcher import Dispatcher
+from app.live.events import Event
+from app.live.monitor import Monitor, View
+from app.live.seen import SeenFace
 from app.sources.feed import Feed
-from app.sources.kinds import Camera, LiveSource
-from app.sources.recall import recall, remember
-from app.workspace.settings import Settings, change_settings, load_settings
-from app.workspace.startup import FELL_BACK
-from app.workspace.workspace import Contents, Workspace
+from app.sources.kinds import LiveSource
+from app.workspace.settings import Settings
+from app.workspace.workspace import Changed, Workspace
+from core.progress import Progress
 from models.engines.engine import Engine
-from models.gallery.change import Change
+from models.gallery.gallery import Person
 
-POLL_MS = 700  # for other processes' edits, and for a camera that has gone quiet
+T = TypeVar("T")
+Failed = Callable[[str], object] | None
+
+TICK_MS = 500  # a camera that has gone quiet sends no signal
 STALE_SECONDS, CLOSING_SECONDS = 1.0, 2.0
 
 
-def _nothing(workspace: Workspace) -> None:
+class Tone(Enum):
+    NOTICE = auto()
+    EDIT = auto()
+    ERROR = auto()
+
+
+def nothing(*_: object) -> None:
     pass
 
 
 class Session(QObject):
-    frame_arrived = Signal()
-    view_changed = Signal()
-    feed_changed = Signal()
-    contents_changed = Signal()
+    changed = Signal()  # the people, the engine, what can be undone, or what is wrong
     settings_changed = Signal()
+    visits_changed = Signal()
+    cameras_changed = Signal()
+    failures_changed = Signal()
+    frame_arrived = Signal(str)  # the camera's name
+    view_changed = Signal(str)
     ticked = Signal()
-    history_changed = Signal(bool)  # whether there is something to undo
-    start_failed = Signal(str)
-    fell_back = Signal(str)
-    said = Signal(str, bool)  # a message, and whether it reports something that can be undone
-    _published = Signal(object, object)
+    said = Signal(str, Tone)
+    notified = Signal(str)  # for the tray icon to show
+    # From other threads.
+    _workspace_changed = Signal(object)
+    _seen = Signal(object)
+    _opened = Signal()
 
     def __init__(self, home: Path, demo: bool = False) -> None:
         super().__init__()
         self.home, self.demo = home, demo
-        workspace = Workspace(home, download=not demo)
-        self.jobs = Jobs(workspace)
-        self.jobs.ended.connect(lambda: self.history_changed.emit(workspace.can_undo))
-        self.reads = Jobs(Workspace(home, download=False))  # so that long jobs don't hold up pages
-        self.settings = Settings()
-        self.contents, self.view = Contents(), LiveView()
-        self.engine: Engine | None = None
-        self.feed: Feed | None = None
-        self.loop: LiveLoop | None = None
+        self.workspace = Workspace(home, download=not demo)
+        self.dispatcher = Dispatcher(self.workspace, self._notify)
+        self.monitor = Monitor(
+            self.workspace,
+            on_view=self._seen.emit,
+            on_event=self.dispatcher.send,
+            on_trouble=lambda camera, message: self.warn(f"{camera}: {message}"),
+            keep_samples=True,
+        )
+        # Apart, so that nothing quick waits behind something slow.
+        self.long_jobs, self.scans = Jobs("work", threads=2), Jobs("scans")
+        self._reads, self._edits, self._saves = Jobs("reads", 3), Jobs("edits"), Jobs("settings")
+        self.sources = Sources(self)
+        self.failures = dict(self.dispatcher.failures)
+        self.has_tray = False
+        self.opened, self.start_error = False, ""
         self.starting: Job | None = None
-        self.last_first: Callable[[Workspace], object] = _nothing  # for trying again
-        self._polling = self._source_chosen = False
-        for each in (self.jobs, self.reads):
-            each.failed.connect(self.say)
-        self._published.connect(self._show)
-        self._timer = QTimer(self, interval=POLL_MS)
-        self._timer.timeout.connect(self._poll)
+        self.last_first: Callable[[Progress], object] = nothing  # for trying again
+        self._views: dict[str, View] = {}
+        self._unsubscribe = self.workspace.subscribe(self._workspace_changed.emit)
+        self._workspace_changed.connect(self._pass_on, Qt.ConnectionType.QueuedConnection)
+        self._seen.connect(self._show)
+        self._opened.connect(self._resume)
+        self.cameras_changed.connect(self._drop_views)
+        self._timer = QTimer(self, interval=TICK_MS)
+        self._timer.timeout.connect(self._tick)
 
     def open(self, source: LiveSource | None) -> None:
-        def resume(saved: tuple[Settings, LiveSource | None]) -> None:
-            self._use_settings(saved[0])
-            if not self._source_chosen:
-                self._connect(saved[1])
-
-        if source:
-            self.use_source(source)
-        self.reads.submit(lambda _: (found := load_settings(self.home), recall(found)), resume)
+        self.sources.use(source)
         self.start()
         self._timer.start()
 
-    def close(self) -> None:
-        self._timer.stop()
-        threads = [each for each in (self.feed, self.loop) if each]
-        for each in threads:
-            each.stop()
-        for jobs in (self.jobs, self.reads):
-            jobs.close(CLOSING_SECONDS)
-        for each in threads:
-            each.stop(wait=0.5 if each is self.feed else CLOSING_SECONDS)
-        self.feed = self.loop = None
+    def start(self, first: Callable[[Progress], object] = nothing) -> None:
+        """Get recognition ready, after `first` has done what it can to make that possible."""
 
-    @property
-    def faces(self) -> tuple[SeenFace, ...]:
-        """None while recognition is held up: an old name could sit on a new face."""
-        return (
-            self.view.faces if self.feed and self.feed.now - self.view.time < STALE_SECONDS else ()
-        )
+        def prepare(progress: Progress) -> None:
+            if not self.opened:
+                self.workspace.open(progress)
+                self._opened.emit()  # the cameras needn't wait for the engine
+            first(progress)
+            self.workspace.start(progress)
 
-    def say(self, message: str) -> None:
-        self.said.emit(message, False)
-
-    def start(self, first: Callable[[Workspace], object] = _nothing) -> None:
-        """Get the engine ready, after `first` has done what it can to make that possible."""
-
-        def work(workspace: Workspace) -> Engine:
-            first(workspace)
-            return workspace.start(lambda missing: self.fell_back.emit(FELL_BACK))
-
-        def done(engine: Engine) -> None:
-            self.engine, self.starting = engine, None
-            self._restart_loop()
-            self.refresh()
-            self.jobs.submit(Workspace.warm_up)
+        def end(error: str = "") -> None:
+            self.starting, self.start_error = None, error
+            self.changed.emit()
 
         if self.starting:
             self.starting.cancel()
-        self.last_first = first
-        self.starting = self.jobs.submit(work, done, self.start_failed.emit)
+        cancelled = "" if self.engine else "Setting up was cancelled."
+        self.last_first, self.start_error = first, ""
+        self.starting = self.run(prepare, lambda _: end(), end, lambda: end(cancelled))
+        self.changed.emit()
 
-    def use_source(self, source: LiveSource | None) -> None:
-        self._source_chosen = True
-        self._connect(source)
-        self.reads.submit(lambda _: remember(self.home, source), self._use_settings)
+    def close(self) -> None:
+        """Edits and settings that are under way are saved. Other work stops."""
+        self._timer.stop()
+        self._unsubscribe()
+        self.sources.close()
+        for jobs in (self.long_jobs, self.scans, self._reads):
+            jobs.cancel_all()
+        self.monitor.close_all(CLOSING_SECONDS)
+        self._edits.close(None)
+        for jobs in (self._saves, self.long_jobs, self.scans, self._reads):
+            jobs.close(CLOSING_SECONDS)
+        self.dispatcher.close()
+        self.workspace.close()
 
-    def change_settings(self, **changes: Any) -> None:
-        self._use_settings(replace(self.settings, **changes))
-        self.reads.submit(lambda _: change_settings(self.home, **changes), self._use_settings)
+    @property
+    def settings(self) -> Settings:
+        return self.workspace.settings
+
+    @property
+    def people(self) -> Sequence[Person]:
+        return self.workspace.people
+
+    @property
+    def engine(self) -> Engine | None:
+        """The one that names the faces."""
+        return snapshot.engine if (snapshot := self.workspace.snapshot) else None
+
+    @property
+    def cameras(self) -> list[str]:
+        return list(self.monitor.feeds)
+
+    @property
+    def selected(self) -> str | None:
+        return self.sources.selected
+
+    def select(self, camera: str) -> None:
+        self.sources.select(camera)
+
+    def feed(self, camera: str | None) -> Feed | None:
+        return self.monitor.feeds.get(camera or "")
+
+    def view(self, camera: str | None) -> View | None:
+        """None while recognition is held up: an old name could sit on a new face."""
+        feed, view = self.feed(camera), self._views.get(camera or "")
+        return view if feed and view and 0 <= feed.now - view.frame.time < STALE_SECONDS else None
+
+    def faces(self, camera: str | None) -> tuple[SeenFace, ...]:
+        return view.faces if (view := self.view(camera)) else ()
+
+    @property
+    def idle(self) -> bool:
+        return all(jobs.idle for jobs in (self.long_jobs, self._reads, self._edits, self._saves))
+
+    def read(
+        self, work: Callable[[], T], done: Callable[[T], object], failed: Failed = None
+    ) -> Job:
+        return self._reads.submit(lambda _: work(), done, failed or self.warn)
+
+    def run(
+        self,
+        work: Callable[[Progress], T],
+        done: Callable[[T], object],
+        failed: Failed = None,
+        cancelled: Callable[[], object] | None = None,
+    ) -> Job:
+        """Long work, whose progress the window shows."""
+        return self.long_jobs.submit(work, done, failed or self.warn, cancelled)
 
     def edit(
         self,
-        description: str,
-        change: Callable[[Workspace], Change],
-        done: Callable[[], object] = lambda: None,
-        failed: Callable[[str], object] | None = None,
-    ) -> None:
-        def finished(_: None) -> None:
-            self.refresh()
-            self.said.emit(description, True)
-            done()
+        work: Callable[[], str],
+        done: Callable[[], object] | None = None,
+        failed: Failed = None,
+    ) -> Job:
+        """`work` returns the sentence that describes it."""
 
-        self.jobs.submit(lambda workspace: workspace.edit(description, change), finished, failed)
+        def finished(sentence: str) -> None:
+            self.edited(sentence)
+            if done:
+                done()
+
+        return self._edits.submit(lambda _: work(), finished, failed or self.warn)
 
     def undo(self) -> None:
-        self.jobs.submit(Workspace.undo, self.changed)
+        self._edits.submit(lambda _: self.workspace.undo(), self.say, self.warn)
 
-    def changed(self, message: str) -> None:
-        self.refresh()
-        self.say(message)
+    def redo(self) -> None:
+        self._edits.submit(lambda _: self.workspace.redo(), self.say, self.warn)
 
-    def refresh(self) -> None:
-        known, self._polling = self.contents, True
-        self.reads.submit(
-            lambda workspace: (workspace.contents(known), load_settings(self.home)),
-            self._refreshed,
-            self._refresh_failed,
-        )
+    def configure(
+        self, work: Callable[[], T], done: Callable[[T], object] = nothing, failed: Failed = None
+    ) -> None:
+        """Work that changes the settings, in order."""
 
-    def _refreshed(self, found: tuple[Contents, Settings]) -> None:
-        contents, settings = found
-        self._polling = False
-        if self.reads.idle:  # or else a newer choice may be on its way to the file
-            self._use_settings(settings)
-        if contents.revision != self.contents.revision:
-            self.contents = contents
-            self.contents_changed.emit()
+        def refused(message: str) -> None:
+            (failed or self.warn)(message)
+            self.settings_changed.emit()  # controls go back to what is in force
 
-    def _refresh_failed(self, message: str) -> None:
-        self._polling = False
-        if self.engine:
-            self.say(message)
+        self._saves.submit(lambda _: work(), done, refused)
 
-    def _poll(self) -> None:
-        if not self._polling:
-            self.refresh()
-        self.ticked.emit()
+    def change_settings(self, **changes: Any) -> None:
+        self.configure(lambda: self.workspace.change_settings(**changes))
 
-    def _use_settings(self, settings: Settings) -> None:
-        if settings != self.settings:
-            self.settings = settings
+    def say(self, message: str) -> None:
+        self.said.emit(message, Tone.NOTICE)
+
+    def edited(self, sentence: str) -> None:
+        self.said.emit(sentence, Tone.EDIT)
+
+    def warn(self, message: str) -> None:
+        self.said.emit(message, Tone.ERROR)
+
+    def _notify(self, event: Event) -> None:
+        if self.has_tray:
+            self.notified.emit(event.sentence)
+        else:
+            notify_through_system(event)
+
+    def _resume(self) -> None:
+        if not self.opened and self._timer.isActive():  # it may have been closed meanwhile
+            self.opened = True
+            self.workspace.follow()
+            self.sources.resume()
+            self.changed.emit()
+
+    def _pass_on(self, what: Changed) -> None:
+        if what & Changed.SETTINGS:
             self.settings_changed.emit()
+        if what & Changed.VISITS:
+            self.visits_changed.emit()
+        if what & ~(Changed.SETTINGS | Changed.VISITS):
+            self.changed.emit()
 
-    def _connect(self, source: LiveSource | None) -> None:
-        if self.feed:
-            self.feed.stop()
-        if isinstance(source, Camera):
-            ask_for_permission(source)
-        self.feed = Feed(source, self.frame_arrived.emit) if source else None
-        self._restart_loop()
+    def _show(self, view: View) -> None:
+        self._views[view.camera] = view
+        self.view_changed.emit(view.camera)
 
-    def _restart_loop(self) -> None:
-        if self.loop:
-            self.loop.stop()
-        self.loop, self.view = None, LiveView()
-        if self.engine and (feed := self.feed):
-            self.loop = LiveLoop(
-                self.home, self.engine, feed, lambda view: self._published.emit(feed, view)
-            )
-        self.feed_changed.emit()
-        self.view_changed.emit()
+    def _drop_views(self) -> None:
+        self._views = {name: view for name in self.cameras if (view := self.view(name))}
 
-    def _show(self, feed: Feed, view: LiveView) -> None:
-        if feed is self.feed:
-            self.view = view
-            self.view_changed.emit()
-            if view.trouble:
-                self.say(view.trouble)
+    def _tick(self) -> None:
+        if (failures := dict(self.dispatcher.failures)) != self.failures:
+            self.failures = failures
+            self.failures_changed.emit()
+        self.ticked.emit()

@@ -94,10 +94,10 @@ QComboBox::drop-down, QDateEdit::drop-down {{ border: none; width: 26px; }}
 QComboBox::down-arrow, QDateEdit::down-arrow, QPushButton::menu-indicator {{
     image: url("{assets}/chevron.svg"); width: 14px; height: 14px;
 }}
-QCheckBox::indicator, QRadioButton::indicator {{
+QCheckBox::indicator, QTableView::indicator, QRadioButton::indicator {{
     background: {card}; border: 1px solid {muted}; border-radius: 3px; width: 14px; height: 14px;
 }}
-QCheckBox::indicator:checked {{
+QCheckBox::indicator:checked, QTableView::indicator:checked {{
     image: url("{assets}/tick.svg"); border: none; width: 16px; height: 16px;
 }}
 QRadioButton::indicator {{ border-radius: 8px; }}
@@ -142,6 +142,10 @@ def colours() -> Colours:
 
 def app_icon() -> QIcon:
     return QIcon(str(ASSETS / "icon.svg"))
+
+
+def icon(name: str) -> QIcon:
+    return QIcon(str(ASSETS / f"icon-{name}.svg"))
 
 
 def restyle(widget: QWidget, **properties: object) -> None:

@@ -16,4 +16,4 @@ def window(text: str | None, hidden: bool) -> None:
     check_desktop()
     from app.gui.main import run
 
-    run(home_folder(), source)
+    run(home_folder(), source, hidden=hidden)

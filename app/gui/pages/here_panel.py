@@ -1,31 +1,61 @@
 """Who is here now, why Stableface thinks so, and what can be done about it."""
 
+from typing import NamedTuple
+
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QListWidget
 
-from app.cli.reports import in_words
+from app.gui.pages.live_corrections import Corrections
 from app.gui.session import Session
-from app.gui.widgets import dialogs
-from app.gui.widgets.basics import STRETCH, button, column, label, panel
+from app.gui.widgets.basics import (
+    STRETCH,
+    button,
+    column,
+    label,
+    literal,
+    panel,
+    row,
+    scrolling,
+    short,
+)
+from app.gui.widgets.overlay import caption
 from app.gui.widgets.stability_bars import StabilityBars
-from app.live.recogniser import SeenFace
+from app.gui.widgets.thumbnails import Thumbnails
+from app.live.seen import SeenFace
+from core.tracks.reasons import Reason
 from enrollment.guide import HINTS
-from models.faces.samples import Sample
-from models.gallery.gallery import Person
+from models.faces.quality import Flaw
 
 REFRESH_MS = 200  # figures that change with every frame can't be read
+ROWS_IN_VIEW = 4
+REASONS = {
+    None: "This face matches well enough to be named.",
+    Reason.NOBODY_ENROLLED: "Nobody is enrolled yet.",
+    Reason.NO_MATCH: "It matches nobody well enough.",
+    Reason.TOO_CLOSE: "Too close to call: it fits two people, or another face fits better.",
+    Reason.LOOKING: "A name needs a few clear looks.",
+    Reason.SPOOF: "It looks like a photo or a screen, so it gets no name. If it is a real "
+    "person, try more light, or turn the check off for this camera.",
+    Reason.REJECTED: "You took the name from this face.",
+}
+UNCHECKED = " It could be a photo: the check needs a colour picture and its network."
+
+
+class InView(NamedTuple):
+    camera: str
+    face: SeenFace
 
 
 class HerePanel(QFrame):
-    selected = Signal(object)  # a track, or None
-    enrol_wanted = Signal(object)  # samples of the face to enrol
+    selected = Signal(str, int)  # a camera and a track
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, thumbnails: Thumbnails) -> None:
         super().__init__()
         self._session = session
-        self._faces: list[SeenFace] = []
+        self._in_view: list[InView] = []
+        self.corrections = Corrections(self, session, thumbnails)
         self.setProperty("role", "card")
-        self.setFixedWidth(270)
+        self.setFixedWidth(276)
         self.list = QListWidget()
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setProperty("role", "choices")
@@ -33,94 +63,106 @@ class HerePanel(QFrame):
         self.list.currentRowChanged.connect(self._explain)
         self._nobody = label(role="muted")
         self.reason, self.bars = label(role="muted"), StabilityBars()
+        self._numbers = button("Show the numbers", self._toggle_numbers, "link")
+        self._why = panel(column(self.reason, self.bars, row(self._numbers, STRETCH), gap=8))
+
         self._enrol = button("Enrol this person", self._enrol_face, "primary")
-        self._this_is = button("This is…", self._ask_who)
-        self._why = panel(
-            column(label("Why", "heading"), self.reason, self.bars, self._enrol, self._this_is)
+        self._this_is = button(
+            "This is…", lambda: self.chosen and self.corrections.ask_who(*self.chosen)
         )
+        self._not = button("", lambda: self.chosen and self.corrections.reject(*self.chosen))
+        self._unchecked = button("Turn the check off for this camera", self._stop_checking)
         self._invitation = panel(
             column(
                 label("Start here", "heading"),
                 label("Stableface knows nobody yet. Enrolling takes about a minute.", "muted"),
-                button("Enrol the first person", lambda: self.enrol_wanted.emit([]), "primary"),
+                button("Enrol the first person", self._enrol_face, "primary"),
             )
         )
-        heading = label("Here now", "heading")
-        parts = heading, self._nobody, self.list, STRETCH, self._why, self._invitation
-        self.setLayout(column(*parts, margin=14))
+        middle = scrolling(column(self._nobody, self.list, self._why, STRETCH))
+        offers = row(self._enrol, self._this_is, self._not, self._unchecked, gap=6)
+        parts = label("Here now", "heading"), middle, offers, self._invitation
+        self.setLayout(column(*parts, margin=12, gap=8))
         self._timer = QTimer(self, interval=REFRESH_MS)
-        self._timer.timeout.connect(self._refresh)
+        self._timer.timeout.connect(lambda: self.isVisible() and self._refresh())
         self._timer.start()
         self._refresh()
 
     @property
-    def face(self) -> SeenFace | None:
+    def chosen(self) -> InView | None:
         index = self.list.currentRow()
-        return self._faces[index] if 0 <= index < len(self._faces) else None
+        return self._in_view[index] if 0 <= index < len(self._in_view) else None
 
-    def select(self, track: int | None) -> None:
-        tracks = [face.track for face in self._faces]
-        self.list.setCurrentRow(tracks.index(track) if track in tracks else 0)
+    def select(self, camera: str, track: int) -> None:
+        places = [(each.camera, each.face.track) for each in self._in_view]
+        self.list.setCurrentRow(places.index((camera, track)) if (camera, track) in places else 0)
 
     def _refresh(self) -> None:
-        chosen = self.face
-        self._faces = sorted(self._session.faces, key=lambda face: face.track)
-        while self.list.count() > len(self._faces):
+        if any(offer.isDown() for offer in (self._enrol, self._this_is, self._not)):
+            return  # a click must act on the face that it began on
+        session, chosen = self._session, self.chosen
+        cameras = [each for each in session.cameras if session.sources.alone in (None, each)]
+        self._in_view = [
+            InView(camera, face)
+            for camera in cameras
+            for face in sorted(session.faces(camera), key=lambda face: face.track)
+        ]
+        while self.list.count() > len(self._in_view):
             self.list.takeItem(self.list.count() - 1)
-        self.list.addItems([""] * (len(self._faces) - self.list.count()))
-        for index, face in enumerate(self._faces):
-            self.list.item(index).setText(f"\u200e{in_words(face)}")
-        self.select(chosen.track if chosen else None)
-        self.list.setVisible(bool(self._faces))
-        looking = self._session.feed is None or self._session.view.time
+        self.list.addItems([""] * (len(self._in_view) - self.list.count()))
+        for index, (camera, face) in enumerate(self._in_view):
+            sure = f"\u200e ({face.percent})" * (face.name is not None)
+            where = f" · {camera}" * (len(cameras) > 1)
+            self.list.item(index).setText(f"\u200e{caption(face)}{sure}{where}")
+        self.select(*((chosen.camera, chosen.face.track) if chosen else ("", 0)))
+        rows = min(ROWS_IN_VIEW, self.list.count())
+        self.list.setFixedHeight(rows * self.list.sizeHintForRow(0))
+        self.list.setVisible(bool(rows))
+        looking = not cameras or any(session.view(camera) for camera in cameras)
         self._nobody.setText("Nobody is in view." if looking else "Not looking for faces yet.")
-        self._nobody.setVisible(not self._faces)
+        self._nobody.setVisible(not rows)
         self._explain()
 
     def _explain(self) -> None:
-        face, people = self.face, self._session.contents.people
-        self._why.setVisible(face is not None and bool(people))
-        self._invitation.setVisible(not people)
-        self.selected.emit(face.track if face else None)
-        if face is None:
-            return
-        self.bars.show_scores(face.closest, face.threshold)
-        self.reason.setText(_reason(face))
+        chosen, anyone = self.chosen, bool(self._session.people)
+        spoof = chosen is not None and chosen.face.reason is Reason.SPOOF
+        named = chosen is not None and chosen.face.name is not None
+        self._why.setVisible(chosen is not None and (anyone or spoof))
+        self._invitation.setVisible(self._session.opened and not anyone and not spoof)
         for offer in (self._enrol, self._this_is):
-            offer.setVisible(face.name is None)
+            offer.setVisible(chosen is not None and anyone and not named and not spoof)
+        self._not.setVisible(named)
+        self._unchecked.setVisible(spoof)
+        if chosen is None:
+            return
+        face = chosen.face
+        self.selected.emit(chosen.camera, face.track)
+        closest = [] if spoof else [(match.name, match.stability) for match in face.closest]
+        self.bars.show_scores(closest, face.threshold)
+        self._numbers.setVisible(bool(closest))
+        self.reason.setText(_reason(face))
+        self._not.setText(literal(f"Not {short(face.name or '')}"))
+
+    def _toggle_numbers(self) -> None:
+        self.bars.numbers = not self.bars.numbers
+        self._numbers.setText(f"{'Hide' if self.bars.numbers else 'Show'} the numbers")
+        self._explain()
 
     def _enrol_face(self) -> None:
-        if (face := self.face) and (loop := self._session.loop):
-            self._session.reads.submit(lambda _: loop.samples(face.track), self.enrol_wanted.emit)
+        if chosen := self.chosen:
+            self._session.select(chosen.camera)
+        samples = self._session.monitor.samples(chosen.camera, chosen.face.track) if chosen else []
+        self.corrections.enrol_wanted.emit(samples)
 
-    def _ask_who(self) -> None:
-        """The samples are taken now: by the time of the answer, somebody else may stand there."""
-        session, face, loop, feed = self._session, self.face, self._session.loop, self._session.feed
-        if not (face and loop and feed):
-            return
-
-        def add(samples: list[Sample], person: Person) -> None:
-            source = feed.source.label
-            session.edit(
-                f"Added this face to {person.name}.",
-                lambda workspace: workspace.add_samples(person.name, source, samples),
+    def _stop_checking(self) -> None:
+        if chosen := self.chosen:
+            self._session.sources.change(chosen.camera, liveness=False)
+            self._session.say(
+                f"{chosen.camera} now names photos too. Its Options turn the check on."
             )
-
-        def ask(samples: list[Sample]) -> None:
-            text = "The last few seconds of this face are added to the person you choose."
-            people = session.contents.people
-            dialogs.ask_person(
-                self, "Who is this?", text, people, "Add", lambda who: add(samples, who)
-            )
-
-        session.reads.submit(lambda _: loop.samples(face.track), ask)
 
 
 def _reason(face: SeenFace) -> str:
-    if face.name is not None:
-        return "This face matches well enough to be named."
-    if face.flaw:
-        return f"The face is {face.flaw}. {HINTS[face.flaw]}."
-    if face.closest and face.closest[0][1] > face.threshold:
-        return "Too close to call: it fits two people, or another face fits better."
-    return "It matches nobody well enough."
+    if isinstance(face.reason, Flaw):
+        return f"The face is {face.reason}. {HINTS[face.reason]}."
+    return REASONS[face.reason] + UNCHECKED * face.unchecked

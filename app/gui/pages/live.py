@@ -1,4 +1,4 @@
-"""The Live page: the picture with its names, or the reason why there is none."""
+"""The Live page: the cameras in a grid with their names, or the reason why there is none."""
 
 import sys
 from datetime import datetime
@@ -6,96 +6,116 @@ from datetime import datetime
 from PySide6.QtCore import QProcess, Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from app.gui.launchers import ARGUMENTS
 from app.gui.pages.here_panel import HerePanel
+from app.gui.pages.live_playback import Playback
 from app.gui.session import Session
 from app.gui.widgets import dialogs
 from app.gui.widgets.basics import STRETCH, Placeholder, button, column, panel, row
-from app.gui.widgets.source_menu import SourceMenu
-from app.gui.widgets.video_view import FacesView
+from app.gui.widgets.camera_dialogs import add_camera, open_video
+from app.gui.widgets.camera_grid import CameraGrid
+from app.gui.widgets.thumbnails import Thumbnails
 from app.sources.annotating import save_annotated_photo
-from app.sources.feed import State
+from app.sources.cameras import list_cameras
+from app.sources.kinds import Camera
+
+MARGIN = 12
 
 
 class LivePage(QWidget):
     full_screen_wanted = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, thumbnails: Thumbnails) -> None:
         super().__init__()
         self._session = session
-        self.video, self.here = FacesView(session), HerePanel(session)
-        self.menu = SourceMenu(session, self)
+        self._devices: list[Camera] | None = None  # until they have been looked for
+        self._looking = self._picture_only = False
+        self.grid, self.playback = CameraGrid(session), Playback(session)
+        self.here = HerePanel(session, thumbnails)
         self._camera = button("Turn the camera on", self._use_camera, "primary")
-        self._stream = button("Enter the address…", self.menu.choose_stream, "primary")
-        self._demo = button("Try the demo", self._start_demo)
-        self._demo.setHidden(session.demo)
-        offers = self._camera, self._stream, button("Open a video…", self.menu.choose_file)
-        self.placeholder = Placeholder("", "", *offers, self._demo)
+        demo = button("Try the demo", self._start_demo)
+        demo.setHidden(session.demo)
+        self.placeholder = Placeholder("", "", self._camera, demo)
         self._stage = QStackedWidget()
-        for each in (self.placeholder, self.video):
+        for each in (self.placeholder, self.grid):
             self._stage.addWidget(each)
 
-        source = button("Source", lambda: None, "menu")
-        source.setMenu(self.menu)
+        self._add = button("Add a camera…", lambda: add_camera(self, session))
+        self._off = button("Camera off", self._turn_off)
         self._snapshot = button("Snapshot…", self.snapshot)
-        self._off = button("Camera off", lambda: session.use_source(None))
+        sources = self._add, button("Open a video…", self.open_video), self._off
         full_screen = button("Full screen", self.full_screen_wanted.emit)
-        self._tools = panel(row(source, self._off, STRETCH, self._snapshot, full_screen))
-        self._layout = row(column(self._stage, self._tools), self.here, margin=16, gap=14)
+        self._tools = panel(row(*sources, STRETCH, self._snapshot, full_screen, gap=6))
+        pictures = column(self._stage, self.playback, self._tools, gap=8)
+        pictures.setStretch(0, 1)
+        self._layout = row(pictures, self.here, margin=MARGIN, gap=MARGIN)
         self.setLayout(self._layout)
 
-        self.video.face_clicked.connect(self.here.select)
-        self.here.selected.connect(lambda track: setattr(self.video, "selected", track))
-        session.frame_arrived.connect(self._show_picture)
-        for signal in (session.feed_changed, session.ticked):
+        self.grid.face_clicked.connect(self.here.select)
+        self.here.selected.connect(self.grid.mark)
+        for signal in (session.cameras_changed, session.changed, session.ticked):
             signal.connect(self._refresh)
         self._refresh()
 
     def picture_only(self, only: bool) -> None:
+        self._picture_only = only
         self._tools.setHidden(only)
         self.here.setHidden(only)
-        self._layout.setContentsMargins(*[0 if only else 16] * 4)
+        self._layout.setContentsMargins(*[0 if only else MARGIN] * 4)
+        self._refresh()
+
+    def open_video(self) -> None:
+        open_video(self, self._session)
 
     def snapshot(self) -> None:
-        session = self._session
-        frame, faces = session.feed.newest if session.feed else None, session.faces
+        session, feed = self._session, self._session.feed(self._session.selected)
+        view = session.view(session.selected)
+        frame, faces = (view.frame, view.faces) if view else (feed and feed.newest, ())
         name = f"Stableface {datetime.now():%Y-%m-%d %H.%M.%S}.png"
-        if frame and (path := dialogs.file_to_save(self, "Save a snapshot", name)):
-            session.jobs.submit(
+        if frame and (path := dialogs.file_to_save(self, "Save a snapshot", name, ".jpg", ".jpeg")):
+            session.run(
                 lambda _: save_annotated_photo(path, frame.picture, faces),
                 lambda _: session.say(f"Saved {path}"),
             )
 
-    def _show_picture(self) -> None:
-        if self._stage.currentWidget() is not self.video:
-            self._refresh()
-
     def _refresh(self) -> None:
-        feed, cameras = self._session.feed, self.menu.cameras
-        showing = bool(feed and feed.newest and feed.state is not State.FAILED)
-        locked = not feed and self._session.settings.source_kind == "locked-stream"
-        self._stage.setCurrentWidget(self.video if showing else self.placeholder)
-        self._snapshot.setEnabled(showing)
-        self._off.setEnabled(feed is not None)
-        self._camera.setVisible(bool(cameras) and not feed and not locked)
-        self._stream.setVisible(locked)
-        if feed:
-            waiting = feed.state in (State.OPENING, State.SLOW)
-            self.placeholder.say("One moment" if waiting else "No picture", feed.message)
-        elif locked:
-            self.placeholder.say("The stream needs its password", "Stableface doesn't save it.")
-        elif cameras or cameras is None:
-            self.placeholder.say("The camera is off", "Nothing is being watched.")
-        else:
+        session, sources = self._session, self._session.sources
+        feed = session.feed(session.selected)
+        self._stage.setCurrentWidget(self.grid if sources.names else self.placeholder)
+        self.playback.setVisible(self.playback.feed is not None and not self._picture_only)
+        self._snapshot.setEnabled(bool(feed and feed.newest))
+        self._add.setEnabled(session.opened)
+        self._off.setVisible(bool(sources.watching))
+        self._off.setText("Cameras off" if len(sources.watching) > 1 else "Camera off")
+        if not sources.names:
+            self._say_why_empty()
+
+    def _say_why_empty(self) -> None:
+        self._camera.setVisible(bool(self._devices) and self._session.opened)
+        if self._devices == []:
             text = "Plug one in, drop a video on this window, or see the demo's generated faces."
             self.placeholder.say("No camera found", text)
-            if self.isVisible() and not self.menu.isVisible():
-                self.menu.look_for_cameras()
+        else:
+            self.placeholder.say("No camera is on", "Nothing is being watched.")
+        if self.isVisible() and not self._looking:
+            self._looking = True
+            self._session.read(list_cameras, self._found)
+
+    def _found(self, devices: list[Camera]) -> None:
+        if devices != self._devices:
+            self._devices = devices
+            self._refresh()
+        self._looking = False
 
     def _use_camera(self) -> None:
-        if self.menu.cameras:
-            self._session.use_source(self.menu.cameras[0])
+        if self._devices:
+            self._session.sources.use(self._devices[0])
+
+    def _turn_off(self) -> None:
+        for name in self._session.sources.watching:
+            self._session.sources.change(name, on=False)
 
     def _start_demo(self) -> None:
         """In a process of its own, so that the user's gallery is out of its reach."""
-        QProcess.startDetached(sys.executable, ["-P", "-m", "app", "demo"])
+        QProcess.startDetached(sys.executable, [*ARGUMENTS, "demo"])
         self._session.say("The demo opens in its own window in a few seconds.")

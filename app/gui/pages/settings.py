@@ -1,110 +1,186 @@
-"""The Settings page."""
+"""The Settings page. Every control shows what is in force, not what was last asked for."""
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QCheckBox, QFrame, QLabel, QRadioButton, QScrollArea
+from PySide6.QtGui import QDesktopServices, QShowEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFrame,
+    QRadioButton,
+    QSystemTrayIcon,
+    QWidget,
+)
 
-from app.gui.launchers import add_to_menu
+from app.gui import launchers
+from app.gui.pages.destinations import DestinationsSection
 from app.gui.session import Session
 from app.gui.widgets import dialogs
-from app.gui.widgets.basics import STRETCH, button, card, column, label, panel, row
-from core.iss.naming import STRICTNESS
-from models.engines.recipes import TUNINGS
+from app.gui.widgets.basics import (
+    STRETCH,
+    Disclosure,
+    button,
+    card,
+    column,
+    label,
+    panel,
+    row,
+    scrolling,
+)
+from core.words import plural
+from models.engines.table import DEFAULT_ENGINE, ENGINES
 
-ENGINES = {
-    "deep": "Knows people on other days and in other light. Needs a 22 MB download, once.",
-    "classic": "Built in, as in the research paper. Works well only in the same room and light.",
+STRICTNESS = {
+    "relaxed": "Misses the fewest people, and names a stranger most often.",
+    "balanced": "Right for most homes and clubs.",
+    "strict": "Names a stranger least often, and leaves more people unknown.",
 }
 # Percent of photos: enrolled people's named right, and strangers' named. From docs/accuracy.md.
 RATES = {
     "deep": {"relaxed": (98.1, 1.70), "balanced": (96.2, 0.28), "strict": (93.2, 0.09)},
     "classic": {"relaxed": (39.3, 1.61), "balanced": (35.4, 0.33), "strict": (30.0, 0.05)},
 }
+RETENTIONS = 7, 30, 90, 365  # days
 
 
 class Choice(QFrame):
-    """A card with one radio button, and a line about it, for each option."""
+    """A radio button, and a line about it, for each option."""
 
-    def __init__(self, title: str, options: Iterable[str], choose: Callable[[str], object]) -> None:
+    def __init__(self, notes: Mapping[str, str], choose: Callable[[str], object]) -> None:
         super().__init__()
-        self.setProperty("role", "card")
-        self.buttons: dict[str, QRadioButton] = {}
-        self.notes: dict[str, QLabel] = {}
-        layout = column(label(title, "heading"), margin=14, gap=8)
-        for option in options:
-            self.buttons[option] = radio = QRadioButton(option.capitalize())
+        self.buttons = {option: QRadioButton(option.capitalize()) for option in notes}
+        self.notes = {option: label(note, "muted") for option, note in notes.items()}
+        for option, radio in self.buttons.items():
             radio.setFixedWidth(110)
             radio.clicked.connect(partial(lambda chosen, _=False: choose(chosen), option))
-            self.notes[option] = label(role="muted")
-            layout.addLayout(row(radio, self.notes[option]))
-        self.setLayout(layout)
-
-
-class SettingsPage(QScrollArea):
-    def __init__(self, session: Session) -> None:
-        super().__init__(widgetResizable=True)
-        self._session = session
-        self.strictness = Choice(
-            "How sure must it be to give a name?",
-            STRICTNESS,
-            lambda choice: session.change_settings(strictness=choice),
+        self.setLayout(
+            column(*(row(self.buttons[each], self.notes[each]) for each in notes), gap=8)
         )
-        self.engine = Choice("Engine", TUNINGS, self._switch)
-        for name, note in ENGINES.items():
-            self.engine.notes[name].setText(note)
-        self.mirror = QCheckBox("Show the camera as a mirror")
-        self.mirror.clicked.connect(lambda on: session.change_settings(mirror=on))
-        menu = button("Add to the application menu", self._add_to_menu)
-        menu.setHidden(sys.platform != "linux")
-        folder = label(str(session.home), "muted")
-        folder.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        show = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(session.home))
-        erase = button("Erase everything…", self._ask_to_erase, "danger")
+
+
+class SettingsPage(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._switching_to = session, ""
+        self.strictness = Choice(STRICTNESS, lambda to: session.change_settings(strictness=to))
+        self.rates = label(role="muted")
+        self.engine = Choice(dict.fromkeys(ENGINES, ""), self._switch)
+        self.retention = QComboBox()
+        self.retention.setAccessibleName("How long visits are kept")
+        self.retention.activated.connect(self._ask_to_retain)
+        self.destinations = DestinationsSection(session)
         cards = column(
-            self.strictness,
-            self.engine,
-            card(label("Window", "heading"), row(self.mirror, STRETCH, menu)),
             card(
-                label("Your data stays in this folder", "heading"),
-                folder,
-                row(button("Open the folder", show), STRETCH, erase),
+                label("How sure must it be to give a name?", "heading"),
+                self.strictness,
+                Disclosure("Show the numbers", self.rates),
             ),
+            card(label("Engine", "heading"), self.engine),
+            self._window_card(),
+            self.destinations,
+            self._data_card(),
             STRETCH,
         )
-        self.setWidget(panel(row(STRETCH, panel(cards, width=720), STRETCH, margin=16)))
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        for signal in (session.settings_changed, session.contents_changed, session.jobs.ended):
+        self.area = scrolling(row(STRETCH, panel(cards, width=720), STRETCH, margin=12))
+        self.setLayout(column(self.area))
+        for signal in (session.settings_changed, session.changed):
             signal.connect(self._refresh)
         self._refresh()
 
+    def show_destinations(self) -> None:
+        top = self.destinations.mapTo(self.area.widget(), self.destinations.rect().topLeft()).y()
+        self.area.verticalScrollBar().setValue(top - 12)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._no_tray.setHidden(QSystemTrayIcon.isSystemTrayAvailable())
+        self._session.read(launchers.starts_at_login, self.at_login.setChecked)
+
+    def _window_card(self) -> QFrame:
+        session = self._session
+        self.mirror = QCheckBox("Show cameras as a mirror")
+        self.mirror.clicked.connect(lambda on: session.change_settings(mirror=on))
+        self.to_tray = QCheckBox("Keep running in the tray when the window is closed")
+        self.to_tray.clicked.connect(lambda on: session.change_settings(close_to_tray=on))
+        self._no_tray = label("This desktop has no tray, so closing the window quits.", "muted")
+        self._no_tray.setIndent(22)
+        self.at_login = QCheckBox("Start in the tray when I log in")
+        self.at_login.clicked.connect(self._start_at_login)
+        self.at_login.setHidden(session.demo)
+        menu = button("Add to the application menu", self._add_to_menu)
+        menu.setHidden(sys.platform != "linux")
+        switches = column(self.mirror, self.to_tray, self._no_tray, self.at_login, gap=8)
+        return card(label("Window", "heading"), switches, row(menu, STRETCH))
+
+    def _data_card(self) -> QFrame:
+        home = self._session.home
+        folder = label(f"Everything stays in {home}", "muted")
+        folder.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        show = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(home))
+        erase = button("Erase everything…", self._ask_to_erase, "danger")
+        return card(
+            label("Your data", "heading"),
+            row(label("Keep visits for", wrap=False), self.retention, STRETCH),
+            folder,
+            row(button("Open the folder", show), STRETCH, erase),
+        )
+
     def _refresh(self) -> None:
-        settings, engine = self._session.settings, self._session.contents.engine or "deep"
+        session, settings = self._session, self._session.settings
+        engine = session.engine.name if session.engine else session.workspace.engine_name
+        engine = engine or DEFAULT_ENGINE
         self.strictness.buttons[settings.strictness].setChecked(True)
-        self.engine.buttons[engine].setChecked(True)
-        self.mirror.setChecked(settings.mirror)
-        for choice, (right, strangers) in RATES[engine].items():
-            self.strictness.notes[choice].setText(
-                f"In tests on photos, it named {right:.0f}% of enrolled people "
-                f"and {strangers:.2f}% of strangers."
+        self.rates.setText(
+            "\n".join(
+                f"{choice.capitalize()}: in tests on photos, it named {right:.0f}% of enrolled "
+                f"people and {strangers:.2f}% of strangers."
+                for choice, (right, strangers) in RATES[engine].items()
             )
+        )
+        self.engine.buttons[engine].setChecked(True)
+        for name, spec in ENGINES.items():
+            coming = session.starting and name == self._switching_to != engine
+            self.engine.notes[name].setText("Switching to this engine…" if coming else spec.about)
+        self.mirror.setChecked(settings.mirror)
+        self.to_tray.setChecked(settings.close_to_tray)
+        self.retention.clear()
+        self.retention.addItem("ever", 0)
+        for days in sorted({*RETENTIONS, settings.retention_days or RETENTIONS[0]}):
+            self.retention.addItem(plural(days, "day"), days)
+        self.retention.setCurrentIndex(self.retention.findData(settings.retention_days or 0))
 
     def _switch(self, name: str) -> None:
-        if name != self._session.contents.engine:
-            self._session.start(lambda workspace: workspace.switch(name))
+        session, self._switching_to = self._session, name
+        if session.starting or session.engine is None or name != session.engine.name:
+            session.start(lambda progress: session.workspace.switch_engine(name, progress))
+
+    def _ask_to_retain(self) -> None:
+        days, before = self.retention.currentData() or None, self._session.settings.retention_days
+        retain = partial(self._session.change_settings, retention_days=days)
+        if days and (before is None or days < before):
+            self._refresh()
+            text = "Older visits are deleted now and from now on. This can't be undone."
+            title = f"Keep visits for {plural(days, 'day')}?"
+            dialogs.confirm(self, title, text, "Delete older visits", retain)
+        else:
+            retain()
+
+    def _start_at_login(self, wanted: bool) -> None:
+        self.at_login.setChecked(not wanted)  # until it is so
+        self._session.configure(
+            lambda: launchers.start_at_login(wanted), lambda _: self.at_login.setChecked(wanted)
+        )
 
     def _add_to_menu(self) -> None:
         said = "Stableface is now in the application menu."
-        self._session.jobs.submit(lambda _: add_to_menu(), lambda _: self._session.say(said))
+        self._session.configure(launchers.add_to_menu, lambda _: self._session.say(said))
 
     def _ask_to_erase(self) -> None:
         def erase() -> None:
-            self._session.jobs.submit(
-                lambda workspace: workspace.erase(), lambda _: self._session.changed("Erased.")
-            )
+            self._session.sources.play(None)
+            self._session.configure(self._session.workspace.erase, self._session.say)
 
-        text = "All people, pictures, sightings and settings. This can't be undone."
+        text = "All people, pictures, visits, cameras and settings. This can't be undone."
         dialogs.confirm(self, "Erase everything?", text, "Erase everything", erase)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from datetime import datetime
 
 from PySide6.QtCore import QDate, QLocale, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -30,6 +31,22 @@ def label(text: str = "", role: str = "", wrap: bool = True, centred: bool = Fal
     if centred:
         made.setAlignment(CENTRE)
     return made
+
+
+class Line(QLabel):
+    """One line of text, which ends in … where there is no room for it."""
+
+    def __init__(self, text: str = "", role: str = "") -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setMinimumWidth(1)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(
+            self.text(), Qt.TextElideMode.ElideRight, self.width() + 1
+        )
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
 
 
 def literal(text: str) -> str:

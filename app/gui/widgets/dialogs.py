@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QPushButton, QWidget
 
 from app.gui.widgets.basics import STRETCH, Part, button, column, label, row
-from app.sources.kinds import VIDEO_SUFFIXES
+from app.sources.formats import VIDEO_SUFFIXES
 
 VIDEO_PATTERNS = " ".join(f"*{suffix}" for suffix in VIDEO_SUFFIXES)
 PHOTO_PATTERNS = "*.jpg *.jpeg *.png *.webp *.heic *.heif *.avif *.tif *.tiff *.bmp"
@@ -25,8 +25,8 @@ class Question(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setFixedWidth(width)
         self.title, self.text = label(title, "heading"), label(text, "muted")
-        self._cancel = button("Cancel", self.reject)
-        self._answers = row(STRETCH, self._cancel)
+        self.cancel = button("Cancel", self.reject)
+        self._answers = row(STRETCH, self.cancel)
         self.setLayout(column(self.title, self.text, *fields, self._answers, margin=20))
 
     def offer(self, action: str, then: Callable[[], object], role: str = "") -> QPushButton:
@@ -38,11 +38,14 @@ class Question(QDialog):
 
         offered = button(action, answer, role)
         self._answers.addWidget(offered)
-        (offered if role == "primary" else self._cancel).setDefault(True)
+        (offered if role == "primary" else self.cancel).setDefault(True)
         return offered
 
+    def fit(self) -> None:
+        self.setFixedHeight(self.heightForWidth(self.width()))
+
     def ask(self) -> None:
-        self.resize(self.width(), self.heightForWidth(self.width()))
+        self.fit()
         self.open()
 
 

@@ -1,21 +1,24 @@
 """Boxes and name chips, for the live view and for annotated copies.
 
-The three kinds differ in shape as well as colour: a named face has a solid box, a stranger a
-dashed one, and a face that can't be judged only corners.
+The kinds differ in shape as well as colour: a named face has a solid box, a stranger a dashed one,
+a photo or screen a crossed one, and a face that can't be judged only corners.
 """
 
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
 
-from app.live.recogniser import SeenFace
+from app.live.seen import SeenFace
 from core.arrays import Picture
+from core.tracks.reasons import Reason
+from models.faces.quality import Flaw
 
 NAMED, UNKNOWN, UNCLEAR = QColor("#4fe0c6"), QColor("#ffffff"), QColor("#ffc861")
+SPOOF = QColor("#ff9b80")
 INK, SHADE = QColor("#06221e"), QColor(12, 15, 17, 205)
-LONGEST_CHIP = 260
+LONGEST_CHIP, CHIP_HEIGHT = 260, 26
 
 
 def as_image(picture: Picture) -> QImage:
@@ -36,16 +39,32 @@ def annotated(picture: Picture, faces: Sequence[SeenFace]) -> Picture:
     return copy
 
 
+def caption(face: SeenFace) -> str:
+    if face.name is not None:
+        return face.name
+    if face.reason is Reason.LOOKING:
+        return "Looking…"
+    if face.reason is Reason.SPOOF or isinstance(face.reason, Flaw):
+        return str(face.reason).capitalize()
+    return "Unknown"
+
+
 def draw_face(
-    painter: QPainter, face: SeenFace, box: QRectF, frame: QRectF, selected: bool = False
+    painter: QPainter,
+    face: SeenFace,
+    box: QRectF,
+    frame: QRectF,
+    selected: bool = False,
+    advice: str = "",
 ) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    unclear = face.name is None and face.flaw is not None
-    colour = UNCLEAR if unclear else UNKNOWN if face.name is None else NAMED
+    named, spoof = face.name is not None, face.reason is Reason.SPOOF
+    unclear = face.reason is Reason.LOOKING or isinstance(face.reason, Flaw)
+    colour = NAMED if named else SPOOF if spoof else UNCLEAR if unclear else UNKNOWN
     width = 3.5 if selected else 2
     outline = QPen(colour, width)
-    if face.name is None and not unclear:
+    if colour is UNKNOWN:
         outline.setDashPattern([4, 3])
     for pen in (QPen(QColor(0, 0, 0, 70), width + 2), outline):  # the first shows on white
         painter.setPen(pen)
@@ -53,10 +72,18 @@ def draw_face(
             painter.drawLines(_corners(box))
         else:
             painter.drawRoundedRect(box, 10, 10)
-    if face.name is not None:
-        _draw_chip(painter, box, frame, face.name, face.percent, INK, NAMED)
+        if spoof:
+            painter.drawLine(box.topRight() + QPointF(-3, 3), box.bottomLeft() + QPointF(3, -3))
+    lines = 2 if advice else 1
+    top = min(box.bottom() + 6, frame.bottom() - lines * CHIP_HEIGHT)
+    spot = QPointF(box.center().x(), top)
+    if named:
+        note = f"{face.percent} · unchecked" if face.unchecked else face.percent
+        _draw_chip(painter, spot, frame, caption(face), note, INK, NAMED)
     else:
-        _draw_chip(painter, box, frame, face.flaw or "Unknown", "", colour, SHADE)
+        _draw_chip(painter, spot, frame, caption(face), "", colour, SHADE)
+    if advice:
+        _draw_chip(painter, spot + QPointF(0, CHIP_HEIGHT), frame, advice, "", UNKNOWN, SHADE, 12)
 
 
 def _corners(box: QRectF) -> list[QLineF]:
@@ -70,18 +97,25 @@ def _corners(box: QRectF) -> list[QLineF]:
 
 
 def _draw_chip(
-    painter: QPainter, box: QRectF, frame: QRectF, text: str, note: str, ink: QColor, paper: QColor
+    painter: QPainter,
+    top: QPointF,
+    frame: QRectF,
+    text: str,
+    note: str,
+    ink: QColor,
+    paper: QColor,
+    size: int = 14,
 ) -> None:
     """The note is drawn apart, so that a right-to-left name can't reorder it."""
     font = QFont()
-    font.setPixelSize(14)
+    font.setPixelSize(size)
     font.setWeight(QFont.Weight.DemiBold if note else QFont.Weight.Normal)
-    metrics, pad, height = QFontMetricsF(font), 11, 26
+    metrics, pad, height = QFontMetricsF(font), 11, CHIP_HEIGHT
     text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, LONGEST_CHIP)
-    note_width = metrics.horizontalAdvance("99%") + 6 if note else 0
+    note_width = metrics.horizontalAdvance(note) + 6 if note else 0
     width = metrics.horizontalAdvance(text) + note_width + 2 * pad
-    left = max(frame.left(), min(box.center().x() - width / 2, frame.right() - width))
-    chip = QRectF(left, min(box.bottom() + 6, frame.bottom() - height), width, height)
+    left = max(frame.left(), min(top.x() - width / 2, frame.right() - width))
+    chip = QRectF(left, top.y(), width, height)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(paper)
     painter.drawRoundedRect(chip, height / 2, height / 2)

@@ -1,4 +1,7 @@
-"""People's stabilities as bars, against the mark that a name has to pass."""
+"""People's stabilities as bars, against the mark that a name has to pass.
+
+Each is put in words, until `numbers` is set.
+"""
 
 import math
 from collections.abc import Sequence
@@ -8,6 +11,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from app.gui.theme import colours
+from app.gui.widgets.basics import match_in_words
 
 LOWEST, HIGHEST = -0.3, 0.8
 
@@ -16,15 +20,20 @@ class StabilityBars(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.closest: Sequence[tuple[str, float]] = ()
-        self._threshold = math.inf
+        self._threshold, self.numbers = math.inf, False
         self.setAccessibleName("Closest people")
 
     def show_scores(self, closest: Sequence[tuple[str, float]], threshold: float) -> None:
         self.closest, self._threshold = closest, threshold
-        self.setAccessibleDescription(", ".join(f"{name} {score:.2f}" for name, score in closest))
+        self.setAccessibleDescription(
+            ", ".join(f"{name}: {self.reading(score)}" for name, score in closest)
+        )
         line = self.fontMetrics().height()
         self.setFixedHeight(len(closest) * (line + 16) + (line if closest else 0))
         self.update()
+
+    def reading(self, stability: float) -> str:
+        return f"{stability:.2f}" if self.numbers else match_in_words(stability, self._threshold)
 
     def _across(self, stability: float) -> float:
         return self.width() * min(1, max(0.02, (stability - LOWEST) / (HIGHEST - LOWEST)))
@@ -37,10 +46,11 @@ class StabilityBars(QWidget):
             for name, stability in self.closest:
                 painter.setPen(QColor(theme.text))
                 words = QRectF(0, top, width, line)
-                painter.drawText(
-                    words, metrics.elidedText(name, Qt.TextElideMode.ElideRight, width - 50)
-                )
-                painter.drawText(words, Qt.AlignmentFlag.AlignRight, f"{stability:.2f}")
+                reading = self.reading(stability)
+                room = width - metrics.horizontalAdvance(reading) - 12
+                painter.drawText(words, metrics.elidedText(name, Qt.TextElideMode.ElideRight, room))
+                painter.setPen(QColor(theme.muted))
+                painter.drawText(words, Qt.AlignmentFlag.AlignRight, reading)
                 painter.setPen(Qt.PenStyle.NoPen)
                 fill = theme.accent if stability > self._threshold else theme.muted
                 for colour, length in ((theme.hover, width), (fill, self._across(stability))):
@@ -51,6 +61,5 @@ class StabilityBars(QWidget):
                 top += line + 16
             painter.setPen(QColor(theme.muted))
             under = QRectF(mark - 100, top - 2, 200, line)
-            painter.drawText(
-                under, Qt.AlignmentFlag.AlignCenter, f"a name needs {self._threshold:.2f}"
-            )
+            needed = f"a name needs {self._threshold:.2f}" if self.numbers else "enough for a name"
+            painter.drawText(under, Qt.AlignmentFlag.AlignCenter, needed)

@@ -9,11 +9,13 @@ from app.gui.session import Session
 from app.gui.theme import STAGE
 from app.gui.widgets.overlay import draw_face
 from app.sources.feed import State
+from app.sources.frames import Frame
 from app.sources.kinds import Camera
-from app.sources.media import Frame
 from core.faces import Box
+from core.tracks.reasons import Reason
 
 GLIDE = 0.45  # of the way to its newest place, that a box moves in a frame
+HELD_BACK = "Real? Turn this camera's check off"
 
 
 class VideoView(QWidget):
@@ -22,19 +24,26 @@ class VideoView(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
+        self.camera: str | None = None
         self._area, self._scale = QRectF(), 1.0
         self.setAccessibleName("Live picture")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        for signal in (session.frame_arrived, session.ticked):
-            signal.connect(self._refresh)
+        session.frame_arrived.connect(self._show_frame)
+        session.ticked.connect(self._show_state)
 
-    def _refresh(self) -> None:
+    def _show_state(self) -> None:
+        feed = self.session.feed(self.camera)
+        self.setAccessibleDescription(feed.message if feed else "")
         self.update()
+
+    def _show_frame(self, camera: str) -> None:
+        if camera == self.camera:
+            self.update()
 
     @property
     def mirrored(self) -> bool:
-        feed = self.session.feed
+        feed = self.session.feed(self.camera)
         return self.session.settings.mirror and feed is not None and isinstance(feed.source, Camera)
 
     def on_screen(self, box: Box) -> QRectF:
@@ -47,25 +56,29 @@ class VideoView(QWidget):
         """What a subclass adds to a live picture."""
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        feed = self.session.feed
+        feed = self.session.feed(self.camera)
         frame = feed.newest if feed else None
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(STAGE))
-            if not feed or not frame:
-                return
-            self._draw_picture(painter, frame)
-            if feed.state is State.LIVE:
-                self.draw_over(painter, self._area)
-            else:
-                painter.fillRect(self.rect(), QColor(0, 0, 0, 190))
-                painter.setPen(Qt.GlobalColor.white)
-                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(self.rect().adjusted(40, 0, -40, 0), flags, feed.message)
-        self.painted.emit(frame)
+            if feed and frame:
+                self._draw_picture(painter, frame)
+                if feed.state is State.LIVE:
+                    self.draw_over(painter, self._area)
+            if feed and feed.message:
+                self._write(painter, feed.message)
+        if frame:
+            self.painted.emit(frame)
+
+    def _write(self, painter: QPainter, message: str) -> None:
+        painter.fillRect(self.rect(), QColor(0, 0, 0, 170))
+        painter.setPen(Qt.GlobalColor.white)
+        painter.setFont(self.font())
+        flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+        painter.drawText(self.rect().adjusted(20, 0, -20, 0), flags, message)
 
     def _draw_picture(self, painter: QPainter, frame: Frame) -> None:
         """Scaled to the screen's own pixels first, so that the painter only has to copy."""
-        height, width = frame.picture.shape[:2]
+        width, height = frame.size
         self._scale = min(self.width() / width, self.height() / height)
         width, height = max(1, round(width * self._scale)), max(1, round(height * self._scale))
         self._area = QRectF(
@@ -90,16 +103,19 @@ class FacesView(VideoView):
         self._boxes: dict[int, Box] = {}
 
     def draw_over(self, painter: QPainter, area: QRectF) -> None:
-        faces, before = self.session.faces, self._boxes
+        faces, before = self.session.faces(self.camera), self._boxes
         self._boxes = {face.track: glided(before.get(face.track), face.box) for face in faces}
         for face in faces:
             box = self.on_screen(self._boxes[face.track])
-            draw_face(painter, face, box, area, len(faces) > 1 and face.track == self.selected)
+            selected = len(faces) > 1 and face.track == self.selected
+            advice = HELD_BACK if face.reason is Reason.SPOOF else ""
+            draw_face(painter, face, box, area, selected, advice)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         for track, box in self._boxes.items():
             if self.on_screen(box).contains(event.position()):
                 self.face_clicked.emit(track)
+        event.ignore()  # the click selects the camera too
 
 
 def glided(old: Box | None, new: Box, share: float = GLIDE) -> Box:

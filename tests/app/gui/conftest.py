@@ -1,10 +1,21 @@
+import os
+from pathlib import Path
+
 import pytest
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QListWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QDialog,
+    QFileDialog,
+    QLineEdit,
+    QListWidget,
+    QScrollArea,
+)
 
-from app.gui.main import prepare
-from app.gui.session import Session
-from app.gui.window import Window
+from app.gui.main import open_window, prepare
+
+LEFT = Qt.MouseButton.LeftButton
 
 
 class User:
@@ -21,24 +32,43 @@ class User:
         return next((each for each in self.window.findChildren(QDialog) if each.isVisible()), None)
 
     def button(self, text):
+        """ "Undo" also finds the button that goes on to say what it will undo."""
         buttons = (self.dialog or self.window).findChildren(QAbstractButton)
         usable = (each for each in buttons if each.isVisible() and each.isEnabled())
-        return next((each for each in usable if each.text() == text), None)
+        return next(
+            (each for each in usable if text in (each.text(), each.text().split(": ")[0])), None
+        )
 
     def click(self, text):
         self.until(lambda: self.button(text))
         button = self.button(text)
+        for area in self.window.findChildren(QScrollArea):
+            area.ensureWidgetVisible(button)
         near_the_left = button.rect().center()
         near_the_left.setX(10)  # a check box ends where its text does
-        self.qtbot.mouseClick(button, Qt.MouseButton.LeftButton, pos=near_the_left)
+        self.qtbot.mouseClick(button, LEFT, pos=near_the_left)
 
     def click_item(self, view, row):
         self.until(lambda: view.isVisible() and view.isEnabled() and view.model().rowCount() > row)
+        view.scrollTo(view.model().index(row, 0))
         spot = view.visualRect(view.model().index(row, 0)).center()
-        self.qtbot.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=spot)
+        self.qtbot.mouseClick(view.viewport(), LEFT, pos=spot)
+
+    def click_in_menu(self, menu, text):
+        menu.popup(self.window.geometry().center())  # a button would wait for the menu to close
+        (action,) = [each for each in menu.actions() if each.text() == text]
+        self.qtbot.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+
+    def type(self, field, text):
+        """Into the dialog's field of that accessible name, in place of what it holds."""
+        self.until(lambda: self.dialog)
+        fields = self.dialog.findChildren(QLineEdit)
+        (found,) = [each for each in fields if each.accessibleName() == field]
+        found.selectAll()
+        self.qtbot.keyClicks(found, text)
 
     def pick(self, name, action):
-        self.until(lambda: self.dialog)
+        self.until(lambda: self.dialog and self.dialog.findChild(QListWidget))
         choices = self.dialog.findChild(QListWidget)
         self.click_item(choices, choices.row(choices.findItems(name, Qt.MatchFlag.MatchExactly)[0]))
         self.click(action)
@@ -50,23 +80,32 @@ class User:
         self.click_item(grid, [tile.title for tile in grid.tiles.tiles].index(name))
         self.until(lambda: self.window.person.isEnabled())
 
-    def begin_enrolment(self, name, via="Enrol a person"):
-        self.click(via)
-        self.until(self.window.enrol.isVisible)
-        self.qtbot.keyClicks(self.window.enrol.naming.name, name)
-        self.click("This person agrees to be enrolled and recognised")
+    def faces(self, camera=None):
+        """From left to right, before the selected camera unless another is named."""
+        return sorted(self.session.faces(camera or self.session.selected), key=lambda f: f.box)
 
-    def sees(self, *names):
+    def sees(self, *names, on=None):
+        """None stands for a face that has been looked at and has no name."""
+
         def in_view():
-            return [face.name for face in sorted(self.session.view.faces, key=lambda f: f.box)]
+            return [face.name for face in self.faces(on) if face.reason != "still looking"]
 
         self.until(lambda: in_view() == list(names))
 
     def has(self, *names):
-        self.until(lambda: [each.name for each in self.session.contents.people] == list(names))
+        self.until(lambda: [each.name for each in self.session.people] == list(names))
 
     def is_told(self, words):
         self.until(lambda: words in self.window.message.text.text())
+
+    def shot(self, name):
+        if folder := os.environ.get("SHOTS"):
+            self.qtbot.wait(300)
+            (self.dialog or self.window).grab().save(str(Path(folder, f"{name}.png")))
+
+    def quits(self):
+        self.window.leave()
+        self.session.close()
 
 
 @pytest.fixture(scope="session")
@@ -76,20 +115,17 @@ def styled(qapp):
 
 @pytest.fixture
 def launch(qtbot, styled, home):
-    windows = []
+    users = []
 
-    def open_window(source=None):
-        windows.append(Window(Session(home)))
-        windows[-1].resize(1024, 640)
-        windows[-1].show()
-        windows[-1].session.open(source)
-        return User(qtbot, windows[-1])
+    def start(source=None, hidden=False):
+        users.append(User(qtbot, open_window(home, source, hidden=hidden)))
+        users[-1].window.resize(960, 500)
+        return users[-1]
 
-    yield open_window
-    for window in windows:
-        window.session.close()
-        window.leave()
-        window.deleteLater()
+    yield start
+    for user in users:
+        user.quits()
+        user.window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     assert not (home / "errors.log").exists(), (home / "errors.log").read_text()
 

@@ -1,15 +1,19 @@
-import csv
+"""Watching, correcting and undoing, from the first click to the name in the picture."""
 
+import cv2
 import pytest
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
 
 from app.demo.generated import Appearance, generate, write_clip
-from app.sources.feed import State
-from app.sources.kinds import Camera, Video
+from app.gui.widgets.faces import FaceStrip
+from app.gui.widgets.people_dialogs import Portraits
+from app.sources.kinds import Video
+from app.workspace.settings import SavedCamera, change_settings
 from benchmarks.data import SPEAKERS, VIDEO
-from models.gallery.gallery import Gallery
-from tests.helpers import all_bytes, contents, generated, save
+from tests.helpers import all_bytes, generated, save
+
+LEFT = Qt.MouseButton.LeftButton
 
 
 def video_of(tmp_path, *faces):
@@ -17,254 +21,206 @@ def video_of(tmp_path, *faces):
     return Video(str(write_clip(tmp_path / "clip.mp4", generate(cast, 3, start=30))))
 
 
-def test_enrol_by_recording_and_be_named_on_another_day(shared, launch, choosing, monkeypatch):
-    beeps = []
-    monkeypatch.setattr(QApplication, "beep", lambda: beeps.append(True))
-    user = launch(Video(str(VIDEO / "fadg0-day2.mp4")))
-    user.sees(None)
-    user.click("Enrol the first person")
-    user.qtbot.keyClicks(user.window.enrol.naming.name, "Ada")
-    assert not user.button("Start recording")
-    user.click("This person agrees to be enrolled and recognised")
-    user.click("Start recording")
-    user.click("Finish")
-    user.until(lambda: user.window.enrol.reviewing.samples.count() >= 20)
-    assert beeps and not user.session.contents.people
-    user.click("Save and try it")
-    user.sees("Ada")
-    choosing(VIDEO / "fadg0-day3.mp4")
-    user.window.live.menu.choose_file()
-    user.sees("Ada")
-    user.until(lambda: "fadg0-day3.mp4" in user.window.status.text())
+def click_face(user, place):
+    """Once it has been in view long enough to have some pictures."""
+    camera, here = user.session.selected, user.window.live.here
+    video = user.window.live.grid.tiles[camera].video
+
+    def clicked():
+        faces = user.faces()
+        if len(faces) <= place or len(user.session.monitor.samples(camera, faces[place].track)) < 3:
+            return False
+        user.qtbot.mouseClick(video, LEFT, pos=video.on_screen(faces[place].box).center().toPoint())
+        return here.chosen and here.chosen.face.track == faces[place].track
+
+    user.until(clicked)
 
 
 def test_see_names_live_and_why(cast, launch, choosing, tmp_path):
     user = launch(Video(str(VIDEO / "fadg0-day2.mp4")))
     here = user.window.live.here
-    user.until(lambda: here.list.count() and "Ada (99%)" in here.list.item(0).text())
-    assert here.bars.closest[0][0] == "Ada" and len(here.bars.closest) == 3
-    user.until(lambda: "fps  ·  deep engine" in user.window.status.text())
-    choosing(tmp_path / "snapshot.png")
+    user.until(lambda: "Ada: Strong match" in here.bars.accessibleDescription())
+    assert here.list.item(0).text().startswith("\u200eAda") and len(here.bars.closest) == 3
+    user.shot("live-real")
+    user.click("Show the numbers")
+    assert here.bars.accessibleDescription().startswith("Ada: 0.")
+    choosing(tmp_path / "snapshot")
     user.click("Snapshot…")
     user.until((tmp_path / "snapshot.png").exists)
 
-    user.session.use_source(Video(str(SPEAKERS[5])))
-    user.sees(None)
+    choosing(SPEAKERS[5])
+    user.click("Open a video…")
     user.until(lambda: user.button("Enrol this person") and "matches nobody" in here.reason.text())
-    user.session.use_source(Video(str(VIDEO / "classroom.mp4")))
+    choosing(VIDEO / "classroom.mp4")
+    user.click("Open a video…")
     user.until(lambda: "too small" in here.reason.text())
 
 
-def test_manage_the_gallery_while_the_live_view_follows(cast, launch, home):
-    user = launch(Video(str(SPEAKERS[0])))
-    with Gallery(home) as gallery:
-        before = contents(gallery)
-    user.sees("01")
-    user.open_person("01")
-    user.click("Rename…")
-    user.qtbot.keyClicks(user.dialog.findChild(QLineEdit), "<b>One")
-    user.click("Rename")
-    user.sees("<b>One")
-    assert user.window.person.name.text() == "<b>One"
-    assert user.window.person.name.textFormat() == Qt.TextFormat.PlainText
-
-    user.click("Merge…")
-    user.pick("02", "Merge")
-    user.sees("02")
-    user.open_person("02")
-    user.click("Delete")
-    user.sees(None)
-    user.has("03", "04", "05", "Ada")
-    for name in ("02", "<b>One", "01"):
-        user.click("Undo")
-        user.sees(name)
-    with Gallery(home) as gallery:
-        assert contents(gallery) == before
-
-
-def test_a_persons_page(cast, launch):
+def test_a_print_is_marked_and_the_check_can_be_turned_off_there(
+    shared, webcam, launch, stableface, home
+):
+    take = next(each for each in sorted((shared / "data/liveness/print").iterdir()))
+    stableface("enroll", "Pat", take)
+    webcam.pictures = [cv2.imread(str(each)) for each in sorted(take.iterdir())]
+    webcam.rate = 6
     user = launch()
-    user.open_person("Ada")
-    page = user.window.person
-    profile, count = page.profile, page.profile.person.samples
-    assert len(profile.ring) >= 4 and len(profile.confused_with) == 3
-    reach = {"Ada": [], "Other people": []}
-    for dot in page.facts.plot.dots:
-        reach[dot.group].append(abs(complex(dot.x, dot.y)))
-    assert max(reach["Ada"]) < min(reach["Other people"])
-
-    user.click("Least typical first")
-    user.click_item(page.grid, 0)
-    oddest = max(profile.oddness, key=profile.oddness.get)
-    assert page.grid.selected_samples() == [oddest]
-    user.click("Use as portrait")
-    user.until(lambda: page.profile.person.portrait == oddest)
-    user.click_item(page.grid, 0)
-    user.click("Remove sample")
-    user.until(lambda: page.profile.person.samples == count - 1)
-
-    user.open_person("01")
-    user.click("Move to…")
-    user.pick("02", "Move")
-    user.has("02", "03", "04", "05", "Ada")
-    user.open_person("02")
-    user.qtbot.keyClick(page.recording, Qt.Key.Key_Down)
-    user.click("Remove recording")
-    user.until(lambda: page.profile.person.recordings == 1)
+    here = user.window.live.here
+    user.until(lambda: here.list.count() and "Photo or screen" in here.list.item(0).text())
+    assert "turn the check off" in here.reason.text() and not user.button("This is…")
+    user.shot("spoof")
+    user.click("Turn the check off for this camera")
+    user.sees("Pat")
+    assert [each.liveness for each in user.session.settings.cameras] == [False]
 
 
-def test_the_map_puts_a_double_with_their_original(demo, launch, stableface, tmp_path):
-    stableface("enroll", "Twin", video_of(tmp_path, 1).label)
+def test_a_face_before_a_grey_camera_is_named_and_marked_unchecked(demo, webcam, launch):
+    webcam.pictures = [cv2.cvtColor(each, cv2.COLOR_BGR2GRAY) for each in webcam.pictures]
     user = launch()
-    user.click("People")
-    user.click("Map")
-    plot = user.window.people.map
-    user.until(lambda: plot.dots)
-    places = {
-        dot.group: complex(*place) for dot, place in zip(plot.dots, plot.places(), strict=True)
-    }
-    gaps = {name: abs(place - places["Twin"]) for name, place in places.items()}
-    assert 3 * gaps["Sample B"] < min(gaps["Sample A"], gaps["Sample C"])
-
-    spot = QPoint(*plot.places()[0].round().astype(int).tolist())
-    user.qtbot.mouseClick(plot, Qt.MouseButton.LeftButton, pos=spot)
-    user.until(lambda: user.window.person.grid.selected_samples())
-    assert user.window.person.name.text() == "Sample A"
+    user.sees("Sample A")
+    user.until(lambda: "could be a photo" in user.window.live.here.reason.text())
+    user.shot("unchecked")
 
 
-def test_this_is_adds_a_missed_face_and_can_be_undone(demo, launch, tmp_path, home, stableface):
+def test_this_is_shows_its_pictures_and_the_likeliest_first(demo, launch, tmp_path, stableface):
     half_lit = generated(3)
     half_lit[:, :320] //= 3
-    stableface("enroll", "D", save(tmp_path / "d.jpg", half_lit))
+    stableface("enroll", "Z", save(tmp_path / "z.jpg", half_lit))
     user = launch(video_of(tmp_path, 0, 3))
     user.sees("Sample A", None)
-    before = (home / "gallery.db").read_bytes()
-    video = user.window.live.video
-    user.qtbot.wait(2000)
-    stranger = next(face for face in user.session.view.faces if face.name is None)
-    spot = video.on_screen(stranger.box).center().toPoint()
-    user.qtbot.mouseClick(video, Qt.MouseButton.LeftButton, pos=spot)
+    click_face(user, 1)
     user.click("This is…")
-    assert (home / "gallery.db").read_bytes() == before
-    user.pick("D", "Add")
-    user.sees("Sample A", "D")
+    user.until(lambda: user.dialog)
+    shown = len(user.dialog.findChild(FaceStrip).pictures)
+    assert user.dialog.findChild(Portraits).people[0].name == "Z"
+    user.shot("this-is")
+    user.pick("Z", "Add")
+    user.sees("Sample A", "Z")
+    assert user.session.people[-1].samples == 1 + shown
     user.click("Undo")
     user.sees("Sample A", None)
 
 
-def test_files_that_match_someone_can_be_added_to_them(demo, launch, choosing, tmp_path):
-    user = launch()
-    choosing(video_of(tmp_path, 1).path, save(tmp_path / "b.jpg", generated(1)))
-    user.begin_enrolment("Twin")
-    user.click("Use videos or photos…")
-    user.click("Add to Sample B instead")
-    user.until(lambda: [each.recordings for each in user.session.contents.people] == [1, 3, 1])
-
-
-def test_a_failed_save_keeps_the_recording(demo, launch, choosing, tmp_path):
-    def allow_pages(count):
-        def limit(library):
-            with library.gallery.store.reading() as db:
-                db.execute(f"PRAGMA max_page_count = {count}")
-
-        user.session.jobs.submit(limit)
-
-    user = launch()
-    choosing(save(tmp_path / "d.jpg", generated(3)))
-    user.begin_enrolment("D")
-    user.click("Use videos or photos…")
-    allow_pages(1)
-    user.click("Save and try it")
-    user.until(lambda: "disk is full" in user.window.enrol.reviewing.problem.text())
-    assert not user.window.close()
-    user.click("Cancel")
-    allow_pages(1 << 20)
-    user.click("Save and try it")
-    user.has("D", "Sample A", "Sample B", "Sample C")
-
-
-def test_recording_pauses_with_the_camera_and_cancel_leaves_nothing(demo, webcam, launch, home):
-    webcam.pictures = list(generate([Appearance(3, 0.5)], 2))
-    user, before = launch(Camera(0)), (home / "gallery.db").read_bytes()
-    user.begin_enrolment("D")
-    user.click("Start recording")
-    user.until(lambda: user.session.view.guidance and user.session.view.guidance.samples > 2)
-    webcam.fault = "failing"
-    user.until(lambda: user.session.feed.state is State.LOST)
-    left = user.session.view.guidance.seconds_left
-    user.qtbot.wait(1000)
-    assert user.session.view.guidance.seconds_left == left
-    webcam.recover()
-    user.until(lambda: user.session.view.guidance.seconds_left < left)
-    user.click("Cancel")
-    user.sees(None)
-    assert (home / "gallery.db").read_bytes() == before
-
-
-def test_a_recording_ends_by_itself(demo, launch, tmp_path, monkeypatch):
-    monkeypatch.setattr("enrollment.guide.SECONDS", 1.5)
+def test_this_is_shows_both_faces_before_it_joins_two_people(demo, launch, tmp_path):
     user = launch(video_of(tmp_path, 3))
     user.sees(None)
-    user.begin_enrolment("D", via="Enrol this person")
-    user.click("Start recording")
-    user.click("Save and try it")
-    user.sees("D")
+    for answer in ("Cancel", "Add anyway"):
+        click_face(user, 0)
+        user.click("This is…")
+        user.pick("Sample A", "Add")
+        user.until(lambda: user.button("Add anyway"))
+        assert [bool(each.pictures) for each in user.dialog.findChildren(FaceStrip)] == [True, True]
+        assert user.session.people[0].recordings == 1
+        user.shot("different")
+        user.click(answer)
+    user.until(lambda: user.session.people[0].recordings == 2)
 
 
-def test_export_erase_and_import(demo, launch, choosing, tmp_path, home):
+def test_not_ben_takes_the_name_and_the_visit_and_shows_the_cause(demo, webcam, launch, home):
+    change_settings(
+        home, sightings=True, cameras=(SavedCamera("Door", "camera", "0", liveness=False),)
+    )
+    user = launch()
+    user.until(lambda: user.session.opened and user.session.workspace.visits())
+    click_face(user, 0)
+    user.click("Not Sample A")
+    user.sees(None)
+    user.until(lambda: not user.session.workspace.visits())
+    user.until(lambda: user.button("Enrol this person") and user.button("This is…") and user.dialog)
+    assert [bool(each.pictures) for each in user.dialog.findChildren(FaceStrip)] == [True, True]
+    user.shot("not-ben")
+    user.click("Review them")
+    user.until(user.window.person.samples.grid.selected_samples)
+
+
+def test_undo_says_what_it_will_undo_and_redo_does_it_again(demo, launch, tmp_path):
     user = launch(video_of(tmp_path, 0))
-    choosing(tmp_path / "all.zip")
-    user.click("People")
-    user.click("Export…")
-    user.is_told("Exported everyone")
-    user.open_person("Sample C")
-    user.click("Delete")
+    history = user.window.history
+    user.sees("Sample A")
+    assert not user.button("Undo") and not user.button("Redo")
+    user.open_person("Sample A")
+    user.click("Rename…")
+    user.type("Rename", "A&B")
+    user.click("Rename")
+    user.sees("A&B")
+    user.until(lambda: history.undo.text() == "Undo: Renamed Sample A to A&&B")
+    user.shot("undo")
+    user.click("Undo")
+    user.sees("Sample A")
+    user.click("Redo")
+    user.sees("A&B")
+
+
+def test_a_video_pauses_and_its_timeline_jumps_to_a_person(demo, launch, tmp_path):
+    turns = [*generate([Appearance(0, 0.5)], 3), *generate([Appearance(1, 0.5)], 3)]
+    user = launch(Video(str(write_clip(tmp_path / "turns.mp4", turns))))
+    timeline = user.window.live.playback.timeline
+    user.click("Pause")
+    user.until(lambda: timeline.lanes.get("Sample B", [(0, 0)])[0][1] > 5.5)
+    (early,), (late,) = timeline.lanes.values()
+    assert early == pytest.approx((0, 3), abs=0.5) and late == pytest.approx((3, 6), abs=0.5)
+    feed = user.session.feed("turns.mp4")
+    for seconds, lane, name in ((4.5, 2, "Sample B"), (1, 1, "Sample A")):
+        user.qtbot.mouseClick(timeline, LEFT, pos=timeline.spot(seconds, lane).toPoint())
+        user.sees(name)
+        assert feed.position == pytest.approx(seconds, abs=0.1)
+    user.shot("timeline")
+    user.click("Play")
+    user.until(lambda: feed.position > 1.5)
+    user.click("Close the video")
+    user.until(lambda: not user.session.cameras and not timeline.isVisible())
+
+
+def test_a_dropped_video_plays_and_is_remembered(demo, launch):
+    user, data = launch(), QMimeData()
+    data.setUrls([QUrl.fromLocalFile(demo / "Sample B (generated).mp4")])
+    keys = Qt.KeyboardModifier.NoModifier
+    user.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, keys))
+    user.sees("Sample B")
+    user.click("Full screen")
+    assert user.window.isFullScreen() and not user.button("People")
+    user.quits()
+    user = launch()
+    user.sees("Sample B")
+    assert not user.window.isFullScreen()
+
+
+def test_erasing_leaves_nothing_also_after_the_window_has_closed(demo, webcam, launch, home):
+    user = launch()
+    user.until(lambda: webcam.in_use and user.session.engine)
     user.click("Settings")
     user.click("Erase everything…")
     user.click("Erase everything")
     user.is_told("Erased")
-    user.sees(None)
-    assert b"Sample" not in all_bytes(home) and not user.button("Undo")
-    user.click("People")
-    user.click("Import…")
-    user.sees("Sample A")
+    user.until(lambda: not webcam.in_use and not user.session.people)
+    user.quits()
+    assert b"Sample" not in all_bytes(home) and b"Front camera" not in all_bytes(home)
 
 
-def test_sightings_are_off_until_turned_on(demo, launch, choosing, tmp_path):
-    user = launch(video_of(tmp_path, 0, 3))
-    user.sees("Sample A", None)
-    user.click("Sightings")
-    model = user.window.sightings.model
-    user.qtbot.wait(300)
-    assert not model.sightings
-    user.click("Turn on sightings")
-    choosing(tmp_path / "visits.csv")
-    user.click("Export CSV…")
-    user.is_told("Saved")
-    with (tmp_path / "visits.csv").open(encoding="utf-8-sig") as file:
-        assert [row["name"] for row in csv.DictReader(file)] == ["Sample A"]
-    for _ in range(2):
-        user.qtbot.keyClick(user.window.sightings.person, Qt.Key.Key_Down)
-    user.until(lambda: not model.sightings)
-    user.qtbot.keyClick(user.window.sightings.person, Qt.Key.Key_Home)
-    user.click("Keep sightings")
-    user.click("Clear all…")
-    user.click("Clear")
-    user.until(lambda: not model.sightings)
+def test_a_shorter_retention_is_asked_about_first(demo, launch):
+    user = launch()
+    user.until(lambda: user.session.engine)
+    user.click("Settings")
+    for answer, days in (("Cancel", None), ("Delete older visits", 7)):
+        user.qtbot.keyClick(user.window.settings.retention, Qt.Key.Key_Down)
+        user.click(answer)
+        user.until(lambda: user.session.idle)
+        assert user.session.settings.retention_days == days
+    user.until(lambda: user.window.settings.retention.currentText() == "7 days")
 
 
 @pytest.mark.usefixtures("deep")
-def test_settings_and_other_processes_reach_the_live_view(demo, launch, tmp_path, stableface):
+def test_the_window_shows_the_engine_and_settings_that_it_runs(demo, launch, tmp_path, stableface):
     user = launch(video_of(tmp_path, 0))
+    status, engines = user.window.footer.status, user.window.settings.engine.buttons
     user.sees("Sample A")
     stableface("people", "rename", "Sample A", "Z")
     user.sees("Z")
-    user.has("Sample B", "Sample C", "Z")
+    stableface("engine", "deep")
+    user.until(lambda: "deep engine" in status.text())
+    assert user.session.workspace.snapshot.engine.name == "deep" and engines["deep"].isChecked()
     user.click("Settings")
-    user.click("Deep")
-    user.until(lambda: "deep engine" in user.window.status.text())
-    user.sees("Z")
+    user.click("Classic")
+    user.until(lambda: "classic engine" in status.text())
     user.click("Strict")
-    user.until(
-        lambda: user.session.view.faces and 0.25 < user.session.view.faces[0].threshold < 0.3
-    )
+    strict = user.session.engine.recipe.calibration.threshold_for(3, "strict")
+    user.until(lambda: any(face.threshold == pytest.approx(strict) for face in user.faces()))

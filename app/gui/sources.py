@@ -1,0 +1,199 @@
+"""What the window watches: the saved cameras that are on, and one video file."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import chain, count
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from app.sources.cameras import ask_for_permission, list_cameras, plugged_in
+from app.sources.kinds import Camera, LiveSource, Stream, Video
+from app.sources.saved import (
+    change_camera,
+    find_camera,
+    remove_camera,
+    rename_camera,
+    save_camera,
+    source_of,
+)
+from app.workspace.settings import SavedCamera
+from models.gallery.names import clean_name
+
+if TYPE_CHECKING:
+    from app.gui.session import Session
+
+
+class Opening(NamedTuple):
+    source: LiveSource
+    rotation: int = 0
+    liveness: bool | None = None
+
+
+class Sources:
+    """Keeps the Monitor in line with the settings, whichever process changes them."""
+
+    def __init__(self, session: "Session") -> None:
+        self._session, self._workspace = session, session.workspace
+        self._open: dict[str, Opening] = {}
+        self._video: Video | None = None
+        self._asked_for: Camera | Stream | None = None  # before the settings were read
+        self._for_this_run: dict[str, Stream] = {}  # by name: no keyring took their passwords
+        self._held_off: set[str] = set()  # off, even if the settings can't be written
+        self._following = False
+        self._selected = ""
+        self.alone: str | None = None  # the one that fills the Live page
+        session.settings_changed.connect(self._sync)
+
+    @property
+    def saved(self) -> tuple[SavedCamera, ...]:
+        return self._workspace.settings.cameras if self._following else ()
+
+    @property
+    def video(self) -> str | None:
+        """The name under which the video file plays."""
+        if self._video is None:
+            return None
+        name = self._video.path.name
+        return f"{name} (file)" if any(each.name == name for each in self.saved) else name
+
+    @property
+    def names(self) -> list[str]:
+        """Also of the cameras that are off."""
+        return [each.name for each in self.saved] + ([self.video] if self.video else [])
+
+    @property
+    def watching(self) -> list[str]:
+        return [name for name, each in self._open.items() if not isinstance(each.source, Video)]
+
+    @property
+    def selected(self) -> str | None:
+        return self._selected if self._selected in self._open else next(iter(self._open), None)
+
+    def select(self, name: str) -> None:
+        if name != self._selected:
+            self._selected = name
+            self._session.cameras_changed.emit()
+
+    def show_alone(self, name: str | None) -> None:
+        self.alone, self._selected = name, name or self._selected
+        self._session.cameras_changed.emit()
+
+    def use(self, source: LiveSource | None) -> None:
+        """A source from the command line, a drop or a dialog. A new camera is saved."""
+        if isinstance(source, Video):
+            self.play(source)
+        elif source and not self._following:
+            self._asked_for = source
+        elif source:
+            self._save(source, lambda: self._name_for(source))
+
+    def resume(self) -> None:
+        """Once the settings are read. A first run takes the first camera."""
+        settings, self._following = self._workspace.settings, True
+        if self._video:
+            self.play(self._video)
+        elif self._asked_for:
+            self.use(self._asked_for)
+        elif settings.video:
+            self._video = Video(settings.video)
+        elif not settings.cameras and not settings.cameras_chosen:
+            self._session.read(list_cameras, lambda found: found and self.use(found[0]))
+        self._sync()
+
+    def close(self) -> None:
+        self._following, self._video, self._open = False, None, {}
+
+    def play(self, video: Video | None) -> None:
+        self._video = video
+        if self._following:
+            self._session.change_settings(video=str(video.path.absolute()) if video else "")
+        self.alone, self._selected = self.video, self.video or ""
+        self._sync()
+
+    def add(self, name: str, source: Camera | Stream) -> None:
+        """A camera that has the name already gets the new source, and keeps the rest."""
+        self._save(source, lambda: name)
+
+    def change(self, name: str, **changes: Any) -> None:
+        if "on" in changes:
+            (self._held_off.discard if changes["on"] else self._held_off.add)(name)
+            self._sync()
+
+        def saved(_: None) -> None:
+            if changes.get("on") is False:
+                self._held_off.discard(name)
+            self._sync()
+
+        self._session.configure(lambda: change_camera(self._workspace, name, **changes), saved)
+
+    def rename(self, name: str, to: str) -> None:
+        def renamed(_: None) -> None:
+            if stream := self._for_this_run.pop(name, None):
+                self._for_this_run[clean_name(to)] = stream
+            self._sync()
+
+        self._session.configure(lambda: rename_camera(self._workspace, name, to), renamed)
+
+    def remove(self, name: str) -> None:
+        self._for_this_run.pop(name, None)
+        self._session.configure(lambda: remove_camera(self._workspace, name))
+
+    def _save(self, source: Camera | Stream, name: Callable[[], str]) -> None:
+        def work() -> tuple[str, str | None]:
+            chosen = name()
+            before = find_camera(self._workspace.settings, chosen)
+            if before and isinstance(source, Stream) and source.url == before.source:
+                change_camera(self._workspace, chosen, on=True)  # its password must stay
+                return chosen, None
+            kept = (before.rotate, before.liveness) if before else ()
+            return chosen, save_camera(self._workspace, chosen, source, *kept)
+
+        def saved(outcome: tuple[str, str | None]) -> None:
+            chosen, warning = clean_name(outcome[0]), outcome[1]
+            self._for_this_run.pop(chosen, None)
+            self._held_off.discard(chosen)
+            if warning and isinstance(source, Stream):
+                self._for_this_run[chosen] = source
+                self._session.warn(warning)
+            self.alone, self._selected = None, chosen
+            feed = self._session.feed(chosen)
+            self._sync(again=chosen if feed and feed.down else None)  # with its new password
+
+        self._session.configure(work, saved)
+
+    def _name_for(self, source: Camera | Stream) -> str:
+        """The one that it is saved under, or else a free one."""
+        settings = self._workspace.settings
+        if isinstance(source, Camera):
+            device = plugged_in(source) or source
+            saved_as, name = device.identity or str(device.index), device.name or "Camera"
+        else:
+            saved_as, name = source.label, "Stream"
+        known = (each.name for each in settings.cameras if each.source == saved_as)
+        numbered = (f"{name} {number}" for number in count(2))
+        free = (each for each in chain([name], numbered) if not find_camera(settings, each))
+        return next(chain(known, free))
+
+    def _sync(self, again: str | None = None) -> None:
+        wanted = {
+            each.name: Opening(
+                self._for_this_run.get(each.name) or source_of(each),
+                each.rotate,
+                None if each.liveness else False,
+            )
+            for each in self.saved
+            if each.on and each.name not in self._held_off
+        }
+        if self._video and self.video:
+            wanted[self.video] = Opening(self._video)
+        monitor = self._session.monitor
+        for name in self._open.keys() - wanted.keys():
+            monitor.close(name)
+        for name, opening in wanted.items():
+            if opening != self._open.get(name) or name == again:
+                if isinstance(opening.source, Camera):
+                    ask_for_permission()
+                monitor.open(name, *opening, partial(self._session.frame_arrived.emit, name))
+        self._open = wanted
+        if self.alone not in self.names:
+            self.alone = None
+        self._session.cameras_changed.emit()

@@ -1,0 +1,121 @@
+"""The window's last line: what is running, and what needs the user."""
+
+from PySide6.QtCore import QUrl, Signal
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QFrame, QWidget
+
+from app.gui.session import Session
+from app.gui.widgets import dialogs
+from app.gui.widgets.basics import button, label, plain_tip, row
+from app.gui.widgets.strips import FOOTER_HEIGHT, Strip
+from app.live.destinations.dispatcher import TITLES
+from core.progress import Progress
+from core.words import plural
+from models.engines.networks import adopt
+from models.engines.table import DEFAULT_ENGINE, FALLBACK_ENGINE
+
+FELL_BACK = (
+    "The face networks couldn't be fetched, so the built-in engine is at work. "
+    "It is much less accurate."
+)
+
+
+def cameras_in_words(session: Session) -> str:
+    count = len(session.sources.watching)
+    return f"{plural(count, 'camera')} on" if count else "No camera is on"
+
+
+class SetupStrip(Strip):
+    """When recognition isn't what it should be: why, and the ways on."""
+
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        self._session, self._shown = session, ""
+        self._upgrade = button("Upgrade", lambda: self._switch(DEFAULT_ENGINE), "primary")
+        self._again = button(
+            "Try again", lambda: self._session.start(session.last_first), "primary"
+        )
+        self._folder = button("Use a folder…", self.use_folder)
+        self._classic = button("Use the built-in engine", lambda: self._switch(FALLBACK_ENGINE))
+        home = QUrl.fromLocalFile(session.home)
+        self._home = button("Open the data folder", lambda: QDesktopServices.openUrl(home))
+        ways = self._upgrade, self._again, self._folder, self._classic, self._home
+        super().__init__(parent, *ways, button("Not now", lambda: self.hide(), "quiet"))
+        session.changed.connect(self._refresh)
+
+    @property
+    def problem(self) -> str:
+        return self._session.start_error or self._session.workspace.trouble
+
+    @property
+    def offers_upgrade(self) -> bool:
+        return self._session.workspace.fell_back and not self._session.starting
+
+    def use_folder(self) -> None:
+        def work(progress: Progress) -> None:
+            assert folder
+            adopt(folder)
+            self._session.workspace.switch_engine(DEFAULT_ENGINE, progress)
+
+        if folder := dialogs.folder_to_open(self, "The folder with the networks' files"):
+            self._session.start(work)
+
+    def reopen(self) -> None:
+        self._shown = ""
+        self._refresh()
+
+    def _refresh(self) -> None:
+        session, problem = self._session, self.problem
+        message = problem or FELL_BACK * self.offers_upgrade
+        if message == self._shown:
+            return
+        self._shown = message
+        engine_failed = bool(session.start_error) and session.opened
+        self._upgrade.setHidden(bool(problem))
+        self._again.setVisible(bool(session.start_error))
+        self._folder.setVisible(engine_failed or not problem)
+        self._classic.setVisible(engine_failed and session.engine is None)
+        self._home.setVisible(bool(problem) and not engine_failed)
+        if message:
+            self.say(message, error=bool(problem))
+        else:
+            self.hide()
+
+    def _switch(self, name: str) -> None:
+        self._session.start(lambda progress: self._session.workspace.switch_engine(name, progress))
+
+
+class Footer(QFrame):
+    destinations_wanted = Signal()
+
+    def __init__(self, session: Session, setup: SetupStrip) -> None:
+        super().__init__()
+        self._session, self._setup = session, setup
+        self.setProperty("role", "footer")
+        self.setFixedHeight(FOOTER_HEIGHT)
+        self.status = label(role="muted", wrap=False)
+        self.failing = button("", self.destinations_wanted.emit, "alert")
+        self._problem = button("Something needs attention", setup.reopen, "alert")
+        self._upgrade = button("Upgrade recognition…", setup.reopen, "link")
+        layout = row(self.status, self.failing, self._problem, self._upgrade, gap=18)
+        layout.setContentsMargins(14, 0, 14, 0)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        for signal in (session.changed, session.cameras_changed, session.failures_changed):
+            signal.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        session, failures = self._session, self._session.failures
+        engine = f"{session.engine.name} engine" if session.engine else "recognition isn't ready"
+        parts = [cameras_in_words(session), engine]
+        if session.demo:
+            parts.append("demo: whoever you enrol here is gone when the window closes")
+        self.status.setText("  ·  ".join(parts))
+        names = [TITLES[channel] for channel in failures]
+        self.failing.setText(
+            f"{names[0] if len(names) == 1 else plural(len(names), 'destination')} failed"
+        )
+        self.failing.setToolTip(plain_tip("\n".join(failures.values())))
+        self.failing.setVisible(bool(failures))
+        self._problem.setVisible(bool(self._setup.problem))
+        self._upgrade.setVisible(self._setup.offers_upgrade)

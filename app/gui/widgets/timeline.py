@@ -1,0 +1,104 @@
+"""Who appears when in a video. A click, a drag or the arrow keys go there."""
+
+from collections.abc import Mapping, Sequence
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from app.gui.theme import colours
+
+LANE, BAR, NAMES, END = 20, 8, 120, 8  # pixels
+STEP_SECONDS = 5.0
+Stays = Sequence[tuple[float, float]]
+
+
+def clock(seconds: float) -> str:
+    minutes, seconds = divmod(int(seconds), 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
+
+
+class Timeline(QWidget):
+    """The first lane is the whole video, and each of the others a person."""
+
+    sought = Signal(float)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lanes: Mapping[str, Stays] = {}
+        self._position = self._duration = self._scanned = 0.0
+        self.setAccessibleName("Timeline")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.show_people({}, 0)
+
+    def show_position(self, position: float, duration: float) -> None:
+        self._position, self._duration = position, duration
+        self.update()
+
+    def show_people(self, lanes: Mapping[str, Stays], scanned: float) -> None:
+        """Up to `scanned` seconds: the rest has not been looked through yet."""
+        self.lanes, self._scanned = lanes, scanned
+        self.setMinimumHeight(LANE * (1 + len(lanes)))
+        self.setAccessibleDescription(
+            ", ".join(f"{name} from {clock(stays[0][0])}" for name, stays in lanes.items())
+        )
+        self.update()
+
+    def spot(self, seconds: float, lane: int = 0) -> QPointF:
+        share = min(1, seconds / self._duration) if self._duration else 0
+        return QPointF(NAMES + share * (self.width() - NAMES - END), LANE * (lane + 0.5))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A click on a name goes to that person's next appearance."""
+        lane, people = int(event.position().y() // LANE), list(self.lanes.values())
+        if event.position().x() >= NAMES - END:
+            self.mouseMoveEvent(event)
+        elif 0 < lane <= len(people):
+            starts = [first for first, _ in people[lane - 1]]
+            self._seek(next((each for each in starts if each > self._position + 0.5), starts[0]))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if (across := event.position().x() - NAMES) >= -END:
+            self._seek(self._duration * across / (self.width() - NAMES - END))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+            forwards = event.key() == Qt.Key.Key_Right
+            self._seek(self._position + (STEP_SECONDS if forwards else -STEP_SECONDS))
+        else:
+            super().keyPressEvent(event)
+
+    def _seek(self, seconds: float) -> None:
+        self.sought.emit(min(max(0, seconds), self._duration))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme = colours()
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._write(painter, 0, f"{clock(self._position)} / {clock(self._duration)}")
+            self._fill(painter, 0, [(0, self._duration)], theme.line)
+            self._fill(painter, 0, [(0, self._position)], theme.muted)
+            for lane, (name, stays) in enumerate(self.lanes.items(), start=1):
+                self._write(painter, lane, name)
+                self._fill(painter, lane, [(0, self._scanned)], theme.hover)
+                self._fill(painter, lane, stays, theme.accent)
+            head, ink = self.spot(self._position), theme.accent if self.hasFocus() else theme.text
+            painter.setPen(QPen(QColor(ink), 1.5))
+            painter.setBrush(QColor(ink))
+            painter.drawLine(QLineF(head, QPointF(head.x(), LANE * (len(self.lanes) + 0.8))))
+            painter.drawEllipse(head, 6, 6)
+
+    def _write(self, painter: QPainter, lane: int, text: str) -> None:
+        painter.setPen(QColor(colours().text if lane else colours().muted))
+        text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, NAMES - 10)
+        painter.drawText(QRectF(0, LANE * lane, NAMES, LANE), Qt.AlignmentFlag.AlignVCenter, text)
+
+    def _fill(self, painter: QPainter, lane: int, stays: Stays, colour: str) -> None:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(colour))
+        for first, last in stays:
+            start, end = self.spot(first, lane), self.spot(last, lane)
+            bar = QRectF(start.x(), start.y() - BAR / 2, max(3, end.x() - start.x()), BAR)
+            painter.drawRoundedRect(bar, BAR / 2, BAR / 2)

@@ -1,0 +1,166 @@
+"""Cameras on the Live page: adding, arranging, and what is said when they misbehave."""
+
+import threading
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
+
+from app.demo.generated import Appearance, generate
+from app.live.recogniser import Recogniser
+from app.workspace.settings import SavedCamera, change_settings
+from tests.helpers import all_bytes, mjpeg, serving
+
+
+@pytest.fixture
+def door(demo, webcam, home):
+    """The stand-in camera, saved. Its generated face is a picture, so nothing checks it."""
+    change_settings(home, cameras=(SavedCamera("Door", "camera", "0", liveness=False),))
+    return webcam
+
+
+def tile(user, name):
+    user.until(lambda: name in user.window.live.grid.tiles)
+    return user.window.live.grid.tiles[name]
+
+
+def test_no_camera_offers_a_file_or_the_demo(demo, webcam, launch):
+    webcam.devices = {}
+    user = launch()
+    user.until(lambda: user.window.live.placeholder.title.text() == "No camera found")
+    assert user.button("Open a video…") and user.button("Try the demo")
+    user.shot("no-camera")
+    webcam.devices = {0: "Front camera"}
+    user.click("Turn the camera on")
+    user.until(lambda: "640 × 480" in tile(user, "Front camera").details.text())
+
+
+def test_a_first_run_takes_the_first_camera_but_not_after_it_was_removed(demo, webcam, launch):
+    user = launch()
+    user.until(lambda: webcam.in_use)
+    user.click_in_menu(tile(user, "Front camera").menu, "Remove…")
+    user.click("Remove")
+    user.until(lambda: not webcam.in_use)
+    user.quits()
+    user = launch()
+    user.until(lambda: user.session.engine and user.button("Turn the camera on"))
+    assert not webcam.in_use
+
+
+def test_a_slow_or_denied_camera_is_explained_and_the_window_can_quit(door, launch):
+    door.may_open.clear()
+    user = launch()
+    user.until(lambda: "slow to open" in tile(user, "Door").video.accessibleDescription())
+    user.quits()
+    door.fault = "denied"
+    door.may_open.set()
+    user = launch()
+    user.until(lambda: "Can't open" in tile(user, "Door").video.accessibleDescription())
+    user.shot("denied")
+
+
+def test_camera_off_releases_the_device_and_is_remembered(door, launch):
+    user = launch()
+    user.sees("Sample A")
+    user.click("Camera off")
+    user.until(lambda: not door.in_use)
+    user.quits()
+    user = launch()
+    user.until(lambda: user.session.engine and user.button("Turn the camera on"))
+    assert not door.in_use and "No camera is on" in user.window.footer.status.text()
+    user.click("Turn the camera on")
+    user.sees("Sample A")
+
+
+def test_a_camera_goes_off_even_if_that_cannot_be_saved(door, launch, home):
+    user = launch()
+    user.until(lambda: door.in_use)
+    (home / "settings.json").write_text("{")
+    user.click("Camera off")
+    user.is_told("has a mistake")
+    user.until(lambda: not door.in_use)
+
+
+def test_the_picture_goes_on_while_recognition_is_stuck(door, launch, monkeypatch):
+    release, painted = threading.Event(), set()
+    user = launch()
+    user.until(user.faces)
+    monkeypatch.setattr(Recogniser, "frame", lambda *_: release.wait() and [])
+    tile(user, "Door").video.painted.connect(lambda frame: painted.add(frame.index))
+    user.until(lambda: len(painted) > 20)
+    user.until(lambda: not user.faces())
+    release.set()
+
+
+def test_a_camera_is_mirrored_with_its_boxes(door, launch):
+    door.pictures = list(generate([Appearance(0, 0.2)], 1))
+    user = launch()
+    user.sees("Sample A")
+    video, box = tile(user, "Door").video, user.faces()[0].box
+
+    def face_is_on_the_right():
+        picture, spot = video.grab().toImage(), video.on_screen(box).center().toPoint()
+        assert picture.pixelColor(spot).red() > picture.pixelColor(spot).blue()  # not the room
+        return spot.x() > video.width() / 2
+
+    assert face_is_on_the_right()
+    user.click("Settings")
+    user.click("Show cameras as a mirror")
+    user.click("Live")
+    user.until(lambda: not face_is_on_the_right())
+
+
+def test_cameras_are_added_turned_renamed_and_shown_in_a_grid(door, launch, secrets, home):
+    sideways = [each.transpose(1, 0, 2)[::-1].copy() for each in generate([Appearance(1, 0.5)], 1)]
+    with serving(mjpeg(sideways)) as host:
+        user = launch()
+        user.click("Add a camera…")
+        user.type("Name", "door")
+        user.type("Stream address", f"http://ann:hunter2@{host}/v")
+        assert not user.button("Add")
+        user.shot("add-camera")
+        user.type("Name", "Hall")
+        user.click("Add")
+        user.until(lambda: "480 × 640" in tile(user, "Hall").details.text())
+        user.click_in_menu(tile(user, "Hall").menu, "A quarter turn right")
+        user.click_in_menu(tile(user, "Hall").menu, "Check for photos and screens")
+        user.click_in_menu(tile(user, "Hall").menu, "Rename…")
+        user.type("Rename the camera", "Porch")
+        user.click("Rename")
+        user.sees("Sample B", on="Porch")
+        user.sees("Sample A", on="Door")
+        tiles = tile(user, "Door"), tile(user, "Porch")
+        assert not tiles[0].geometry().intersects(tiles[1].geometry())
+        user.shot("grid")
+        user.qtbot.mouseDClick(tiles[1].video, Qt.MouseButton.LeftButton)
+        assert tiles[0].isHidden() and user.session.selected == "Porch"
+        user.click("Show all 2")
+        assert tiles[0].isVisible()
+        assert not any("hunter2" in each.text() for each in user.window.findChildren(QLabel))
+        user.quits()
+        assert b"hunter2" not in all_bytes(home)
+        launch().sees("Sample B", on="Porch")
+
+
+def test_without_a_keyring_a_password_lasts_for_the_run_and_is_asked_for_again(demo, launch, home):
+    with serving(mjpeg(generate([Appearance(0, 0.5)], 1))) as host:
+        for ask, save in (("Add a camera…", "Add"), ("Enter the address…", "Save")):
+            user = launch()
+            user.click(ask)
+            if save == "Add":
+                user.type("Name", "Hall")
+            user.type("Stream address", f"http://ann:hunter2@{host}/v")
+            user.click(save)
+            user.is_told("No keyring")
+            user.until(lambda user=user: "fps" in tile(user, "Hall").details.text())
+            user.quits()
+    assert b"hunter2" not in all_bytes(home)
+
+
+def test_a_camera_that_another_process_adds_or_removes_comes_and_goes(door, launch, stableface):
+    user = launch()
+    user.until(lambda: door.in_use)
+    stableface("cameras", "remove", "Door")
+    user.until(lambda: not door.in_use and not user.window.live.grid.tiles)
+    stableface("cameras", "add", "Hall", "0", "--no-liveness")
+    user.sees("Sample A", on="Hall")
