@@ -13,7 +13,6 @@ from typing import NamedTuple
 import cv2
 
 from app.demo.generated import Appearance, generate
-from enrollment.enrolment import Enrolment
 from models.engines.engine import load_engine
 from models.faces.samples import Take, cut_sample
 
@@ -77,28 +76,6 @@ def take_of(face, start=0, count=3):
     pictures = [generated(face, moment=start + step / 2) for step in range(count)]
     samples = [cut_sample(each, engine.vision.find(each)[0], [], 0.0, 0.9) for each in pictures]
     return Take(f"clip {face}", samples, [engine.vectors(sample) for sample in samples])
-
-
-def add(gallery, name, take):
-    gallery.settle_engine("classic")
-    enrolment = Enrolment(gallery, load_engine("classic"), name)
-    enrolment.add(take)
-    return enrolment.save(gallery)
-
-
-def contents(gallery):
-    """Each name, with the pictures of each of its recordings."""
-    return {
-        person.name: sorted(
-            [
-                gallery.sample(s.id).jpeg
-                for s in gallery.samples(person.id)
-                if s.recording == each.id
-            ]
-            for each in gallery.recordings(person.id)
-        )
-        for person in gallery.people()
-    }
 
 
 def all_bytes(folder):

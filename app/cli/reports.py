@@ -2,19 +2,17 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from app.cli.terminal import say
-from app.live.recogniser import SeenFace
-from app.sources.media import Frame
+from app.live.seen import SeenFace
+from app.sources.frames import Frame
+from core.tracks.presence import TIMELINE_GAP, Presence, Visit
+from core.tracks.reasons import Reason
 
-SETTLING_SECONDS = 0.6  # an Unknown face that is named or gone by then is not worth a line
-GAP_SECONDS = 1.0
+SETTLING_SECONDS = 0.6  # an unnamed face that is named or gone by then is not worth a line
 
 
 def json_line(source: str, frame: Frame, faces: Sequence[SeenFace]) -> str:
-    height, width = frame.picture.shape[:2]
-
     def box(face: SeenFace) -> list[int]:
         x, y = round(face.box.x), round(face.box.y)
         right, bottom = round(face.box.x + face.box.width), round(face.box.y + face.box.height)
@@ -26,54 +24,58 @@ def json_line(source: str, frame: Frame, faces: Sequence[SeenFace]) -> str:
             "box": box(face),
             "name": face.name,
             "confidence": None if face.confidence is None else round(face.confidence, 4),
+            "live": face.live,
+            "reason": face.reason,
         }
         for face in faces
     ]
     where = {"source": source, "frame": frame.index, "time": round(frame.time, 4)}
-    return json.dumps(where | {"size": [width, height], "faces": listed})
+    return json.dumps(where | {"size": frame.size, "faces": listed})
 
 
-def in_words(face: SeenFace) -> str:
-    if face.name is not None:
-        return f"{face.name} ({face.percent})"
-    return f"Unknown ({face.flaw})" if face.flaw else "Unknown"
-
-
-@dataclass
-class _Stay:
-    label: str
-    since: float
-    until: float
-    settled: bool = False
+def photo_line(source: str, faces: Sequence[SeenFace]) -> str:
+    words = [
+        f"Unknown ({face.reason})"
+        if face.name is None
+        else f"{face.name} ({face.percent}{', unchecked' if face.unchecked else ''})"
+        for face in faces
+    ]
+    return f"{source}: {', '.join(words) or 'no faces'}"
 
 
 class Timeline:
-    """Prints a line for each stay of a person in a video, when it ends."""
+    """Prints a line for each stay in a video when it ends, and if `live`, when it begins."""
 
     def __init__(self, source: str, live: bool) -> None:
         self._source, self._live = source, live
-        self._stays: dict[str | int, _Stay] = {}  # by person, or by track for a stranger
+        self._presence = Presence(source, TIMELINE_GAP)
+        self._labels: dict[str, str] = {}  # of the stays that deserve a line, by their id
         self._anyone = self._printed = False
 
     def add(self, time: float, faces: Sequence[SeenFace]) -> None:
-        for face in faces:
-            label = "Unknown" if face.name is None else face.name
-            stay = self._stays.setdefault(face.person or face.track, _Stay(label, time, time))
-            stay.until, self._anyone = time, True
-            if not stay.settled and (face.person or time - stay.since >= SETTLING_SECONDS):
-                stay.settled = True
+        seen = {face.person or f"{_label(face)} {face.track}": face for face in faces}
+        self._anyone |= bool(seen)
+        for stay in self._presence.see({key: face.track for key, face in seen.items()}, time).left:
+            self._end(stay)
+        for stay in self._presence.visits:
+            face, lasted = seen.get(stay.person), stay.last - stay.first
+            if face and stay.id not in self._labels and (face.person or lasted >= SETTLING_SECONDS):
+                self._labels[stay.id] = _label(face)
                 if self._live:
-                    say(f"{self._source}: {label} is here")
-        for key in [key for key, stay in self._stays.items() if time - stay.until > GAP_SECONDS]:
-            self._end(self._stays.pop(key))
+                    mark = " (unchecked)" if face.unchecked else ""
+                    say(f"{self._source}: {_label(face)} is here{mark}")
 
     def close(self) -> None:
-        for stay in self._stays.values():
+        for stay in self._presence.close():
             self._end(stay)
         if not self._printed:
             say(f"{self._source}: {'Unknown, briefly' if self._anyone else 'no faces'}")
 
-    def _end(self, stay: _Stay) -> None:
-        if stay.settled:
-            say(f"{self._source}: {stay.label} from {stay.since:.1f} s to {stay.until:.1f} s")
+    def _end(self, stay: Visit) -> None:
+        if label := self._labels.pop(stay.id, None):
+            say(f"{self._source}: {label} from {stay.first:.1f} s to {stay.last:.1f} s")
             self._printed = True
+
+
+def _label(face: SeenFace) -> str:
+    return face.name or ("Photo or screen" if face.reason is Reason.SPOOF else "Unknown")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from app.live.recogniser import SeenFace
+from app.live.seen import SeenFace
 from app.sources.decoding import USUAL_RATE
 from app.sources.frames import Frame
 from app.sources.kinds import File, Photo, Source

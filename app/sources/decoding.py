@@ -17,6 +17,7 @@ from app.sources.frames import Frame
 MOST_PIXELS_A_FRAME = 40_000_000  # 8K video has 33 million
 USUAL_RATE = 30.0
 LONGEST_GAP = 10.0  # in a format whose clock may jump, a longer gap is such a jump
+DECODER_DELAY = 0.1  # AVI's first frame can be stamped this much after its stream's start
 _TEXT_CODECS = {"ansi", "bintext", "idf", "xbin"}  # FFmpeg would play a page of notes as a video
 
 
@@ -52,7 +53,8 @@ class Clock:
                 self._origin = stamp
             time = stamp - self._origin
             if self._last is None:
-                time = max(0, time)
+                if time < DECODER_DELAY:
+                    self._origin, time = stamp, 0.0
             elif not -1 < time - self._last < self._longest_gap:
                 self._origin, time = stamp - expected, expected
             elif time <= self._last:

@@ -27,12 +27,17 @@ class NamedSource(NamedTuple):
 
 
 def named_source(settings: Settings, text: str) -> NamedSource:
-    """What a SOURCE on the command line stands for. A file goes before a camera of its name."""
-    saved = find_camera(settings, text)
-    if saved and not Path(text).exists():
+    """What a SOURCE on the command line stands for."""
+    if saved := saved_camera_meant(settings, text):
         return as_named(saved)
     source = parse_source(text)
     return NamedSource(source.label, source)
+
+
+def saved_camera_meant(settings: Settings, text: str) -> SavedCamera | None:
+    """A file or folder goes before a camera of its name."""
+    saved = find_camera(settings, text)
+    return saved if saved and not Path(text).exists() else None
 
 
 def as_named(saved: SavedCamera) -> NamedSource:

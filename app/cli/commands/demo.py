@@ -1,37 +1,54 @@
-from contextlib import chdir
+from itertools import chain, count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from app.cli.commands.identify import Identification
-from app.cli.terminal import ProgressBar, tell
+import click
+
+from app.cli.identification import Identification, Task
+from app.cli.terminal import ProgressBar, confirm_replacing, tell
 from app.demo.show import prepare_demo
 from app.gui.system import check_desktop, has_display
-from app.sources.annotating import annotation_paths
+from app.sources.annotating import annotation_paths, is_folder
 from app.sources.kinds import Video
-from app.workspace.startup import open_engine
-from models.gallery.gallery import Gallery
+from app.sources.saved import NamedSource
+from app.workspace.workspace import Workspace
 
-USUAL_OUTPUT = Path("stableface-demo.mp4")
+SHOW = Video("generated faces.mp4")
 
 
-def demo(engine_name: str | None, output: Path | None) -> None:
-    windowed = has_display() and not output
-    if windowed:
+def demo(engine_name: str | None, output: Path | None, yes: bool) -> None:
+    copy = None
+    if output or not has_display():
+        copy = _chosen(output, yes) if output else _free_name()
+    else:
         check_desktop()
     with TemporaryDirectory(prefix="stableface-demo-") as scratch, ProgressBar() as progress:
         folder = Path(scratch)
         show = prepare_demo(folder, engine_name, progress, tell)
         progress.close()
-        if windowed:
+        if copy is None:
             from app.gui.main import run
 
             run(folder, show, demo=True)
             return
-        (copy,) = annotation_paths([show], (output or USUAL_OUTPUT).absolute())
-        with Gallery(folder) as gallery:
-            engine = open_engine(gallery, progress, tell, download=False)
-            with chdir(folder):  # so that each line starts with the clip's name alone
-                Identification(gallery, engine, False, None, progress).run(
-                    Video(show.path.name), copy
-                )
-    tell(f"Wrote the annotated video to {copy}")
+        with Workspace(folder, download=False) as workspace:
+            workspace.start(progress, tell)
+            job = Identification(workspace, False, progress)
+            job.files([Task(NamedSource(show.path.name, show), copy)])
+    if job.failed:
+        raise click.exceptions.Exit(1)
+    tell(f"Wrote the annotated video to {copy.absolute()}")
+
+
+def _chosen(output: Path, yes: bool) -> Path:
+    (copy,) = annotation_paths([SHOW], output)
+    confirm_replacing([copy], yes)
+    if is_folder(output):
+        output.mkdir(parents=True, exist_ok=True)
+    return copy
+
+
+def _free_name() -> Path:
+    """Nobody asked for a name, so nobody is asked about replacing one."""
+    names = chain(["stableface-demo.mp4"], (f"stableface-demo-{each}.mp4" for each in count(2)))
+    return next(Path(name) for name in names if not Path(name).exists())

@@ -1,119 +1,67 @@
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack, closing, suppress
+"""`identify`: the files one after the other, and then all cameras and streams at once."""
+
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
-from app.cli.reports import Timeline, in_words, json_line
-from app.cli.terminal import ProgressBar, say, tell
-from app.live.recogniser import Recogniser, SeenFace
-from app.live.watch import Watch
-from app.sources.annotating import annotated_video, annotation_paths, save_annotated_photo
-from app.sources.feed import live_frames
-from app.sources.kinds import Photo, Source, Video, expand_source
-from app.sources.media import Frame, VideoFile, read_photo
-from app.workspace.settings import load_settings
-from app.workspace.startup import open_engine
+from app.cli.commands.opening import opened
+from app.cli.identification import Identification, Task
+from app.cli.terminal import ProgressBar, confirm_replacing, tell
+from app.sources.annotating import annotation_paths, is_folder
+from app.sources.kinds import File, expand_source
+from app.sources.saved import NamedSource, as_named, saved_camera_meant
+from app.workspace.settings import Settings, load_settings
 from core.errors import StablefaceError
-from core.progress import counted
-from models.engines.engine import Engine
 from models.folders import home_folder
-from models.gallery.gallery import Gallery
-from models.gallery.snapshot import load_snapshot
 
 
-def identify(texts: Sequence[str], as_json: bool, out: Path | None, seconds: float | None) -> None:
-    sources: list[Source] = []
-    failed = False
-    for text in texts:
-        try:
-            sources += expand_source(text)
-        except StablefaceError as error:
-            tell(str(error))
-            failed = True
-    copies = annotation_paths(sources, out) if out else [None] * len(sources)
-    for copy in filter(None, copies):
-        copy.parent.mkdir(parents=True, exist_ok=True)
-    with Gallery(home_folder()) as gallery, ProgressBar() as progress:
-        job = Identification(
-            gallery, open_engine(gallery, progress, tell), as_json, seconds, progress
-        )
-        for source, copy in counted(
-            list(zip(sources, copies, strict=True)), "Identifying", progress
-        ):
-            try:
-                job.run(source, copy)
-            except StablefaceError as error:
-                tell(str(error) if source.label in str(error) else f"{source.label}: {error}")
-                failed = True
-    if failed:
+def identify(
+    texts: Sequence[str],
+    as_json: bool,
+    out: Path | None,
+    seconds: float | None,
+    liveness: bool | None,
+    yes: bool,
+) -> None:
+    sources, all_found = _sources(texts, load_settings(home_folder()))
+    if liveness is not None:
+        sources = [each._replace(liveness=liveness) for each in sources]
+    tasks = _with_copies(sources, out, yes) if out and sources else list(map(Task, sources))
+    with opened(started=True) as workspace, ProgressBar() as progress:
+        workspace.follow()
+        if not workspace.people:
+            tell("Nobody is enrolled yet, so every face is Unknown. See `stableface enroll`.")
+        job = Identification(workspace, as_json, progress)
+        job.files([task for task in tasks if isinstance(task.named.source, File)])
+        job.live([task for task in tasks if not isinstance(task.named.source, File)], seconds)
+    if job.failed or not all_found:
         raise click.exceptions.Exit(1)
 
 
-class Identification:
-    def __init__(
-        self,
-        gallery: Gallery,
-        engine: Engine,
-        as_json: bool,
-        seconds: float | None,
-        progress: ProgressBar,
-    ) -> None:
-        self._gallery, self._engine, self._progress = gallery, engine, progress
-        self._as_json, self._seconds = as_json, seconds
-        self._snapshot = load_snapshot(gallery, engine, progress)
-        self._strictness = load_settings(gallery.folder).strictness
-        if not self._snapshot.ids:
-            tell("Nobody is enrolled yet, so every face is Unknown. See `stableface enroll`.")
+def _sources(texts: Sequence[str], settings: Settings) -> tuple[list[NamedSource], bool]:
+    """And whether every text stood for something. A camera that is given twice counts once."""
+    sources: list[NamedSource] = []
+    all_found = True
+    for text in texts:
+        try:
+            if saved := saved_camera_meant(settings, text):
+                found = [as_named(saved)]
+            else:
+                found = [NamedSource(each.label, each) for each in expand_source(text)]
+            sources += [
+                each for each in found if isinstance(each.source, File) or each not in sources
+            ]
+        except StablefaceError as error:
+            tell(str(error))
+            all_found = False
+    return sources, all_found
 
-    def run(self, source: Source, copy: Path | None) -> None:
-        recogniser = Recogniser(self._engine, self._snapshot, self._strictness)
-        if isinstance(source, Photo):
-            self._photo(source, recogniser, copy)
-        elif isinstance(source, Video):
-            file = VideoFile(source.path, tell)
 
-            def see(frame: Frame) -> list[SeenFace]:
-                self._progress("Identifying", frame.time, file.seconds)
-                return recogniser.frame(frame.picture, frame.time)
-
-            self._film(source, file.frames(), see, copy, file)
-        else:
-            with closing(Watch(self._gallery, self._engine, source.label)) as watch:
-                frames = live_frames(source, self._seconds, tell)
-                self._film(source, frames, watch.see, copy, None)
-
-    def _photo(self, photo: Photo, recogniser: Recogniser, copy: Path | None) -> None:
-        picture = read_photo(photo.path, tell)
-        faces = recogniser.photo(picture)
-        if self._as_json:
-            say(json_line(photo.label, Frame(picture), faces))
-        else:
-            say(f"{photo.label}: {', '.join(map(in_words, faces)) or 'no faces'}")
-        if copy:
-            save_annotated_photo(copy, picture, faces)
-
-    def _film(
-        self,
-        source: Source,
-        frames: Iterable[Frame],
-        see: Callable[[Frame], list[SeenFace]],
-        copy: Path | None,
-        rate: VideoFile | None,
-    ) -> None:
-        live = not isinstance(source, Video)
-        timeline = Timeline(source.label, live)
-        with ExitStack() as stack:
-            annotated = stack.enter_context(annotated_video(copy, rate)) if copy else None
-            if live:  # Ctrl-C is how watching ends, so the copy is kept
-                stack.enter_context(suppress(KeyboardInterrupt))
-            for frame in frames:
-                faces = see(frame)
-                if self._as_json:
-                    say(json_line(source.label, frame, faces))
-                else:
-                    timeline.add(frame.time, faces)
-                if annotated:
-                    annotated(frame, faces)
-        if not self._as_json:
-            timeline.close()
+def _with_copies(sources: Sequence[NamedSource], out: Path, yes: bool) -> list[Task]:
+    copies = annotation_paths([each.source for each in sources], out)
+    confirm_replacing(copies, yes)
+    if is_folder(out):
+        for folder in {copy.parent for copy in copies}:
+            folder.mkdir(parents=True, exist_ok=True)
+    return list(map(Task, sources, copies))

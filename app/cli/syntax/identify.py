@@ -13,11 +13,12 @@ from app.cli.syntax.options import ENGINE, FILE, SECONDS, yes
 @click.option(
     "--output", type=FILE, help="Write the annotated video here instead of opening the window."
 )
-def demo(engine: str | None, output: Path | None) -> None:
+@yes
+def demo(engine: str | None, output: Path | None, yes: bool) -> None:
     """Show the whole job on generated faces, in a scratch gallery."""
     from app.cli.commands.demo import demo
 
-    demo(engine, output)
+    demo(engine, output, yes)
 
 
 @click.command()
@@ -30,13 +31,24 @@ def demo(engine: str | None, output: Path | None) -> None:
     help="Save a copy with boxes and names, to a file or a folder.",
 )
 @click.option("--seconds", type=SECONDS, help="Stop watching a camera or stream after this long.")
+@click.option(
+    "--liveness/--no-liveness",
+    default=None,
+    help="Give no name to photos and screens. By default on for cameras and streams only.",
+)
+@yes
 def identify(
-    sources: tuple[str, ...], as_json: bool, annotate: Path | None, seconds: float | None
+    sources: tuple[str, ...],
+    as_json: bool,
+    annotate: Path | None,
+    seconds: float | None,
+    liveness: bool | None,
+    yes: bool,
 ) -> None:
-    """Say who is in photos, videos, a camera or a stream."""
+    """Say who is in photos, videos, cameras or streams."""
     from app.cli.commands.identify import identify
 
-    identify(sources, as_json, annotate, seconds)
+    identify(sources, as_json, annotate, seconds, liveness, yes)
 
 
 @click.group(invoke_without_command=True)

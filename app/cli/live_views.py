@@ -1,0 +1,58 @@
+"""What several cameras and streams show, as one sequence for a command's own thread."""
+
+import math
+from collections.abc import Callable, Generator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from queue import Empty, Full, Queue
+
+from app.cli.terminal import tell
+from app.live.monitor import Monitor, View
+from app.sources.cameras import ask_for_permission
+from app.sources.feed import Reporter
+from app.sources.kinds import Camera, Photo
+from app.sources.saved import NamedSource
+from app.workspace.workspace import Workspace
+from core.errors import StablefaceError
+
+WAITING_VIEWS = 8  # for each source; further ones are dropped, so that the output never lags
+SLOWEST_START = 60.0
+
+
+def live_views(
+    workspace: Workspace,
+    sources: Sequence[NamedSource],
+    seconds: float,
+    fail: Callable[[str, StablefaceError], None],
+) -> Generator[View, None, None]:
+    """Each source is timed from its first view, for `seconds`. One that won't open is given up."""
+    views: Queue[View] = Queue(WAITING_VIEWS * len(sources))
+    reporters: dict[str, Reporter] = {}
+    starts: dict[str, float] = {}
+
+    def pass_on(view: View) -> None:
+        with suppress(Full):
+            views.put_nowait(view)
+
+    with Monitor(workspace, pass_on, on_trouble=lambda *said: tell(": ".join(said))) as monitor:
+        for name, source, rotation, liveness in sources:
+            assert not isinstance(source, Photo)
+            if isinstance(source, Camera):
+                ask_for_permission()
+            reporters[name] = Reporter(monitor.open(name, source, rotation, liveness), tell)
+        while monitor.feeds:
+            with suppress(Empty):
+                view = views.get(timeout=0.1)
+                time = view.frame.time - starts.setdefault(view.camera, view.frame.time)
+                if time <= seconds:
+                    yield replace(view, frame=view.frame.at(view.frame.index, time))
+            for name, feed in monitor.feeds.items():
+                try:
+                    reporters[name].report()
+                except StablefaceError as error:
+                    fail(name, error)
+                    monitor.close(name)
+                # Frames that can't be examined give no view, and must not hold the end off.
+                start = starts.get(name, SLOWEST_START if feed.newest else math.inf)
+                if feed.now - start >= seconds:
+                    monitor.close(name)

@@ -1,0 +1,26 @@
+"""Work on every core, with the results in their order."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+T, R = TypeVar("T"), TypeVar("R")
+
+MOST_WORKERS = 8  # each holds a whole photo, and more would wait for the interpreter's lock
+WORKERS = min(MOST_WORKERS, os.cpu_count() or 1)
+
+
+def in_order(work: Callable[[T], R], items: Iterable[T]) -> Generator[Future[R], None, None]:
+    """Works only a little ahead of its reader, so that the results don't fill the memory."""
+    pool, ahead = ThreadPoolExecutor(WORKERS, "photos"), deque[Future[R]]()
+    try:
+        for item in items:
+            ahead.append(pool.submit(work, item))
+            if len(ahead) > 2 * WORKERS:
+                yield ahead.popleft()
+        while ahead:
+            yield ahead.popleft()
+    finally:
+        pool.shutdown(cancel_futures=True)
