@@ -1,48 +1,54 @@
-"""Measuring accuracy on a user's own people: enroll/, probe/ and strangers/."""
+"""The figures of `stableface evaluate`, from a table of stabilities."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 from numpy.typing import NDArray
 
-from app.sources.kinds import Photo, expand_source, person_folders
-from app.sources.media import read_photo
-from app.workspace.gathering import Tell, gather
-from core.arrays import Floats, Picture, floats
-from core.errors import StablefaceError
-from core.iss.measures import PAPER_MEASURES, Measure
-from core.iss.naming import choose
-from core.progress import Progress, counted
-from enrollment.candidate import by_prominence
-from enrollment.enrolment import Enrolment
-from models.engines.engine import Engine
-from models.faces.quality import assess
-from models.gallery.gallery import Gallery
-from models.gallery.names import name_key
-from models.gallery.snapshot import derive, load_snapshot
+from core.arrays import Floats
+from core.iss.naming import Calibration
 
 STRANGER = -1
 STRANGER_RATES = (0, 0.1, 0.5, 1, 2, 5, 10, 20, 50)  # percent
+NEAR_MISSES = 3  # strangers who are listed even if no more than that got a name
+
+Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
 class Trial:
     names: Sequence[str]
+    photos: Sequence[str]
     truth: NDArray[np.int64]  # (photos,): an index into the names, or STRANGER
     stabilities: Floats  # (photos, people); -inf for a photo without a usable face
+    folds: NDArray[np.int64] | None = None  # (photos,): the fold in which each was the probe
 
 
 @dataclass(frozen=True)
 class Rates:
-    """In percent."""
+    """In percent, at one threshold."""
 
     named_right: float
     named_wrong: float
     strangers_named: float | None
+    threshold: float
+
+
+@dataclass(frozen=True)
+class Confusion:
+    person: str
+    closest: str
+    photos: int
+
+
+@dataclass(frozen=True)
+class CloseStranger:
+    photo: str
+    closest: str
+    stability: float
+    named: bool | None  # at the product's own threshold, if there is one
 
 
 @dataclass(frozen=True)
@@ -53,115 +59,86 @@ class Report:
     strangers: int
     strangers_are_probes: bool  # each tried with its own person left out, for want of real ones
     ranks: list[float]  # percent of probes whose person is among the first 1, 2 and 3
-    as_shipped: Rates | None  # at the product's own threshold, which only ISS4 on the SGA has
+    folds: list[float]  # rank 1 in each fold
+    as_shipped: Rates | None  # at the product's own threshold, which only its own setup has
     curve: list[Rates]
-    confusions: list[dict[str, str | int]]
+    confusions: list[Confusion]
+    closest_strangers: list[CloseStranger]  # all who were named, or else the nearest misses
 
 
-def main_face(picture: Picture, engine: Engine) -> Floats:
-    """x for the face that a photo is of (1, n), or (0, n) if it has no usable one."""
-    faces = by_prominence(picture, engine.vision.find(picture))
-    usable = [face for face in faces[:1] if assess(picture, face).flaw is None]
-    return engine.vision.describe(picture, usable)
-
-
-def run_trial(folder: Path, engine: Engine, measure: str, progress: Progress, tell: Tell) -> Trial:
-    for part in ("enroll", "probe"):
-        if not (folder / part).is_dir():
-            raise StablefaceError(f"{folder} has no {part}/. Make it, with a sub-folder a person.")
-    names, score = _enrolled(folder / "enroll", engine, measure, progress, tell)
-    places = {name_key(name): place for place, name in enumerate(names)}
-    groups = {
-        each: places.get(name_key(each.name), STRANGER) for each in person_folders(folder / "probe")
-    }
-    if (folder / "strangers").is_dir():
-        groups[folder / "strangers"] = STRANGER
-    photos = []
-    for group, place in groups.items():
-        try:
-            photos += [(each, place) for each in expand_source(str(group))]
-        except StablefaceError as error:
-            tell(f"Skipped: {error}")
-
-    truth, rows = [], []
-    for photo, place in counted(photos, "Identifying", progress):
-        try:
-            if not isinstance(photo, Photo):
-                raise StablefaceError(f"{photo.label} is not a photo.")
-            ys = engine.recipe.space.project(main_face(read_photo(photo.path), engine))
-        except StablefaceError as error:
-            tell(f"Skipped: {error}")
-            continue
-        truth.append(place)
-        rows.append(score(ys)[0] if len(ys) else np.full(len(names), -np.inf))
-    if all(place == STRANGER for place in truth):
-        raise StablefaceError("probe/ has no photo of anyone in enroll/. Name the folders alike.")
-    return Trial(names, np.array(truth), floats(rows))
-
-
-def _enrolled(
-    folder: Path, engine: Engine, measure: str, progress: Progress, tell: Tell
-) -> tuple[Sequence[str], Measure]:
-    with TemporaryDirectory(prefix="stableface-") as scratch, Gallery(Path(scratch)) as gallery:
-        for each in person_folders(folder):
-            try:
-                enrolment = Enrolment(gallery, engine, each.name)
-                gather(enrolment, expand_source(str(each)), progress, tell)
-                enrolment.save(gallery)
-            except StablefaceError as error:
-                tell(f"{each.name} was not enrolled. {error}")
-        snapshot = load_snapshot(gallery, engine)
-        if not snapshot.ids:
-            raise StablefaceError(f"Nobody in {folder} could be enrolled. Use clearer pictures.")
-        if measure not in PAPER_MEASURES:
-            return snapshot.names, snapshot.isnn.stability
-        faces = [derive(gallery, engine, person).faces for person in snapshot.ids]
-    return snapshot.names, PAPER_MEASURES[measure]([*map(engine.recipe.train, faces)], faces)
-
-
-def summarise(trial: Trial, threshold: float | None) -> Report:
+def summarise(trial: Trial, calibration: Calibration | None) -> Report:
+    """Without a calibration there is no threshold but the swept ones."""
     is_known = trial.truth != STRANGER
-    known, truth, strangers = (
-        trial.stabilities[is_known],
-        trial.truth[is_known],
-        trial.stabilities[~is_known],
-    )
+    known, truth = trial.stabilities[is_known], trial.truth[is_known]
     own = known[np.arange(len(known)), truth]
-    left_out = not len(strangers) and len(trial.names) > 1
+    left_out = bool(is_known.all()) and len(trial.names) > 1
+    strangers, are_strangers = trial.stabilities[~is_known], ~is_known
     if left_out:
-        strangers = known.copy()
+        strangers, are_strangers = known.copy(), is_known
         strangers[np.arange(len(known)), truth] = -np.inf
-    right, found = known.argmax(axis=1) == truth, np.isfinite(own)
+    closest, found = known.argmax(axis=1), np.isfinite(known).any(axis=1)
+    right, ahead = found & (closest == truth), (known > own[:, None]).sum(axis=1)
 
-    def rates(named: NDArray[np.bool_], strangers_named: NDArray[np.bool_]) -> Rates:
+    def rates(named: Flags, strangers_named: Flags, at: float) -> Rates:
         leak = _percent(strangers_named) if len(strangers) else None
-        return Rates(_percent(named & right), _percent(named & ~right), leak)
+        return Rates(_percent(named & right), _percent(named & ~right), leak, round(at, 4))
 
-    def shipped(rows: Floats) -> NDArray[np.bool_]:
-        thresholds = np.full(1, threshold, np.float32)
-        return np.array([choose(row[None], thresholds) != [None] for row in rows], np.bool_)
-
-    tops = np.sort(strangers.max(axis=1))[::-1]
-    thresholds = [tops[int(len(tops) * rate / 100)] for rate in STRANGER_RATES if len(tops)]
-    curve = [rates(known.max(axis=1) > each, tops > each) for each in dict.fromkeys(thresholds)]
-    mistakes = Counter(
-        zip(truth[found & ~right], known.argmax(axis=1)[found & ~right], strict=True)
-    )
+    as_shipped = strangers_named = None
+    if calibration:
+        threshold = calibration.threshold_for(len(trial.names))
+        strangers_named = _named(strangers, calibration, threshold)
+        as_shipped = rates(_named(known, calibration, threshold), strangers_named, threshold)
+    tops = strangers.max(axis=1)
+    mistakes = Counter(zip(truth[found & ~right], closest[found & ~right], strict=True))
+    folds = np.empty(0, np.int64) if trial.folds is None else trial.folds[is_known]
+    photos = [photo for photo, flag in zip(trial.photos, are_strangers, strict=True) if flag]
     return Report(
         people=len(trial.names),
         probes=len(known),
         without_a_face=int((~found).sum()),
         strangers=len(strangers),
         strangers_are_probes=left_out,
-        ranks=[_percent(found & ((known > own[:, None]).sum(axis=1) < rank)) for rank in (1, 2, 3)],
-        as_shipped=None if threshold is None else rates(shipped(known), shipped(strangers)),
-        curve=curve,
+        ranks=[_percent(found & (ahead < rank)) for rank in (1, 2, 3)],
+        folds=[_percent(right[folds == fold]) for fold in np.unique(folds)],
+        as_shipped=as_shipped,
+        curve=[rates(known.max(axis=1) > each, tops > each, each) for each in _sweep(tops)],
         confusions=[
-            {"person": trial.names[person], "closest": trial.names[other], "photos": count}
+            Confusion(trial.names[person], trial.names[other], count)
             for (person, other), count in mistakes.most_common()
         ],
+        closest_strangers=_closest_strangers(strangers, photos, trial.names, strangers_named),
     )
 
 
-def _percent(flags: NDArray[np.bool_]) -> float:
+def _named(stabilities: Floats, calibration: Calibration, threshold: float) -> Flags:
+    thresholds = np.full(1, threshold, np.float32)
+    choices = [calibration.choose(row[None], thresholds) for row in stabilities]
+    return np.array([each != [None] for each in choices], np.bool_)
+
+
+def _sweep(tops: Floats) -> list[float]:
+    """The lowest threshold that holds the strangers to each of the rates."""
+    falling = np.sort(tops)[::-1]
+    picks = [float(falling[int(len(tops) * rate / 100)]) for rate in STRANGER_RATES if len(tops)]
+    return [each for each in dict.fromkeys(picks) if np.isfinite(each)]
+
+
+def _closest_strangers(
+    stabilities: Floats, photos: Sequence[str], names: Sequence[str], named: Flags | None
+) -> list[CloseStranger]:
+    tops = stabilities.max(axis=1)
+    return [
+        CloseStranger(
+            photos[index],
+            names[stabilities[index].argmax()],
+            round(float(tops[index]), 4),
+            None if named is None else bool(named[index]),
+        )
+        for place, index in enumerate(np.argsort(-tops, kind="stable"))
+        if np.isfinite(tops[index])
+        and (place < NEAR_MISSES or (named is not None and named[index]))
+    ]
+
+
+def _percent(flags: Flags) -> float:
     return round(100 * float(flags.mean()), 2)
