@@ -1,21 +1,22 @@
 """What the window shows of how people sit in the face space."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from app.workspace.workspace import Workspace
 from core.arrays import Floats, evenly, floats
+from core.iss.isnn import directions
 from core.iss.locality import locality_space
+from core.iss.subnet import Subnet
 from enrollment.coverage import Direction, ring
-from enrollment.enrolment import resemblances
-from models.engines.engine import Engine
-from models.gallery.gallery import Gallery, Person, Recording, StoredSample
-from models.gallery.packing import unpack_subnet
-from models.gallery.snapshot import derive, load_snapshot
+from enrollment.one_person import clearly_differ, most_typical, resemblances
+from models.gallery.gallery import Person, Recording, StoredSample
 
 NEIGHBOURS, SAMPLES_A_NEIGHBOUR, STRANGERS_SHOWN = 8, 30, 150
 MOST_ON_THE_MAP = 3000
+PICTURES_COMPARED = 2
 
 
 @dataclass(frozen=True)
@@ -39,25 +40,47 @@ class Profile:
     stable_space: Sequence[Dot]  # the person's own dots come last, to be drawn on top
 
 
-def profile(gallery: Gallery, engine: Engine, person_id: str) -> Profile:
-    snapshot, derived = load_snapshot(gallery, engine), derive(gallery, engine, person_id)
-    with gallery.store.reading():
-        person, recordings = gallery.person(person_id), gallery.recordings(person_id)
-        samples = gallery.samples(person_id)
-    threshold = engine.recipe.calibration.threshold_for(len(snapshot.ids))
-    trained = unpack_subnet(derived.subnet, engine.recipe)
-    if trained is None:
-        return Profile(person, recordings, samples, {}, set(), [], threshold, [])
+def profile(workspace: Workspace, person_id: str) -> Profile:
+    """Until recognition is ready, it has only what is stored."""
+    person, recordings = workspace.person(person_id), workspace.recordings(person_id)
+    samples, snapshot = workspace.samples(person_id), workspace.snapshot
+    if snapshot is None or (derived := workspace.derived(person_id)).subnet is None:
+        return Profile(person, recordings, samples, {}, set(), [], 0, [])
 
-    subnet, own = trained.subnet, _first_views(derived.vectors)
-    ranked = [each for each in resemblances(derived.faces, snapshot) if each[0] != person.name]
-    ids = dict(zip(snapshot.names, snapshot.ids, strict=True))
-    others = [
-        (ids[name], sample, y)
-        for name, _ in ranked[:NEIGHBOURS]
-        for sample, y in _some(derive(gallery, engine, ids[name]).vectors, SAMPLES_A_NEIGHBOUR)
+    own, calibration = _first_views(derived.vectors), snapshot.engine.recipe.calibration
+    ranked = [
+        (place, stability)
+        for place, stability in resemblances(derived.faces, snapshot)
+        if snapshot.ids[place] != person_id
     ]
-    rest = floats([y for *_, y in others] or engine.recipe.strangers.faces[::27][:STRANGERS_SHOWN])
+    neighbours = [snapshot.ids[place] for place, _ in ranked[:NEIGHBOURS]]
+    centre = directions(derived.faces.mean(axis=0))
+    return Profile(
+        person,
+        recordings,
+        samples,
+        oddness={key: float(np.linalg.norm(directions(y) - centre)) for key, y in own.items()},
+        ring=ring([each.face for each in samples], floats([y for _, y in _some(own)])),
+        confused_with=[(snapshot.names[place], stability) for place, stability in ranked[:3]],
+        threshold=calibration.threshold_for(len(snapshot.ids), workspace.settings.strictness),
+        stable_space=_stable_space(workspace, person, derived.subnet, own, neighbours),
+    )
+
+
+def _stable_space(
+    workspace: Workspace,
+    person: Person,
+    subnet: Subnet,
+    own: Mapping[int, Floats],
+    neighbours: Sequence[str],
+) -> list[Dot]:
+    others = [
+        (owner, sample, y)
+        for owner in neighbours
+        for sample, y in _some(_faces(workspace, owner), SAMPLES_A_NEIGHBOUR)
+    ]
+    strangers = workspace.engine.recipe.strangers.faces
+    rest = floats([y for *_, y in others] or strangers[evenly(len(strangers), STRANGERS_SHOWN)])
     # Of the stable space's many axes, show the two along which the others scatter most.
     scattered = subnet.project(rest)
     plane = np.linalg.svd(scattered)[2][:2].T
@@ -69,28 +92,19 @@ def profile(gallery: Gallery, engine: Engine, person_id: str) -> Profile:
     for sample, y in own.items():
         across, up = (subnet.project(y) @ plane).tolist()
         dots.append(Dot(across, up, person.name, person.id, sample))
-    return Profile(
-        person,
-        recordings,
-        samples,
-        oddness={key: float(np.linalg.norm(y - subnet.centre)) for key, y in own.items()},
-        ring=ring([each.face for each in samples], floats([y for _, y in _some(derived.vectors)])),
-        confused_with=ranked[:3],
-        threshold=threshold,
-        stable_space=dots,
-    )
+    return dots
 
 
-def gallery_map(gallery: Gallery, engine: Engine) -> list[Dot]:
+def gallery_map(workspace: Workspace) -> list[Dot]:
     """Everyone's samples in two dimensions of LPP. Empty while there are too few."""
-    people = gallery.people()
+    people = workspace.people
     share = max(1, MOST_ON_THE_MAP // max(1, len(people)))
     rows = [
         (person, sample, y)
         for person in people
-        for sample, y in _some(derive(gallery, engine, person.id).vectors, share)
+        for sample, y in _some(_faces(workspace, person.id), share)
     ]
-    ys = floats([y for *_, y in rows])
+    ys = floats([directions(y) for *_, y in rows])
     if len(np.unique(ys, axis=0)) < 4:
         return []
     places = locality_space(ys, 2, "lpp").project(ys).tolist()
@@ -100,11 +114,54 @@ def gallery_map(gallery: Gallery, engine: Engine) -> list[Dot]:
     ]
 
 
-def _first_views(vectors: dict[int, Floats]) -> dict[int, Floats]:
+def likeliest_owners(
+    workspace: Workspace, person: str, samples: Collection[int]
+) -> tuple[list[Person], list[bytes]]:
+    """Everyone else, by their likeness to these samples of the person's, and some to show."""
+    faces, snapshot = _faces(workspace, person, samples), workspace.snapshot
+    fits = {}
+    if faces and snapshot:
+        ranked = resemblances(floats([*faces.values()]), snapshot)
+        fits = {snapshot.ids[place]: stability for place, stability in ranked}
+    others = [each for each in workspace.people if each.id != person]
+    others.sort(key=lambda each: -fits.get(each.id, -np.inf))
+    return others, _pictures(workspace, sorted(samples)[evenly(len(samples), 8)])
+
+
+def differing_faces(
+    workspace: Workspace, person: str, samples: Collection[int], other: str
+) -> tuple[list[bytes], list[bytes]] | None:
+    """Typical pictures of both sides, if these samples clearly don't show the other person."""
+    mine, theirs = (workspace.derived(each).vectors for each in (person, other))
+    offered = [(sample, y) for sample in samples for y in mine.get(sample, ())]
+    known = [(sample, y) for sample, views in theirs.items() for y in views]
+
+    def faces(rows: Sequence[tuple[int, Floats]]) -> Floats:
+        return floats([y for _, y in rows])
+
+    def pictures(rows: Sequence[tuple[int, Floats]]) -> list[bytes]:
+        typical = dict.fromkeys(rows[row][0] for row in most_typical(faces(rows), len(rows)))
+        return _pictures(workspace, [*typical][:PICTURES_COMPARED])
+
+    differ = clearly_differ(faces(known), faces(offered), workspace.engine.recipe)
+    return (pictures(offered), pictures(known)) if differ else None
+
+
+def _pictures(workspace: Workspace, samples: Sequence[int]) -> list[bytes]:
+    return [found.jpeg for each in samples if (found := workspace.sample(each))]
+
+
+def _faces(
+    workspace: Workspace, person: str, only: Collection[int] | None = None
+) -> dict[int, Floats]:
+    faces = _first_views(workspace.derived(person).vectors)
+    return faces if only is None else {each: faces[each] for each in only if each in faces}
+
+
+def _first_views(vectors: Mapping[int, Floats]) -> dict[int, Floats]:
     return {sample: views[0] for sample, views in vectors.items() if len(views)}
 
 
-def _some(vectors: dict[int, Floats], most: int = 500) -> list[tuple[int, Floats]]:
+def _some(faces: Mapping[int, Floats], most: int = 500) -> list[tuple[int, Floats]]:
     """Evenly spread over the person's samples."""
-    items = list(_first_views(vectors).items())
-    return items[evenly(len(items), most)]
+    return list(faces.items())[evenly(len(faces), most)]

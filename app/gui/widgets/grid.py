@@ -1,25 +1,44 @@
-"""A grid of pictures with captions, for people and for samples. Only what is in view is drawn."""
+"""Pictures with captions, for people, recordings and samples. Only what is in view is drawn."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRectF,
+    QSize,
+    Qt,
+)
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from app.gui.theme import colours
+from app.gui.widgets.basics import plain_tip
 from app.gui.widgets.thumbnails import Thumbnails
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
+PORTRAIT = 92
+
+
+class Shape(Enum):
+    PICTURE = auto()  # and nothing else
+    CARD = auto()  # a round picture above the words
+    ROW = auto()  # a small picture beside them
 
 
 @dataclass(frozen=True)
 class Tile:
     sample: int
     title: str
-    lines: Sequence[str] = ()  # with any, the tile is a card that also shows its title
+    lines: Sequence[str] = ()
     badge: str = ""
+    alarming: bool = False  # the badge
 
 
 class TileModel(QAbstractListModel):
@@ -31,28 +50,36 @@ class TileModel(QAbstractListModel):
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         tile = self.tiles[index.row()]
         if role == Qt.ItemDataRole.AccessibleTextRole:
-            return ", ".join([tile.title, *tile.lines, tile.badge])
+            return ", ".join(filter(None, [tile.title, *tile.lines, tile.badge]))
+        if role == Qt.ItemDataRole.ToolTipRole and tile.lines:  # they may have been cut short
+            return plain_tip("\n".join([tile.title, *tile.lines]))
         return tile.title if role == Qt.ItemDataRole.DisplayRole else None
 
 
 class Grid(QListView):
-    def __init__(self, name: str, thumbnails: Thumbnails, size: QSize) -> None:
+    def __init__(self, name: str, thumbnails: Thumbnails, shape: Shape) -> None:
         super().__init__()
         self.tiles = TileModel(self)
         self.setModel(self.tiles)
-        self.setItemDelegate(_TilePainter(self, thumbnails, size))
+        self.setItemDelegate(_TilePainter(self, thumbnails, shape))
         self.setAccessibleName(name)
         self.setProperty("role", "bare")
-        self.setViewMode(QListView.ViewMode.IconMode)
+        if shape is not Shape.ROW:
+            self.setViewMode(QListView.ViewMode.IconMode)
         self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setMovement(QListView.Movement.Static)
+        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.setUniformItemSizes(True)
         self.setMouseTracking(True)
         self.verticalScrollBar().setSingleStep(24)
         thumbnails.loaded.connect(self.viewport().update)
 
     def show_tiles(self, tiles: Sequence[Tile]) -> None:
-        if tiles != self.tiles.tiles:
+        """The selection stays for as long as the same pictures do."""
+        if [each.sample for each in tiles] == [each.sample for each in self.tiles.tiles]:
+            self.tiles.tiles = tiles
+            self.viewport().update()
+        else:
             self.tiles.beginResetModel()
             self.tiles.tiles = tiles
             self.tiles.endResetModel()
@@ -60,57 +87,77 @@ class Grid(QListView):
     def selected_samples(self) -> list[int]:
         return [self.tiles.tiles[index.row()].sample for index in self.selectedIndexes()]
 
+    def select_samples(self, samples: Sequence[int]) -> None:
+        wanted, selection = set(samples), QItemSelection()
+        for place, tile in enumerate(self.tiles.tiles):
+            if tile.sample in wanted:
+                selection.select(self.tiles.index(place), self.tiles.index(place))
+        self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        if not selection.isEmpty():
+            self.scrollTo(selection.indexes()[0], QListView.ScrollHint.PositionAtTop)
+
 
 class _TilePainter(QStyledItemDelegate):
-    def __init__(self, grid: Grid, thumbnails: Thumbnails, size: QSize) -> None:
+    def __init__(self, grid: Grid, thumbnails: Thumbnails, shape: Shape) -> None:
         super().__init__(grid)
-        self._tiles, self._thumbnails, self._size = grid.tiles, thumbnails, size
+        self._tiles, self._thumbnails, self._shape = grid.tiles, thumbnails, shape
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return self._size
+        line = option.fontMetrics.height() + 1
+        return {
+            Shape.PICTURE: QSize(92, 92),
+            Shape.CARD: QSize(152, PORTRAIT + 3 * line + 36),
+            Shape.ROW: QSize(100, 3 * line + 16),
+        }[self._shape]
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         tile, theme, flag = self._tiles.tiles[index.row()], colours(), QStyle.StateFlag
+        selected = bool(option.state & flag.State_Selected)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        area = picture = QRectF(option.rect).adjusted(2, 2, -6, -6)
-        if tile.lines:
-            area = area.adjusted(0, 0, -4, -4)
+        painter.setFont(option.font)
+        gap = 8 if self._shape is Shape.CARD else 4
+        area = QRectF(option.rect).adjusted(1.5, 1.5, -gap - 0.5, -gap - 0.5)
+        if self._shape is Shape.PICTURE:
+            self._draw_picture(painter, tile, area, 8)
+        else:
+            fill = theme.hover if option.state & flag.State_MouseOver else theme.card
             painter.setPen(QColor(theme.line))
-            painter.setBrush(
-                QColor(theme.hover if option.state & flag.State_MouseOver else theme.card)
-            )
-            painter.drawRoundedRect(area, 10, 10)
-            picture = QRectF(area.center().x() - 60, area.top() + 14, 120, 120)
-            self._write(painter, tile, area.adjusted(8, 144, -8, 0), option.font)
-        self._thumbnails.draw(painter, tile.sample, picture, 60 if tile.lines else 8)
-        if tile.badge:
-            width = option.fontMetrics.horizontalAdvance(tile.badge) + 16
-            badge = QRectF(picture.center().x() - width / 2, picture.bottom() - 22, width, 20)
-            painter.setBrush(QColor(theme.accent))
-            painter.drawRoundedRect(badge, 10, 10)
-            painter.setFont(option.font)
-            painter.setPen(QColor(theme.on_accent))
-            painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, tile.badge)
-        if option.state & (flag.State_Selected | flag.State_HasFocus):
-            painter.setPen(
-                QPen(QColor(theme.accent), 4 if option.state & flag.State_Selected else 1)
-            )
-            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.setBrush(QColor(theme.tint if selected else fill))
             painter.drawRoundedRect(area, 9, 9)
+            self._draw_captioned(painter, tile, area)
+        if selected or option.state & flag.State_HasFocus:
+            is_bold = selected and self._shape is Shape.PICTURE
+            painter.setPen(QPen(QColor(theme.accent), 3.5 if is_bold else 1))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRoundedRect(area, 8, 8)
         painter.restore()
 
-    def _write(self, painter: QPainter, tile: Tile, area: QRectF, font: QFont) -> None:
-        bold, theme = QFont(font), colours()
+    def _draw_captioned(self, painter: QPainter, tile: Tile, area: QRectF) -> None:
+        if self._shape is Shape.CARD:
+            picture = QRectF(area.center().x() - PORTRAIT / 2, area.top() + 10, PORTRAIT, PORTRAIT)
+            self._draw_picture(painter, tile, picture, PORTRAIT / 2)
+            words, align = area.adjusted(8, PORTRAIT + 18, -8, 0), Qt.AlignmentFlag.AlignHCenter
+        else:
+            side = area.height() - 12
+            self._draw_picture(painter, tile, QRectF(area.x() + 6, area.y() + 6, side, side), 6)
+            words, align = area.adjusted(side + 14, 5, -6, 0), Qt.AlignmentFlag.AlignLeft
+        theme, plain, bold = colours(), painter.font(), painter.font()
         bold.setWeight(QFont.Weight.DemiBold)
-        lines = [
-            (tile.title, bold, theme.text),
-            *((each, font, theme.muted) for each in tile.lines),
-        ]
-        for text, face, colour in lines:
-            metrics = QFontMetrics(face)
-            painter.setFont(face)
-            painter.setPen(QColor(colour))
-            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(area.width()))
-            painter.drawText(area, Qt.AlignmentFlag.AlignHCenter, text)
-            area = area.adjusted(0, metrics.height() + 2, 0, 0)
+        for place, text in enumerate([tile.title, *tile.lines]):
+            painter.setFont(plain if place else bold)
+            painter.setPen(QColor(theme.muted if place else theme.text))
+            metrics = QFontMetrics(painter.font())
+            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(words.width()))
+            painter.drawText(words, align, text)
+            words = words.adjusted(0, metrics.height() + 1, 0, 0)
+
+    def _draw_picture(self, painter: QPainter, tile: Tile, area: QRectF, radius: float) -> None:
+        self._thumbnails.draw(painter, tile.sample, area, radius)
+        if tile.badge:
+            theme, width = colours(), painter.fontMetrics().horizontalAdvance(tile.badge) + 14
+            badge = QRectF(area.center().x() - width / 2, area.bottom() - 21, width, 19)
+            painter.setBrush(QColor(theme.warning if tile.alarming else theme.accent))
+            painter.drawRoundedRect(badge, 9.5, 9.5)
+            painter.setPen(QColor(theme.on_accent))
+            painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, tile.badge)

@@ -18,7 +18,7 @@ GOLDEN_TURN = 0.382  # of the colour wheel, which keeps any number of hues apart
 
 
 class Scatter(QWidget):
-    opened = Signal(str, int)  # a person and a sample
+    opened = Signal(str, list)  # a person, and the one sample
 
     def __init__(self, name: str, thumbnails: Thumbnails, about_origin: bool = False) -> None:
         """A plot `about_origin` has axes, one scale for both, and its last group in the accent."""
@@ -142,4 +142,4 @@ class Scatter(QWidget):
 
     def _open(self) -> None:
         if self.hovered is not None:
-            self.opened.emit(self.dots[self.hovered].person, self.dots[self.hovered].sample)
+            self.opened.emit(self.dots[self.hovered].person, [self.dots[self.hovered].sample])
