@@ -48,6 +48,9 @@ set_up() {
         [ -n "$(ls -A /usr/share/fonts 2>/dev/null)" ] || missing+=" fonts-dejavu-core"
         if [ "$1" = dev ]; then
             command -v Xvfb >/dev/null || missing+=" xvfb"
+            command -v mosquitto_passwd >/dev/null || missing+=" mosquitto"
+            /usr/bin/python3 -c 'import gi; gi.require_version("GstRtspServer", "1.0")' 2>/dev/null ||
+                missing+=" python3-gi gir1.2-gst-rtsp-server-1.0 gstreamer1.0-plugins-good"
             for program in xdotool ffmpeg git; do
                 command -v $program >/dev/null || missing+=" $program"
             done
