@@ -1,0 +1,42 @@
+from datetime import UTC, datetime
+
+import pytest
+
+from app.live.destinations.dispatcher import Dispatcher
+from app.live.events import Event, EventKind
+from app.workspace.settings import Destinations
+from tests.galleries import add, made_up
+
+
+@pytest.fixture
+def club(workspace):
+    for number, letter in enumerate("ABC"):
+        add(workspace, f"Sample {letter}", made_up(number))
+    return workspace
+
+
+@pytest.fixture
+def dispatch(club, monkeypatch):
+    """Saves destinations, and gives a dispatcher whose failures collect in `said`."""
+    monkeypatch.setattr("app.live.destinations.outbox.RETRY_SECONDS", (0.01, 0.01, 0.01))
+    started = []
+
+    def start(show=None, workspace=club, **chosen):
+        workspace.change_settings(destinations=Destinations(**chosen))
+        said = []
+        started.append(Dispatcher(workspace, show, said.append))
+        started[-1].said = said
+        return started[-1]
+
+    yield start
+    for each in started:
+        each.close()
+
+
+@pytest.fixture
+def event(club):
+    def make(kind="arrived", name="Sample A", camera="Door"):
+        person = club.find(name)
+        return Event(EventKind(kind), datetime.now(UTC), camera, name, 0.98, person and person.id)
+
+    return make
