@@ -1,0 +1,39 @@
+"""Watching cameras for arrivals and departures."""
+
+import click
+
+from app.cli.syntax.options import SECONDS
+
+
+@click.command()
+@click.argument("sources", metavar="[SOURCE]...", nargs=-1)
+@click.option("--json", "as_json", is_flag=True, help="Print a line of JSON an event.")
+@click.option("--seconds", type=SECONDS, help="Stop after this long.")
+@click.option(
+    "--leave-after",
+    metavar="SECONDS",
+    type=SECONDS,
+    help="The time out of view that ends a visit; 30 unless saved otherwise.",
+)
+@click.option("--exec", "program", metavar="PROGRAM", help="Run this with each event as its input.")
+@click.option("--webhook", metavar="URL", help="Post each event here.")
+@click.option("--mqtt", metavar="URL", help="Publish to this broker, as mqtt:// or mqtts://.")
+def watch(
+    sources: tuple[str, ...],
+    as_json: bool,
+    seconds: float | None,
+    leave_after: float | None,
+    program: str | None,
+    webhook: str | None,
+    mqtt: str | None,
+) -> None:
+    """Tell who comes and goes, on the saved cameras or those given.
+
+    Events go to the destinations saved in the window, unless an option names others.
+    """
+    from app.cli.commands.watch import own_destinations, watch
+
+    watch(sources, as_json, seconds, leave_after, own_destinations(program, webhook, mqtt))
+
+
+COMMANDS = [watch]
