@@ -16,7 +16,7 @@ from app.sources.saved import (
     source_of,
 )
 from app.workspace.settings import SavedCamera
-from models.gallery.names import clean_name
+from models.gallery.names import checked_name
 
 if TYPE_CHECKING:
     from app.gui.session import Session
@@ -128,7 +128,7 @@ class Sources:
     def rename(self, name: str, to: str) -> None:
         def renamed(_: None) -> None:
             if stream := self._for_this_run.pop(name, None):
-                self._for_this_run[clean_name(to)] = stream
+                self._for_this_run[checked_name(to)] = stream
             self._sync()
 
         self._session.configure(lambda: rename_camera(self._workspace, name, to), renamed)
@@ -148,7 +148,7 @@ class Sources:
             return chosen, save_camera(self._workspace, chosen, source, *kept)
 
         def saved(outcome: tuple[str, str | None]) -> None:
-            chosen, warning = clean_name(outcome[0]), outcome[1]
+            chosen, warning = checked_name(outcome[0]), outcome[1]
             self._for_this_run.pop(chosen, None)
             self._held_off.discard(chosen)
             if warning and isinstance(source, Stream):
