@@ -2,12 +2,14 @@
 
 import json
 import threading
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
 
 from app.live.events import EventKind
+from app.workspace.settings_upgrade import OLD_KEYS, upgraded
 from core.errors import StablefaceError
 from models.folders import make_private, replacing
 
@@ -59,15 +61,14 @@ class Settings(Choices, frozen=True):
     dismissed: tuple[str, ...] = ()  # hints about people to which the user said "It is fine"
     close_to_tray: bool = False
     geometry: str = ""  # the window's place, as Qt saves it, in Base64
-    # The window's last source: its kind, and a camera's identity, a path, or a URL.
-    source_kind: str = ""  # off, camera, video, stream, or locked-stream: one without its password
-    source: str = ""
 
 
 def load_settings(home: Path) -> Settings:
     path = home / FILE_NAME
     try:
-        return msgspec.convert(json.loads(path.read_bytes()), Settings)
+        fields = msgspec.convert(json.loads(path.read_bytes()), dict[str, Any])
+        is_old = not OLD_KEYS.isdisjoint(fields)
+        settings = msgspec.convert(upgraded(fields) if is_old else fields, Settings)
     except FileNotFoundError:
         return Settings()
     except OSError as error:
@@ -76,6 +77,10 @@ def load_settings(home: Path) -> Settings:
         raise StablefaceError(
             f"{path} has a mistake: {error}. Correct it, or delete the file to get the defaults."
         ) from error
+    if is_old:  # at once, as its URL may hold a secret
+        with suppress(StablefaceError):
+            _save(home, settings)
+    return settings
 
 
 def change_settings(home: Path, **changes: Any) -> Settings:
@@ -83,7 +88,11 @@ def change_settings(home: Path, **changes: Any) -> Settings:
     with _changing:
         fields = msgspec.to_builtins(msgspec.structs.replace(load_settings(home), **changes))
         settings = msgspec.convert(fields, Settings)  # never write what can't be read back
-        make_private(home)
-        with replacing(home / FILE_NAME) as scratch:
-            scratch.write_text(json.dumps(fields, indent=2, ensure_ascii=False), "utf-8")
+        _save(home, settings)
     return settings
+
+
+def _save(home: Path, settings: Settings) -> None:
+    make_private(home)
+    with replacing(home / FILE_NAME) as scratch:
+        scratch.write_text(json.dumps(msgspec.to_builtins(settings), indent=2))

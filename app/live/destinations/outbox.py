@@ -1,7 +1,6 @@
 """One destination's own queue and thread, so that a dead one delays nothing else."""
 
 import threading
-
 from collections import deque
 from collections.abc import Callable
 

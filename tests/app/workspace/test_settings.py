@@ -2,10 +2,12 @@ import json
 
 import pytest
 
+from app.sources.saved import source_of
 from app.workspace.settings import SavedCamera, Settings, change_settings, load_settings
 from core.errors import StablefaceError
 
-RELEASED = {"strictness": "strict", "mirror": False, "sightings": True, "source_kind": "off"}
+CHOICES = {"strictness": "strict", "mirror": False, "sightings": True}
+RELEASED = CHOICES | {"source_kind": "off", "source": ""}
 
 
 def write(home, content):
@@ -16,7 +18,29 @@ def write(home, content):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_released_file_opens_however_an_editor_saved_it(home, encoding):
     write(home, json.dumps(RELEASED, indent=2).replace("\n", "\r\n").encode(encoding))
-    assert load_settings(home) == Settings(**RELEASED)
+    assert load_settings(home) == Settings(**CHOICES, cameras_chosen=True)
+
+
+def upgrade(home, kind, source):
+    write(home, json.dumps(RELEASED | {"source_kind": kind, "source": source}).encode())
+    first = load_settings(home)
+    assert load_settings(home) == first and first.strictness == "strict"
+    return first
+
+
+def test_the_released_windows_source_is_kept(home):
+    assert upgrade(home, "camera", "HD|1|2|0").cameras == (SavedCamera("HD", "camera", "HD|1|2|0"),)
+    assert upgrade(home, "video", "/party.mp4").video == "/party.mp4"
+    assert upgrade(home, "locked-stream", "rtsp://ada@127.0.0.1/live").cameras[0].locked
+    assert not upgrade(home, "stream", "rtsp://127.0.0.1/live").cameras[0].locked
+    assert not upgrade(home, "", "").cameras_chosen
+
+
+def test_a_secret_in_a_released_file_moves_to_the_keyring(home, secrets):
+    url = "http://127.0.0.1:81/video?pw=hunter2"
+    (camera,) = upgrade(home, "stream", url).cameras
+    assert source_of(camera).address() == url
+    assert "hunter2" not in (home / "settings.json").read_text()
 
 
 @pytest.mark.parametrize(
