@@ -13,7 +13,13 @@ from models.engines.engine import load_engine
 from models.gallery.gallery import Gallery
 from tests.helpers import Outcome
 
-pytest_plugins = ["tests.galleries", "tests.keyrings", "tests.receivers", "tests.webcam"]
+pytest_plugins = [
+    "tests.clips",
+    "tests.galleries",
+    "tests.keyrings",
+    "tests.receivers",
+    "tests.webcam",
+]
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ["STABLEFACE_MODELS"] = str(SHARED / "models")  # set, so nothing is downloaded

@@ -5,32 +5,50 @@ import shutil
 import subprocess
 import time
 from contextlib import suppress
-from pathlib import Path
+from functools import partial
 
 import numpy as np
 from PIL import Image
 
-from app.demo.generated import write_clip
+from app.sources.writing import write_clip
+from app.workspace.workspace import Workspace
 from benchmarks import scenes
 from benchmarks.data import VIDEO
-from benchmarks.speed.setups import FOLDER, PROGRAM, home_with, webcam_clip
+from benchmarks.speed.setups import (
+    FOLDER,
+    command,
+    home_with,
+    peak_megabytes,
+    photo_folder,
+    webcam_clip,
+)
 from benchmarks.speed.window import measure_window
 from benchmarks.video import CAST
-from models.gallery.archive import export_gallery
-from models.gallery.gallery import Gallery
 
 
-def command(home, *arguments):
-    environment = os.environ | {"STABLEFACE_HOME": str(home)}
-    return subprocess.Popen([PROGRAM, *arguments], env=environment, stdout=subprocess.PIPE)
+def folder(options):
+    """1,000 photos, with the program's start included."""
+    photos, home, cores = photo_folder(1000), home_with(len(CAST)), sorted(os.sched_getaffinity(0))
+
+    def identify(count):
+        began, pin = time.monotonic(), partial(os.sched_setaffinity, 0, cores[:count])
+        with command(home, "identify", "--json", photos, preexec_fn=pin) as process:
+            lines = process.stdout.read()
+        return time.monotonic() - began, lines
+
+    (one, expected), (two, lines) = identify(1), identify(2)
+    figures = {"one core, s": round(one, 1), "two cores, s": round(two, 1)}
+    return {
+        "1,000 photos": figures | {"ratio": round(one / two, 2), "same lines": lines == expected}
+    }
 
 
 def enrolling(options):
     table, clip = {}, webcam_clip(60)
     for people in (len(CAST), 1000):
         home = shutil.copytree(home_with(people), FOLDER / f"enrolling among {people}")
-        with Gallery(home) as gallery:
-            gallery.delete(gallery.named("Ada").id)
+        with Workspace(home) as workspace:
+            workspace.delete(workspace.named("Ada").id)
         start = time.monotonic()
         with command(home, "enroll", "Ada", clip) as process:
             assert process.stdout.read().startswith(b"Enrolled")
@@ -61,10 +79,6 @@ def start(options):
     }
 
 
-def peak_megabytes(process):
-    return int(Path(f"/proc/{process.pid}/status").read_text().split("VmHWM:")[1].split()[0]) >> 10
-
-
 def long_clip(minutes):
     path, again = FOLDER / f"{minutes} minutes.mp4", ["-stream_loop", str(minutes - 1)]
     loop = ["ffmpeg", "-v", "error", *again, "-i", webcam_clip(60), "-c", "copy", path]
@@ -82,8 +96,8 @@ def growth(options):
         return path
 
     def export(people):
-        with Gallery(home_with(people)) as gallery:
-            export_gallery(gallery, FOLDER / f"{people}.zip")
+        with Workspace(home_with(people)) as workspace:
+            workspace.export(FOLDER / f"{people}.zip")
         return FOLDER / f"{people}.zip"
 
     def copy(people):
@@ -103,7 +117,7 @@ def growth(options):
         "identify a 12 MP photo": lambda n: (home_with(len(CAST)), "identify", photo(n)),
         "enrol from a minute": lambda n: (FOLDER / f"enrol {n}", "enroll", "A", long_clip(n)),
         "import 10 people": lambda n: (FOLDER / f"import {n}", "import", export(10 * n)),
-        "export 100 people": lambda n: (home_with(100 * n), "export", FOLDER / "all.zip"),
+        "export 100 people": lambda n: (home_with(100 * n), "export", FOLDER / f"all {n}.zip"),
         "delete among 100": lambda n: (copy(100 * n), "people", "delete", "Ada", "--yes"),
     }
     return {

@@ -1,38 +1,39 @@
 """Processor time for a frame or a photo."""
 
-import itertools
 import time
 from collections import Counter
 from unittest import mock
 
 import numpy as np
-from PIL import Image
 
-from app.demo.generated import write_clip
 from app.live.recogniser import Recogniser
-from app.sources.media import VideoFile, read_photo
+from app.sources.photos import read_photo
+from app.sources.videos import VideoFile
+from app.sources.writing import write_clip
+from app.workspace.workspace import Workspace
 from benchmarks import scenes
 from benchmarks.peer import ask_peer
-from benchmarks.speed.setups import FOLDER, home_with, ms, webcam_clip
+from benchmarks.speed import opencv
+from benchmarks.speed.setups import FOLDER, home_with, ms, photo_folder, webcam_clip
 from benchmarks.video import CAST
 from core.iss.isnn import Isnn
-from models.engines.engine import Engine, load_engine
+from models.engines.engine import Engine
+from models.engines.liveness import LivenessCheck
 from models.faces import following
-from models.gallery.gallery import Gallery
-from models.gallery.snapshot import load_snapshot
 
 
-def new_recogniser():
-    engine = load_engine("deep")
-    with Gallery(home_with(len(CAST))) as gallery:
-        recogniser = Recogniser(engine, load_snapshot(gallery, engine))
-    recogniser.photo(next(scenes.clip("fadg0-day2")))  # loads the kernels
-    return recogniser
+def new_recogniser(liveness=False):
+    """With its networks and kernels loaded."""
+    with Workspace(home_with(len(CAST))) as workspace:
+        workspace.start()
+        snapshot = workspace.snapshot
+    Recogniser(snapshot, liveness=liveness).frame(next(VideoFile(webcam_clip(25)).frames()))
+    return Recogniser(snapshot, liveness=liveness)
 
 
 def processor_time_a_frame(path, see):
     start = time.process_time()
-    count = len([see(frame.picture, frame.time) for frame in VideoFile(path).frames()])
+    count = len([see(frame) for frame in VideoFile(path).frames()])
     return (time.process_time() - start) / count
 
 
@@ -45,50 +46,60 @@ def against(peer, ours):
 def video(options):
     path = webcam_clip(25)
     ours = processor_time_a_frame(path, new_recogniser().frame)
+    checked = processor_time_a_frame(path, new_recogniser(liveness=True).frame)
+    default = ask_peer(options, "time_video", path, 750, False)
     return {
-        "default calls": against(ask_peer(options, "time_video", path, 750, False), ours),
-        "tuned": against(ask_peer(options, "time_video", path, 750, True), ours),
+        "face_recognition": against(default, ours),
+        "the same, and we check liveness": against(default, checked),
+        "face_recognition, tuned": against(ask_peer(options, "time_video", path, 750, True), ours),
+        "OpenCV": against(opencv.time_video(path, 750), ours),
     }
 
 
 def photos(options):
-    paths = [FOLDER / f"{number}.jpg" for number in range(50)]
-    for path, frame in zip(
-        paths, itertools.islice(VideoFile(webcam_clip(25)).frames(), 0, None, 15), strict=True
-    ):
-        Image.fromarray(frame.picture[..., ::-1]).save(path, quality=90)
+    paths = sorted(photo_folder(50).iterdir())
     recogniser, start = new_recogniser(), time.process_time()
     for path in paths:
         recogniser.photo(read_photo(path))
     ours = (time.process_time() - start) / len(paths)
-    return {"default calls": against(ask_peer(options, "time_photos", *paths), ours)}
+    return {
+        "face_recognition": against(ask_peer(options, "time_photos", *paths), ours),
+        "OpenCV": against(opencv.time_photos(paths), ours),
+    }
 
 
 def still(options):
-    room, random = next(scenes.resized(scenes.clip("no-face"), 640, 480)), np.random.default_rng(0)
-    noisy = (np.uint8(np.clip(room + random.normal(0, 2, room.shape), 0, 255)) for _ in range(30))
-    path = write_clip(FOLDER / "still.mp4", scenes.looped(noisy, 900), 30)
-    decoding = processor_time_a_frame(path, lambda *_: None)
-    ours = processor_time_a_frame(path, new_recogniser().frame)
-    figures = {"decoding, ms": ms(decoding), "Stableface, ms": ms(ours)}
-    return {"empty scene": figures | {"ratio": round(ours / decoding, 2)}}
+    def row(width, height, rate):
+        room = next(scenes.resized(scenes.clip("no-face"), width, height))
+        noise = (random.normal(0, 2, room.shape) for _ in range(30))
+        noisy = (np.uint8(np.clip(room + each, 0, 255)) for each in noise)
+        path = write_clip(FOLDER / "still.mp4", scenes.looped(noisy, 60 * rate), rate)
+        decoding = processor_time_a_frame(path, lambda frame: None)
+        ours = processor_time_a_frame(path, new_recogniser(liveness=True).frame)
+        figures = {"decoding, ms": ms(decoding), "Stableface, ms": ms(ours)}
+        return figures | {"ratio": round(ours / decoding, 2)}
+
+    random = np.random.default_rng(0)
+    return {"640 × 480, 30 fps": row(640, 480, 30), "720p, 15 fps": row(1280, 720, 15)}
 
 
 def breakdown(options):
-    recogniser, spent, calls = new_recogniser(), Counter(), Counter()
-    vision = type(recogniser.engine.vision)
+    recogniser, spent, calls = new_recogniser(liveness=True), Counter(), Counter()
+    vision = type(recogniser.snapshot.engine.vision)
     stages = {
         "describing": (Engine, "describe"),
-        "following": (vision, "look_closer"),
+        "looking closely": (vision, "look_closer"),
+        "carrying": (following, "_carry"),
         "sweeping": (vision, "sweep"),
         "judging quality": (following, "assess"),
+        "liveness": (LivenessCheck, "look"),
         "matching": (Isnn, "stability"),
     }
 
     def timed(stage, work):
-        def wrapper(*arguments):
+        def wrapper(*arguments, **keywords):
             start = time.process_time()
-            result = work(*arguments)
+            result = work(*arguments, **keywords)
             spent[stage] += time.process_time() - start
             calls[stage] += 1
             return result
@@ -100,7 +111,7 @@ def breakdown(options):
     whole = processor_time_a_frame(webcam_clip(25), timed("all", recogniser.frame))
     mock.patch.stopall()
     frames = calls["all"]
-    spent["tracking and deciding"] = spent["all"] - sum(spent[stage] for stage in stages)
+    spent["colour, tracking and deciding"] = spent["all"] - sum(spent[stage] for stage in stages)
     spent["decoding"] = whole * frames - spent.pop("all")
     return {
         stage: {

@@ -8,32 +8,30 @@ from benchmarks import equations, scenes
 from benchmarks.speed.setups import best_of, ms
 from core.arrays import floats
 from core.iss import kernels
-from core.iss.isnn import Isnn, discounts
+from core.iss.isnn import directions
 from core.iss.learning import random_orthonormal
 from models.engines.engine import load_engine
+from models.engines.table import ENGINES
 
 
 def matching(options):
     engine, picture = load_engine("deep"), next(scenes.clip("fadg0-day2"))
     recipe, faces = engine.recipe, engine.vision.find(picture)
-    y, subnet = engine.describe(picture, faces), recipe.train(recipe.strangers.faces[:50])
+    y = directions(engine.describe(picture, faces))
+    template, p = recipe.template(recipe.train(recipe.strangers.faces[:50])), y.size
     describing, table = best_of(partial(engine.describe, picture, faces), 10), {}
     for people in (1000, 10_000):
-        isnn = Isnn([subnet] * people, [1] * people, recipe.strangers)
-        axes, centres = floats([discounts(subnet)] * people), floats([subnet.centre] * people)
-        # The other NumPy form folds the centres in beforehand, which leaves one BLAS call.
-        rows = np.concatenate([axes, centres[:, None]], axis=1)
-        shifts = np.einsum("kji,ki->kj", rows, centres)
+        templates = floats([template] * people)
+        isnn = recipe.isnn(templates)
+        rows = floats(templates[:, : len(template) // p * p].reshape(people, -1, p))
 
-        def by_blas(rows=rows, shifts=shifts):
-            products = (rows.reshape(-1, y.size) @ y[0]).reshape(shifts.shape)
-            along = products[:, :-1] - shifts[:, :-1]
-            plain = y[0] @ y[0] - 2 * products[:, -1] + shifts[:, -1]
-            return np.sqrt(plain - np.einsum("kj,kj->k", along, along))
+        def by_blas(rows=rows):
+            along = (rows.reshape(-1, p) @ y[0]).reshape(rows.shape[:2])
+            return 2 - 2 * along[:, 0] - np.einsum("kj,kj->k", along[:, 1:], along[:, 1:])
 
-        by_einsum = partial(equations.discounted_distances, axes, centres, y[0])
+        by_einsum = partial(equations.discounted_gaps, rows[:, 1:], rows[:, 0], y[0])
         whole = best_of(partial(isnn.stability, y), 20)
-        kernel = best_of(partial(kernels.discounted_distances, axes, centres, y), 20)
+        kernel = best_of(partial(kernels.discounted_gaps, templates, y), 20)
         table[f"{people:,} people"] = {
             "whole match, ms": ms(whole),
             "of a descriptor": round(whole / describing, 2),
@@ -45,11 +43,12 @@ def matching(options):
 
 def learning(options):
     random, steps, table = np.random.default_rng(0), 200, {}
+    deep, classic = ENGINES["deep"].tuning, ENGINES["classic"].tuning
     for name, kernel, equation, shape in (
-        ("ASGA, deep", kernels.asga_steps, equations.asga_step, (64, 72)),
+        ("ASGA, deep", kernels.asga_steps, equations.asga_step, (deep.m, deep.p)),
         ("ASGA, the paper's", kernels.asga_steps, equations.asga_step, (20, 50)),
-        ("SGA, deep", kernels.sga_steps, equations.sga_step, (72, 128)),
-        ("SGA, classic", kernels.sga_steps, equations.sga_step, (100, 2310)),
+        ("SGA, deep", kernels.sga_steps, equations.sga_step, (deep.p, 128)),
+        ("SGA, classic", kernels.sga_steps, equations.sga_step, (classic.p, 2310)),
     ):
         weights, rates = random_orthonormal(*shape, random), floats([1e-4] * steps)
         inputs = floats(random.normal(0, shape[1] ** -0.5, (steps, shape[1])))

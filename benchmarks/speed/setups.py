@@ -1,22 +1,26 @@
 """The galleries, clips and clocks that the speed benchmarks share."""
 
 import itertools
+import os
 import shutil
+import subprocess
 import sys
 import timeit
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from app.demo.generated import write_clip
+from PIL import Image
+
+from app.sources.videos import VideoFile
+from app.sources.writing import write_clip
+from app.workspace.workspace import Workspace
 from benchmarks import scenes
 from benchmarks.video import CAST, enrol
-from models.engines.engine import load_engine
-from models.faces.samples import Take
+from models.gallery.derived import keep_subnet, keep_vectors
+from models.gallery.edits import add_person, add_recording, add_sample
 from models.gallery.gallery import Gallery
-from models.gallery.snapshot import derive
 
-PROGRAM = Path(sys.executable).with_name("stableface")
 SCRATCH = TemporaryDirectory(prefix="stableface-speed-")
 FOLDER = Path(SCRATCH.name)
 
@@ -30,22 +34,35 @@ def best_of(work, number):
     return min(timeit.repeat(work, number=number, repeat=5)) / number
 
 
+def command(home, *arguments, **options):
+    environment = os.environ | {"STABLEFACE_HOME": str(home)}
+    program = [sys.executable, "-m", "app", *arguments]
+    return subprocess.Popen(program, env=environment, stdout=subprocess.PIPE, **options)
+
+
+def peak_megabytes(process):
+    return int(Path(f"/proc/{process.pid}/status").read_text().split("VmHWM:")[1].split()[0]) >> 10
+
+
 @cache
 def home_with(people):
-    """Ada and five speakers, and then copies of the speakers under other names."""
-    engine, home = load_engine("deep"), FOLDER / f"{people} people"
+    """Ada and five speakers, and then copies of the last speaker under other names."""
+    home = FOLDER / f"{people} people"
     if people > len(CAST):
         shutil.copytree(home_with(len(CAST)), home)
-    with Gallery(home) as gallery:
+    with Workspace(home) as workspace:
+        recipe = workspace.start().recipe
         if people == len(CAST):
-            enrol(gallery, engine, CAST)
-        takes = []
-        for person in gallery.people()[:5]:
-            vectors = derive(gallery, engine, person.id).vectors
-            take = Take("copy", [*map(gallery.sample, vectors)], [*vectors.values()])
-            takes.append((take, engine.recipe.train(take.faces)))
-        for number, (take, subnet) in zip(range(people - len(CAST)), itertools.cycle(takes)):
-            gallery.add(f"Copy {number}", [take], engine.recipe, subnet)
+            enrol(workspace, CAST)
+        derived = workspace.derived(workspace.named([*CAST][-1]).id)
+        pairs = [(workspace.sample(key), ys) for key, ys in derived.vectors.items()][:12]
+    with Gallery(home) as gallery, gallery.changing() as change:
+        for number in range(people - len(CAST)):
+            person = add_person(change, f"Copy {number}")
+            recording = add_recording(change, person, "copy")
+            vectors = {add_sample(change, recording, sample): ys for sample, ys in pairs}
+            keep_vectors(change.db, recipe, vectors)
+            keep_subnet(change.db, recipe, person, derived.subnet)
     return home
 
 
@@ -55,3 +72,14 @@ def webcam_clip(seconds):
     days = itertools.chain.from_iterable(scenes.clip(f"fadg0-day{day}") for day in (2, 3))
     pictures = scenes.at_rate(scenes.resized(days, 640, 480), 30)
     return write_clip(FOLDER / f"{seconds} s.mp4", itertools.islice(pictures, 30 * seconds), 30)
+
+
+def photo_folder(count):
+    """Frames of that clip, as JPEG files."""
+    folder = FOLDER / f"{count} photos"
+    folder.mkdir()
+    frames = VideoFile(webcam_clip(25 if count < 750 else 60)).frames()
+    for number, frame in enumerate(itertools.islice(frames, 0, None, max(1, 750 // count))):
+        if number < count:
+            Image.fromarray(frame.picture[..., ::-1]).save(folder / f"{number:04}.jpg", quality=90)
+    return folder

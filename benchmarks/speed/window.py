@@ -35,29 +35,32 @@ def watch(home, clip, launched):
     from PySide6.QtCore import Qt, QTimer
     from PySide6.QtWidgets import QApplication
 
-    from app.gui.main import prepare
-    from app.gui.session import Session
-    from app.gui.window import Window
+    from app.gui.main import open_window, prepare
     from app.sources.kinds import Video
 
     application = QApplication([])
     prepare(application)
-    session = Session(Path(home))
-    window, ages, beats, named = Window(session), {}, [], []
-    window.live.video.painted.connect(
-        lambda frame: ages.setdefault(frame.index, (frame.time, session.feed.now - frame.time))
-    )
+    window, ages, beats, painted, named = open_window(Path(home), Video(clip)), {}, [], [], []
+    session = window.session
+
+    def note_frame(frame):
+        painted.append(time.time())
+        ages.setdefault(frame.index, (frame.time, feed.now - frame.time))
+
+    while not window.live.grid.tiles:
+        application.processEvents()
+    ((name, tile),) = window.live.grid.tiles.items()
+    feed = session.feed(name)
+    tile.video.painted.connect(note_frame)
     session.view_changed.connect(
-        lambda: any(face.name for face in session.view.faces) and named.append(time.time())
+        lambda _: any(face.name for face in session.faces(name)) and named.append(time.time())
     )
     heart = QTimer(interval=4, timerType=Qt.TimerType.PreciseTimer)
-    heart.timeout.connect(lambda: beats.append((session.feed.now, time.process_time())))
+    heart.timeout.connect(lambda: beats.append((feed.now, time.process_time())))
     heart.start()
     QTimer.singleShot(1000 * (WARM_UP + SECONDS), application.exit)
-    window.show()
-    session.open(Video(clip))
     application.exec()
-    faces = len(session.view.faces)
+    faces = len(session.faces(name))
     session.close()
 
     shown = {index: age for index, (at, age) in ages.items() if at > WARM_UP}
@@ -71,6 +74,7 @@ def watch(home, clip, launched):
             "oldest frame, ms": round(1000 * max(shown.values())),
             "longest stall, ms": round(1000 * np.diff(clock).max()),
             "cores used": round(np.ptp(processor) / np.ptp(clock), 2),
+            "first picture, s": round(painted[0] - float(launched), 2),
             "first name, s": round(named[0] - float(launched), 2),
             "peak, MB": int(peak) >> 10,
         }

@@ -1,0 +1,44 @@
+"""Opening a very large gallery, and how soon an edit reaches those who watch it."""
+
+import statistics
+import threading
+import time
+
+from app.workspace.workspace import Changed, Workspace
+from benchmarks.speed.setups import command, home_with, photo_folder
+
+PEOPLE = 10_000
+
+
+def crowd(options):
+    home, photo = home_with(PEOPLE), next(photo_folder(1).iterdir())
+
+    def launch():
+        began = time.monotonic()
+        with command(home, "identify", photo) as process:
+            assert b"Ada" in process.stdout.readline()
+            return time.monotonic() - began
+
+    def edit(editor, name):
+        arrived.clear()
+        began = time.monotonic()
+        editor.rename(ada, name)
+        while name not in watching.snapshot.names:
+            assert arrived.wait(10)
+            arrived.clear()
+        return time.monotonic() - began
+
+    launches, arrived = [launch() for _ in range(3)], threading.Event()
+    with Workspace(home) as watching, Workspace(home) as other:
+        watching.start()
+        watching.follow()
+        watching.subscribe(lambda changed: changed & Changed.SNAPSHOT and arrived.set())
+        ada = watching.named("Ada").id
+        seconds = {
+            "from launch to a named photo": launches,
+            "an edit by another workspace": [edit(other, f"Ada {n}") for n in range(5)],
+            "an edit of its own": [edit(watching, f"Ada{'!' * n}") for n in range(4, -1, -1)],
+        }
+    return {
+        name: {"s, median": round(statistics.median(each), 2)} for name, each in seconds.items()
+    }

@@ -1,0 +1,59 @@
+"""`stableface watch` on H.264 streams of 720p at 15 fps, each with Ada talking. Linux only."""
+
+import itertools
+import json
+import os
+import subprocess
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+from app.sources.writing import write_clip
+from benchmarks import scenes
+from benchmarks.broker import free_port
+from benchmarks.speed.setups import FOLDER, command, home_with, peak_megabytes
+
+WARM_UP, SECONDS = 8, 20
+
+
+def processor_seconds(process):
+    fields = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def serve(stack, clip):
+    url = f"http://127.0.0.1:{free_port()}/live.ts"
+    loop = ["ffmpeg", "-v", "quiet", "-nostdin", "-re", "-stream_loop", "-1", "-i", clip]
+    server = subprocess.Popen([*loop, "-c", "copy", "-f", "mpegts", "-listen", "1", url])
+    stack.enter_context(server)
+    stack.callback(server.kill)
+    return url
+
+
+def watch(clip, count):
+    home = home_with(100)
+    with ExitStack() as stack:
+        urls = [serve(stack, clip) for _ in range(count)]
+        time.sleep(1)
+        with command(home, "watch", "--json", "--leave-after", "1", *urls) as process:
+            time.sleep(WARM_UP)
+            began = processor_seconds(process)
+            time.sleep(SECONDS)
+            cores, peak = (processor_seconds(process) - began) / SECONDS, peak_megabytes(process)
+            process.terminate()
+            events = [json.loads(line) for line in process.stdout]
+    arrivals = [each["camera"] for each in events if each["event"] == "arrived"]
+    return {
+        "cores": round(cores, 2),
+        "peak, MB": peak,
+        "streams named": len(set(arrivals)),
+        "gaps of a second in a name": len(arrivals) - len(set(arrivals)),
+    }
+
+
+def streams(options):
+    pictures = scenes.resized(scenes.clip("fadg0-day2"), 1280, 720)
+    clip = write_clip(
+        FOLDER / "stream.mp4", itertools.islice(scenes.at_rate(pictures, 15), 450), 15
+    )
+    return {f"{count} streams": watch(clip, count) for count in (4, 8, 12, 16, 20)}
