@@ -3,11 +3,12 @@
 import hashlib
 import zipfile
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from msgspec import Struct, json
+from msgspec import json
 
 from core.errors import StablefaceError
 from core.progress import Progress, unwatched
@@ -23,20 +24,11 @@ from models.gallery.manifest import (
     ListedPerson,
     ListedRecording,
     ListedSample,
+    ListedVisit,
     Manifest,
 )
 
 VISITS_AT_ONCE = 10_000
-
-
-class _Visit(Struct):
-    """As ListedVisit, without the checks that are for a stranger's file."""
-
-    id: str
-    person: str
-    camera: str
-    first: datetime
-    last: datetime
 
 
 @dataclass
@@ -88,8 +80,8 @@ def export_gallery(gallery: Gallery, path: Path, progress: Progress = unwatched)
         export = _Export(gallery, archive, ticking(people, "Exporting", progress))
         listed = [each for each in map(export.person, people, contents) if each.samples]
         with archive.open(VISITS, "w", force_zip64=True) as file:
-            for visits in _visits(gallery, {each.id for each in listed}):
-                file.write(json.Encoder().encode_lines(visits))
+            for visit in _visits(gallery, {each.id for each in listed}):
+                file.write(json.encode(visit) + b"\n")
         manifest = Manifest("stableface-export", VERSION, state.engine, listed, state.fell_back)
         archive.writestr(MANIFEST, json.encode(manifest))
         if people and gallery.state.identity != state.identity:
@@ -98,7 +90,7 @@ def export_gallery(gallery: Gallery, path: Path, progress: Progress = unwatched)
     return f"Exported {plural(len(listed), 'person', 'people')} to {path}.{left_out}"
 
 
-def _visits(gallery: Gallery, people: Collection[str]) -> Iterator[list[_Visit]]:
+def _visits(gallery: Gallery, people: Collection[str]) -> Iterator[ListedVisit]:
     query = """SELECT rowid, id, person, camera, arrived, departed FROM visits
                WHERE rowid > ? ORDER BY rowid LIMIT ?"""
     after = 0
@@ -108,8 +100,8 @@ def _visits(gallery: Gallery, people: Collection[str]) -> Iterator[list[_Visit]]
         if not rows:
             return
         after = rows[-1][0]
-        yield [
-            _Visit(visit, person, camera, *(datetime.fromtimestamp(each, UTC) for each in times))
-            for _, visit, person, camera, *times in rows
-            if person in people
-        ]
+        for _, visit, person, camera, *times in rows:
+            if person in people:
+                with suppress(ValueError):  # from an unset clock: an import would refuse the file
+                    moments = (datetime.fromtimestamp(each, UTC) for each in times)
+                    yield ListedVisit(visit, person, camera, *moments)

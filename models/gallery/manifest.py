@@ -74,8 +74,8 @@ class ListedVisit(Struct):
     id: Annotated[str, Meta(min_length=1, max_length=64)]
     person: Id
     camera: Annotated[str, Meta(max_length=8192)]
-    first: datetime
-    last: datetime
+    first: Annotated[datetime, Meta(tz=True)]
+    last: Annotated[datetime, Meta(tz=True)]
 
     def __post_init__(self) -> None:
         _check_times(self.first, self.last)

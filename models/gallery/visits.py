@@ -86,9 +86,10 @@ def list_visits(gallery: Gallery, selection: Selection) -> list[Sighting]:
 
 def visit_span(gallery: Gallery) -> tuple[date, date] | None:
     """The first and the last day with a visit."""
-    query = "SELECT (SELECT MIN(arrived) FROM visits), (SELECT MAX(departed) FROM visits)"
+    query = """SELECT (SELECT MIN(arrived) FROM visits WHERE arrived >= ?),
+                      (SELECT MAX(departed) FROM visits)"""
     with gallery.store.reading() as db:
-        first, last = db.execute(query).fetchone()
+        first, last = db.execute(query, [midnight(EARLIEST)]).fetchone()
     return None if first is None else (local(first).date(), local(last).date())
 
 

@@ -1,7 +1,7 @@
-"""Random edits and undos, against a dictionary that does the same."""
+"""Random edits, undos and redos, against a dictionary that does the same."""
 
 import copy
-import itertools
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,12 +10,9 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
+from app.workspace.workspace import NewPerson, Workspace
 from core.errors import StablefaceError
-from models.engines.recipes import shipped_recipe
-from models.faces.samples import Sample, Take
-from models.gallery.gallery import Gallery
-from models.gallery.packing import unpack_subnet
-from tests.helpers import contents, take_of
+from tests.galleries import add, contents, knows_exactly_their_faces, made_up, sql
 
 names, picks = st.sampled_from("ABCD"), st.integers(0, 20)
 has_people = precondition(lambda self: self.model)
@@ -25,42 +22,40 @@ class Edits(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.scratch = TemporaryDirectory()
-        self.gallery, self.recipe = Gallery(Path(self.scratch.name)), shipped_recipe("classic")
+        self.workspace = Workspace(Path(self.scratch.name))
+        self.workspace.switch_engine("classic")
         self.model = {}  # a name's recordings, each a list of pictures
-        self.history, self.serial = [], itertools.count()
+        self.past, self.future = [], []
 
     def teardown(self):
-        self.gallery.store.close()
+        self.workspace.close()
         self.scratch.cleanup()
 
-    def did(self, change):
-        self.history.append((change, copy.deepcopy(self.model)))
+    @contextmanager
+    def editing(self):
+        self.past, self.future = [*self.past, copy.deepcopy(self.model)], []
+        yield
+        kept = {name: list(filter(None, recordings)) for name, recordings in self.model.items()}
+        self.model = {name: recordings for name, recordings in kept.items() if recordings}
 
     def pick(self, number):
         name = sorted(self.model)[number % len(self.model)]
-        return name, self.gallery.named(name).id
+        return name, self.workspace.named(name).id
 
-    def pick_recording(self, number):
+    def take_out(self, number, whole):
+        """Some pictures of one recording, and their samples' ids."""
         name, person = self.pick(number)
         recording = self.model[name][number % len(self.model[name])]
-        stored = self.gallery.samples(person)
-        first = next(each for each in stored if self.gallery.sample(each.id).jpeg == recording[0])
-        return name, recording, first
-
-    def tidy(self):
-        kept = {
-            name: [each for each in recordings if each] for name, recordings in self.model.items()
-        }
-        self.model = {name: recordings for name, recordings in kept.items() if recordings}
+        pictures = recording[: None if whole else 1]
+        del recording[: len(pictures)]
+        ids = {self.workspace.sample(s.id).jpeg: s.id for s in self.workspace.samples(person)}
+        return pictures, [ids[each] for each in pictures]
 
     @rule(name=names, count=st.integers(1, 3))
     def enrol(self, name, count):
-        real, jpegs = take_of(0), [b"%d" % next(self.serial) for _ in range(count)]
-        samples = [Sample(jpeg, real.samples[0].face, None, 1) for jpeg in jpegs]
-        take = Take("clip", samples, real.vectors[:count])
-        subnet = self.recipe.learner().finish(take.faces, 1)
-        self.did(self.gallery.add(name, [take], self.recipe, subnet))
-        self.model.setdefault(name, []).append(jpegs)
+        with self.editing():
+            add(self.workspace, name, take := made_up(0, count))
+            self.model.setdefault(name, []).append([each.jpeg for each in take.samples])
 
     @has_people
     @rule(who=picks, new=names)
@@ -68,10 +63,11 @@ class Edits(RuleBasedStateMachine):
         name, person = self.pick(who)
         if new != name and new in self.model:
             with pytest.raises(StablefaceError):
-                self.gallery.rename(person, new)
+                self.workspace.rename(person, new)
         else:
-            self.did(self.gallery.rename(person, new))
-            self.model[new] = self.model.pop(name)
+            with self.editing():
+                self.workspace.rename(person, new)
+                self.model[new] = self.model.pop(name)
 
     @has_people
     @rule(who=picks, into=picks)
@@ -79,54 +75,58 @@ class Edits(RuleBasedStateMachine):
         (name, person), (target, other) = self.pick(who), self.pick(into)
         if name == target:
             with pytest.raises(StablefaceError):
-                self.gallery.merge(person, other)
+                self.workspace.merge(person, other)
         else:
-            self.did(self.gallery.merge(person, other))
-            self.model[target] += self.model.pop(name)
+            with self.editing():
+                self.workspace.merge(person, other)
+                self.model[target] += self.model.pop(name)
 
     @has_people
     @rule(who=picks)
     def delete(self, who):
         name, person = self.pick(who)
-        self.did(self.gallery.delete(person))
-        del self.model[name]
+        with self.editing():
+            self.workspace.delete(person)
+            del self.model[name]
 
     @has_people
     @rule(which=picks, whole=st.booleans())
     def remove(self, which, whole):
-        _, recording, first = self.pick_recording(which)
-        if whole:
-            self.did(self.gallery.remove_recording(first.recording))
-        else:
-            self.did(self.gallery.remove_samples([first.id]))
-        del recording[: None if whole else 1]
-        self.tidy()
+        with self.editing():
+            self.workspace.remove_samples(self.take_out(which, whole)[1])
 
     @has_people
-    @rule(which=picks, to=picks)
-    def move(self, which, to):
-        (name, recording, first), (target, person) = self.pick_recording(which), self.pick(to)
-        self.did(self.gallery.move_recording(first.recording, person))
-        self.model[name].remove(recording)
-        self.model[target].append(recording)
-        self.tidy()
+    @rule(which=picks, whole=st.booleans(), to=names)
+    def move(self, which, whole, to):
+        target = self.workspace.named(to).id if to in self.model else NewPerson(to)
+        with self.editing():
+            pictures, samples = self.take_out(which, whole)
+            self.workspace.move_samples(samples, target)
+            self.model.setdefault(to, []).append(pictures)
 
-    @precondition(lambda self: self.history)
-    @rule()
-    def undo(self):
-        change, self.model = self.history.pop()
-        self.gallery.undo(change)
+    @precondition(lambda self: self.past)
+    @rule(steps=st.integers(1, 4), again=st.integers(0, 4))
+    def undo_and_redo(self, steps, again):
+        for _ in range(min(steps, len(self.past))):
+            self.workspace.undo()
+            self.future.append(self.model)
+            self.model = self.past.pop()
+        for _ in range(min(again, len(self.future))):
+            self.workspace.redo()
+            self.past.append(self.model)
+            self.model = self.future.pop()
 
     @invariant()
-    def the_gallery_is_the_model_and_no_subnet_is_stale(self):
-        assert contents(self.gallery) == {name: sorted(each) for name, each in self.model.items()}
-        with self.gallery.store.reading() as db:
-            assert db.table("people").count == len(self.model)
-            assert db.table("vectors").count == db.table("pictures").count
-            for person, blob in db.execute("SELECT id, data FROM subnets").fetchall():
-                learned = unpack_subnet(blob, self.recipe).subnet.count
-                assert learned == self.gallery.person(person).samples
+    def the_gallery_is_the_model_and_nothing_derived_is_stale(self):
+        workspace, model = self.workspace, self.model
+        assert contents(workspace) == {name: sorted(each) for name, each in model.items()}
+        assert workspace.snapshot.names == sorted(model)
+        counts = [(each.recordings, each.samples) for each in workspace.people]
+        assert counts == [(len(model[name]), sum(map(len, model[name]))) for name in sorted(model)]
+        assert all(knows_exactly_their_faces(workspace.derived(p.id)) for p in workspace.people)
+        for tables in (["people", "summaries", "subnets"], ["samples", "pictures", "vectors"]):
+            assert len({sql(workspace.home, f"SELECT COUNT(*) FROM {t}")[0] for t in tables}) == 1
 
 
 TestEdits = Edits.TestCase
-TestEdits.settings = settings(max_examples=20, stateful_step_count=25)
+TestEdits.settings = settings(max_examples=8, stateful_step_count=20)

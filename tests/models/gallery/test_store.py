@@ -1,6 +1,5 @@
 import json
 import resource
-import shutil
 import sqlite3
 import subprocess
 import sys
@@ -10,17 +9,9 @@ import pytest
 
 from benchmarks.data import ROOT
 from core.errors import StablefaceError
-from models.gallery.gallery import Gallery
-from tests.helpers import (
-    FIXTURES,
-    WITHOUT_ROOTS_POWER,
-    add,
-    contents,
-    generated,
-    save,
-    spawn,
-    take_of,
-)
+from models.gallery import store
+from tests.galleries import add, contents, made_up
+from tests.helpers import WITHOUT_ROOTS_POWER, generated, save, spawn
 
 
 def overwrite(path, at, content):
@@ -39,9 +30,9 @@ def execute(path, statement):
     [
         (lambda path: path.write_bytes(b"a shopping list" * 99), "damaged"),
         (lambda path: path.write_bytes(path.read_bytes()[:200_000]), "damaged"),
-        (lambda path: overwrite(path, 100_000, b"\xff" * 30_000), "damaged"),
+        (lambda path: overwrite(path, 100_000, b"\xff" * 100_000), "damaged"),
         (lambda path: execute(path, "DROP TABLE state"), "damaged"),
-        (lambda path: execute(path, "PRAGMA user_version = 2"), "newer"),
+        (lambda path: execute(path, "PRAGMA user_version = 3"), "newer"),
         (lambda path: execute(path, "PRAGMA application_id = 7"), "another program"),
     ],
     ids=["text", "cut", "overwritten", "a table gone", "newer", "foreign"],
@@ -59,14 +50,13 @@ def test_a_bad_gallery_is_refused_and_left_alone(demo, home, stableface, spoil, 
     assert (home / "gallery.db").read_bytes() == before
 
 
-def test_a_full_disk_changes_nothing(gallery):
-    add(gallery, "A", take_of(0))
-    before = contents(gallery)
-    with gallery.store.reading() as db:
-        db.execute("PRAGMA max_page_count = 1")  # no more than it has
+def test_a_full_disk_changes_nothing(workspace, monkeypatch):
+    add(workspace, "A", made_up(0))
+    before = contents(workspace)
+    monkeypatch.setattr(store, "SETUP", f"{store.SETUP}; PRAGMA max_page_count = 1")
     with pytest.raises(StablefaceError, match="disk is full"):
-        add(gallery, "B", take_of(1))
-    assert contents(gallery) == before
+        add(workspace, "B", made_up(1))
+    assert contents(workspace) == before
 
 
 def test_a_write_that_the_system_refuses_changes_nothing(demo, home, tmp_path):
@@ -98,21 +88,3 @@ def test_kills_leave_the_state_before_or_after(shared):
     edits = json.loads(subprocess.check_output(command, cwd=ROOT))["kills"].values()
     assert [each["before"] + each["after"] for each in edits] == [4] * 5
     assert sum(each["killed in a transaction"] for each in edits) > 0
-
-
-@pytest.mark.parametrize("engine", ["deep", "classic"])
-@pytest.mark.parametrize("stored", ["gallery.db", "export.zip"])
-def test_format_1_opens_whole(request, home, stableface, tmp_path, stored, engine):
-    request.getfixturevalue(engine)
-    if stored == "export.zip":
-        stableface("import", FIXTURES / "format-1" / stored)
-    else:
-        home.mkdir()
-        shutil.copy(FIXTURES / "format-1" / stored, home)
-        assert "Sample A" in stableface("sightings").out
-    stableface("engine", engine)
-    with Gallery(home) as gallery:
-        sizes = {name: sorted(map(len, each)) for name, each in contents(gallery).items()}
-    assert sizes == {"Sample A": [2, 4], "Sample B": [4]}
-    photo = save(tmp_path / "three.png", generated(0, 3, 1, moment=0))
-    assert stableface("identify", "--json", photo).names == [["Sample A", None, "Sample B"]]

@@ -1,0 +1,138 @@
+"""What is deleted leaves no bytes, and costs no more in a large gallery than in a small one."""
+
+import random
+import shutil
+import sqlite3
+from datetime import datetime
+
+import pytest
+
+from app.workspace import passwords
+from app.workspace.settings import Address, Destinations, SavedCamera
+from benchmarks.storage import crowd
+from core.errors import StablefaceError
+from models.gallery import edits
+from models.gallery.gallery import Gallery
+from models.gallery.store import Store
+from tests.galleries import add, made_up, seen, sql, started
+from tests.helpers import FIXTURES, all_bytes
+
+
+@pytest.fixture(autouse=True)
+def sqlite_as_upstream_builds_it(monkeypatch):
+    """Debian's overwrites what is deleted even when it isn't asked to."""
+    connect = sqlite3.connect
+
+    def plain(*arguments, **options):
+        connection = connect(*arguments, **options)
+        connection.execute("PRAGMA secure_delete = OFF")
+        return connection
+
+    monkeypatch.setattr(sqlite3, "connect", plain)
+
+
+def traces(home, person):
+    """The start of each thing that is stored of them, as that is what SQLite moves about."""
+    theirs = "FROM recordings r JOIN samples s ON recording = r.id"
+    rows = sql(
+        home,
+        f"""SELECT name, source, sha256, jpeg, data {theirs} JOIN people p ON person = p.id
+            JOIN pictures ON pictures.id = s.id LEFT JOIN vectors ON vectors.id = s.id
+            WHERE person = ?""",
+        person,
+    )
+    cells = {cell for row in rows for cell in row if cell}
+    return {cell.encode() if isinstance(cell, str) else cell[:24] for cell in cells}
+
+
+def test_no_stray_copy_outlasts_a_person_in_a_gallery_of_many_pages(home):
+    people, gallery = crowd(home, 150, samples=2, picture_bytes=300), Gallery(home)
+    random.Random(0).shuffle(people)
+    gone = set().union(*(traces(home, each) for each in people[:120]))
+    kept = traces(home, people[-1])
+    for person in people[:120]:
+        edits.delete(gallery, person)
+    stored = all_bytes(home)
+    assert all(trace in stored for trace in kept)
+    assert [trace for trace in gone if trace in stored] == []
+
+
+def test_nothing_is_left_of_old_names_visits_subnets_or_removed_samples(workspace, home):
+    ada = add(workspace, "Wilhelmina Earlier", made_up(0, source="her-own-clip"))
+    ben = add(workspace, "Ben", made_up(1))
+    workspace.rename(ada, "Quennell Later")
+    seen(workspace, ada, datetime(2026, 5, 4), camera="her-visit")
+    hers = [b"Quennell", b"her-own-clip", b"her-visit", ada.encode()]
+    hers += [
+        workspace.derived(ada).subnet.centre.tobytes()[:32],
+        workspace.faces(ada).tobytes()[:32],
+    ]
+    sample = workspace.samples(ben)[0].id
+    his = [workspace.sample(sample).jpeg[-200:-170], workspace.faces(ben).tobytes()[:32]]
+    assert all(trace in all_bytes(home) for trace in hers + his)
+    workspace.delete(ada)
+    workspace.remove_samples([sample])
+    assert [trace for trace in [*hers, *his, b"Wilhelmina"] if trace in all_bytes(home)] == []
+
+
+def test_nothing_is_left_of_a_person_from_format_1(home):
+    home.mkdir()
+    shutil.copy(FIXTURES / "format-1" / "gallery.db", home)
+    old = [cell[-200:-170] for (cell,) in sql(home, "SELECT jpeg FROM pictures")]
+    old += [cell[4:36] for (cell,) in sql(home, "SELECT data FROM vectors")]
+    with Gallery(home) as gallery:
+        for person in gallery.people():
+            edits.delete(gallery, person.id)
+    assert [trace for trace in [*old, b"Sample", b"sample a"] if trace in all_bytes(home)] == []
+
+
+def test_clearing_the_visits_leaves_none_of_them(workspace, home):
+    ada = add(workspace, "Ada", made_up(0))
+    with Gallery(home).store.writing() as db:
+        rows = [(f"{random.random()}", ada, "Back door", at, at) for at in range(3000)]
+        db.conn.executemany("INSERT INTO visits VALUES (?, ?, ?, ?, ?)", rows)
+    assert b"Back door" in all_bytes(home)
+    workspace.clear_visits()
+    assert b"Back door" not in all_bytes(home)
+
+
+def test_a_deletion_does_as_little_among_many_people_as_among_few(tmp_path, monkeypatch):
+    connect, steps = Store._connect_to_file, []
+
+    def counting(store):
+        db = connect(store)
+        assert db.execute("PRAGMA temp_store").fetchone() == (2,)  # memory, so no temporary file
+        db.conn.set_progress_handler(lambda: steps.append(1), 10)
+        return db
+
+    def work(people):
+        home = tmp_path / str(people)
+        person = crowd(home, people, samples=2, picture_bytes=300)[people // 2]
+        with monkeypatch.context() as patch:
+            patch.setattr(Store, "_connect_to_file", counting)
+            steps.clear()
+            edits.delete(Gallery(home), person)
+        return len(steps)
+
+    assert 0 < work(200) < 1.2 * work(10)
+
+
+def test_erasing_takes_people_settings_passwords_and_the_space_they_had(home, secrets):
+    person = crowd(home, 10, samples=5)[0]
+    door, hook = "rtsp://127.0.0.1/…0000", "http://127.0.0.1/…0000"
+    passwords.keep("camera Door", door, "rtsp://127.0.0.1/secret")
+    passwords.keep("webhook", hook, "http://127.0.0.1/secret")
+    with started(home) as workspace:
+        workspace.change_settings(
+            cameras=(SavedCamera("Door", "stream", door, locked=True),),
+            destinations=Destinations(webhook=Address(hook, locked=True)),
+        )
+        workspace.rename(person, "Wilhelmina")
+        workspace.erase()
+        assert (workspace.snapshot.ids, workspace.next_undo) == ([], None)
+        assert workspace.settings.cameras == ()
+    assert [path.name for path in home.iterdir()] == ["gallery.db"]
+    assert b"Wilhelmina" not in all_bytes(home) and len(all_bytes(home)) < 200_000
+    for purpose, shown in (("camera Door", door), ("webhook", hook)):
+        with pytest.raises(StablefaceError, match="no password"):
+            passwords.fetch(purpose, shown)
