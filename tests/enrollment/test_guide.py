@@ -1,0 +1,129 @@
+import itertools
+
+import cv2
+import numpy as np
+import pytest
+
+from app.demo.generated import Appearance, generate
+from benchmarks import liveness, scenes
+from benchmarks.scenes import RATE
+from enrollment.coverage import Direction
+from enrollment.draft import Draft
+from enrollment.guide import COUNTDOWN, PATIENCE, SPOOF_HINT, Guidance, Guide
+from enrollment.prompts import PROMPTS
+from enrollment.recorder import Recorder
+from models.engines.engine import load_engine
+from tests.helpers import generated
+
+
+def guide_for(engine, chosen=None, **options):
+    return Guide(Recorder(engine, "the scene", **options), Draft(engine, "").faces, chosen)
+
+
+def guided(guide, pictures, rate=RATE):
+    return [guide.see(picture, index / rate) for index, picture in enumerate(pictures)]
+
+
+def held(picture, seconds):
+    return [picture] * round(seconds * RATE)
+
+
+def first(steps, condition):
+    return next(index for index, step in enumerate(steps) if condition(step)) / RATE
+
+
+def level_face():
+    return next(scenes.clip("fadg0-day2", start=18))
+
+
+@pytest.fixture(scope="module")
+def turning(deep):
+    """After the countdown she turns to her right, then left, and looks up, then down."""
+    guide = guide_for(deep)
+    scene = itertools.chain(held(level_face(), 3.3), scenes.clip("fadg0-day2", seconds=16))
+    return guide, guided(guide, scene)
+
+
+def test_head_turns_fill_the_ring_and_meet_the_prompts(turning):
+    _, steps = turning
+    ways = [Direction.RIGHT, Direction.LEFT, Direction.UP, Direction.DOWN]
+    reached = [first(steps, lambda step, way=way: way in step.ring) for way in ways]
+    assert reached == sorted(reached)
+    assert not steps[-1].missing and steps[-1].prompts_met >= 4
+    assert steps[-1].seconds_left == pytest.approx(44, abs=1)
+
+
+def test_the_subnet_grown_while_recording_agrees_with_a_retrained_one(turning, deep):
+    guide, _ = turning
+    take, recipe = guide.recorder.finish().take(), deep.recipe
+    grown = Draft(deep, "Ada", takes=[take], learner=guide.learner).subnet(take.faces[:0])
+    templates = np.array([recipe.template(each) for each in (grown, recipe.train(take.faces))])
+    assert np.abs(np.diff(recipe.isnn(templates).stability(take.faces))).max() < 0.03
+
+
+def test_the_countdown_waits_for_a_level_head(deep):
+    tilted = next(scenes.clip("fadg0-day1"))
+    steps = guided(guide_for(deep), held(tilted, 2) + held(level_face(), 4))
+    assert {(step.hint, step.countdown) for step in steps[5:50]} == {("Lower your chin a little", None)}
+    assert [*dict.fromkeys(step.countdown for step in steps)] == [None, 3, 2, 1]
+    assert first(steps, lambda step: step.started) == pytest.approx(2 + COUNTDOWN, abs=0.4)
+
+
+def test_a_head_that_is_never_level_is_taken_as_it_is(deep):
+    steps = guided(guide_for(deep), held(next(scenes.clip("fadg0-day1")), 2 * PATIENCE)[::5], 5)
+    assert steps[-1].started and not steps[-1].ring
+
+
+def test_up_lights_though_the_recording_starts_tilted(deep):
+    steps = guided(guide_for(deep), scenes.clip("fadg0-day1", seconds=24))
+    assert {Direction.UP, Direction.DOWN} <= steps[-1].ring
+
+
+@pytest.mark.parametrize("side", [Direction.LEFT, Direction.RIGHT])
+def test_the_sideways_prompts_hold_in_a_mirror_too(deep, side):
+    (face,) = deep.vision.find(generated(0))
+    assert [each.is_met([face], 0, {side}) for each in PROMPTS[:2]] == [True, False]
+    assert PROMPTS[1].is_met([face], 0, {Direction.LEFT, Direction.RIGHT})
+
+
+def test_under_classic_variety_fills_the_ring(classic):
+    steps = guided(guide_for(classic), generate([Appearance(0, 0.5)], 8))
+    assert not steps[-1].missing and not steps[5].ring
+
+
+@pytest.mark.parametrize("engine", ["deep", "classic"])
+def test_a_motionless_picture_fills_nothing(shared, engine):
+    still, random = level_face(), np.random.default_rng(0)
+    noisy = (cv2.add(still, random.integers(0, 12, still.shape, np.uint8)) for _ in range(30))
+    last = guided(guide_for(load_engine(engine)), noisy, 5)[-1]
+    assert last.started and not last.ring and 1 <= last.samples < 10 and last.missing
+
+
+def test_the_ring_stays_on_the_chosen_person_and_waits_for_them(classic):
+    picture = generated(1)
+    guide = guide_for(classic, classic.describe(picture, classic.vision.find(picture)))
+    cast = [Appearance(0, 0.2), Appearance(1, 0.8, since=1, until=5)]
+    steps = guided(guide, generate(cast, 7))
+    assert all(step.face and step.face.centre[0] > 400 for step in steps[40:120])
+    for step in (steps[20], steps[-1]):
+        assert step.face is None and step.hint.startswith("Waiting for")
+    assert steps[-1].started and steps[-1].seconds_left == steps[135].seconds_left
+
+
+def test_hints(deep):
+    far = cv2.resize(generated(0), None, fx=0.5, fy=0.5)
+    hints = [guided(guide_for(deep), [each])[0].hint for each in (generated(), generated(0, 1), far)]
+    assert [each[:11] for each in hints] == ["Bring your ", "One person ", "Come closer"]
+
+
+def test_a_print_never_starts_the_recording(deep):
+    printed = liveness.pictures(liveness.TAKES / "print/0001_00_02_02")
+    last = guided(guide_for(deep, liveness=True), printed * 2, liveness.RATE)[-1]
+    assert (last.hint, last.started, last.countdown) == (SPOOF_HINT, False, None)
+
+
+def test_what_is_missing_is_counted():
+    assert Guidance(samples=19, ring=frozenset({Direction.UP})).missing == (
+        "1 more sample and 2 more head poses"
+    )
+    assert Guidance(samples=20, ring=frozenset(list(Direction)[:3])).missing == ""

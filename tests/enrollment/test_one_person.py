@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+
+from enrollment.drift import by_clear_views, by_time
+from enrollment.grouping import group
+from enrollment.one_person import clearly_differ, most_typical
+from tests.enrollment.made_up import RECIPE, YEARS, around, centre, dissolve, faces
+
+
+@pytest.mark.parametrize(("known", "offered"), [(1, 1), (1, 30), (30, 1), (5, 5), (200, 200)])
+def test_two_people_differ_and_one_does_not(known, offered):
+    assert clearly_differ(faces(0, known), faces(1, offered), RECIPE)
+    assert not clearly_differ(faces(0, known, YEARS), faces(0, offered, YEARS), RECIPE)
+
+
+def test_a_resemblance_that_one_photo_could_excuse_is_not_excused_in_many():
+    cousin = 0.45 * centre(0) + 0.9 * centre(1)
+    assert not clearly_differ(faces(0), around(cousin[None]), RECIPE)
+    assert clearly_differ(faces(0, 20), around(np.tile(cousin, (20, 1))), RECIPE)
+
+
+def test_nothing_differs_from_no_faces():
+    assert not clearly_differ(faces(0, 0), faces(1, 3), RECIPE)
+    assert not clearly_differ(faces(0, 3), faces(1, 0), RECIPE)
+
+
+def test_the_most_typical_faces_are_not_the_odd_ones():
+    assert sorted(most_typical(np.vstack([faces(1), faces(0, 3), faces(2)]), 3)) == [1, 2, 3]
+
+
+def test_faces_are_grouped_by_person_the_largest_first():
+    people = [1, 0, 2, 0, 1, 0]
+    assert group([faces(each) for each in people], RECIPE) == [[1, 3, 5], [0, 4], [2]]
+
+
+def test_twins_in_one_picture_stay_apart():
+    moments = [{"both"}, {"both"}, {"alone"}]
+    groups = group([faces(0), faces(0), faces(0)], RECIPE, moments)
+    assert len(groups) == 2 and not any({0, 1} <= set(each) for each in groups)
+
+
+def test_unlike_photos_are_joined_only_when_offered_as_one_person():
+    photos = [faces(0, 1, YEARS), faces(0, 1, YEARS), faces(1)]
+    assert group(photos, RECIPE) == [[0], [1], [2]]
+    assert group(photos, RECIPE, presumed_one=True) == [[0, 1], [2]]
+
+
+def owners_by_place(owners, places):
+    return [{each for each, at in zip(owners, places, strict=True) if at == place} for place in (0, 1, 2)]
+
+
+@pytest.mark.parametrize("fade", [4, 60])
+@pytest.mark.parametrize("people", [(0, 1, 2), (0, 1, 0)])
+def test_a_dissolve_is_cut_into_its_people_and_its_middle_dropped(people, fade):
+    ys, places = dissolve(*people, fade=fade + 1)
+    owners = by_clear_views(ys, [True] * len(ys), RECIPE)
+    (first,), (second,), (third,) = owners_by_place(owners, places)
+    assert None not in (first, second, third) and first != second != third
+    assert (first == third) == (people[0] == people[2])
+    assert {owners[row] for row in np.flatnonzero(np.isclose(places % 1, 0.5))} == {None}
+
+
+def test_turned_views_and_one_odd_frame_are_not_another_person():
+    ys = np.vstack([faces(0, 20), faces(0, 10, 2 * YEARS), faces(0, 1, 1.5)])
+    assert set(by_clear_views(ys, [True] * 20 + [False] * 10 + [True], RECIPE)) == {0}
+
+
+def test_without_pose_a_change_counts_only_if_it_lasts():
+    ys, places = dissolve(0, 1, 2, fade=5)
+    owners = by_time(ys, np.arange(len(ys)) / 3, RECIPE)
+    assert [each - {None} for each in owners_by_place(owners, places)] == [{0}, {1}, {2}]
+    ys, _ = dissolve(0, 1, 0, fade=5)
+    assert set(by_time(ys, np.arange(len(ys)) / 3, RECIPE)) == {0}
