@@ -22,16 +22,15 @@ class Direction(IntEnum):
     RIGHT, UP_RIGHT, UP, UP_LEFT, LEFT, DOWN_LEFT, DOWN, DOWN_RIGHT = range(8)
 
 
-def directions(faces: Sequence[Face], resting: Sequence[Face] = ()) -> set[Direction]:
+def directions(faces: Sequence[Face]) -> set[Direction]:
     """Those in which the head was clearly turned.
 
-    The estimate of pitch is personal, so level is how this person mostly holds their head, in
-    these faces and in any taken at rest.
+    The estimate of pitch is personal, so level is how this person mostly holds their head.
     """
     poses = [pose for face in faces if (pose := face.pose)]
     if not poses:
         return set()
-    level = np.median([pose.pitch for face in (*faces, *resting) if (pose := face.pose)])
+    level = np.median([pose.pitch for pose in poses])
     turns = [complex(yaw / ENOUGH_YAW, (pitch - level) / ENOUGH_PITCH) for yaw, pitch in poses]
     eighths = [np.angle(turn) / (math.tau / 8) for turn in turns if abs(turn) >= 1]
     # Parts overlap a little, so that nobody has to hit a diagonal exactly.
@@ -48,9 +47,9 @@ def variety(ys: Floats) -> int:
     return len(counted)
 
 
-def ring(faces: Sequence[Face], ys: Floats, resting: Sequence[Face] = ()) -> set[Direction]:
+def ring(faces: Sequence[Face], ys: Floats) -> set[Direction]:
     """By pose where there are landmarks. Otherwise variety fills it, clockwise from the top."""
     if not faces or any(face.pose for face in faces):
-        return directions(faces, resting)
+        return directions(faces)
     parts = min(8, (variety(ys) - 1) // DIFFERENT_A_PART)
     return {Direction((Direction.UP - part) % 8) for part in range(parts)}

@@ -14,7 +14,7 @@ from models.engines.recipes import Recipe
 
 FEWEST = 3  # faces: one odd frame is not a person
 LEAST_CLARITY = 0.85  # of the sitting's usual
-PLAINLY = 1 / 3  # of the way between two people, by which a face must be nearer to its own
+PLAINLY = 0.6  # of the way between two people, by which a face must be nearer to its own
 GAPS = 1.5, 3.0  # seconds that a change may take
 
 

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from core.arrays import Floats, Picture
-from core.faces import Box, Face
+from core.faces import Box
 from core.tracks.liveness import Verdict
 from core.words import plural
 from enrollment.candidate import Candidate
@@ -66,7 +66,6 @@ class Guide:
         self._prompts = [*PROMPTS, LAST_PROMPT]
         self._theirs: list[Candidate] = []
         self._track: int | None = None
-        self._resting: list[Face] = []
         self._time = -math.inf
         self._waited = self._level_for = self._prompted_for = 0.0
         self._samples_at_prompt = 0
@@ -115,12 +114,11 @@ class Guide:
         self._waited += elapsed
         correction = how_to_level(run.followed.face) if run and self._waited < PATIENCE else ""
         if not run or correction or run.flaw or run.liveness.verdict is Verdict.SPOOF:
-            self._level_for, self._resting = 0, []
+            self._level_for = 0
             hint = self.guidance.hint or correction
             self.guidance = replace(self.guidance, countdown=None, hint=hint)
             return
         self._level_for += elapsed
-        self._resting.append(run.followed.face)
         if self._level_for < COUNTDOWN or not self._theirs:
             seconds = max(1, math.ceil(COUNTDOWN - self._level_for))
             self.guidance = replace(self.guidance, countdown=seconds)
@@ -134,7 +132,7 @@ class Guide:
         faces = [shot.sample.face for shot in subject.shots]
         covered, met = before.ring, False
         if faces and len(faces) != before.samples:
-            covered = frozenset(ring(faces, subject.faces, self._resting))
+            covered = frozenset(ring(faces, subject.faces))
             self.learner.replay(subject.faces, PRACTICE_STEPS)
         self._prompted_for += elapsed
         if len(self._prompts) > 1:

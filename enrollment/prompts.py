@@ -11,7 +11,8 @@ from core.faces import Face
 from enrollment.coverage import Direction
 
 SMILE = 1.05  # times the mouth's usual width
-LEVEL_YAW, LEVEL_PITCH, LEVEL_ROLL = 15, 15, 12  # degrees
+LEVEL_YAW, LEVEL_ROLL = 15, 12  # degrees
+LEAST_PITCH, MOST_PITCH = -22, 42  # level heads read this differently
 # Neither the mirror setting nor a camera that mirrors by itself can contradict "one side".
 SIDES = frozenset({Direction.LEFT, Direction.RIGHT})
 
@@ -54,7 +55,7 @@ def how_to_level(face: Face) -> str:
     corrections = {
         "Face the camera": abs(face.pose.yaw) > LEVEL_YAW,
         "Hold your head upright": abs(math.degrees(cmath.phase(face.down / 1j))) > LEVEL_ROLL,
-        "Lower your chin a little": face.pose.pitch > LEVEL_PITCH,
-        "Lift your chin a little": face.pose.pitch < -LEVEL_PITCH,
+        "Lower your chin a little": face.pose.pitch > MOST_PITCH,
+        "Lift your chin a little": face.pose.pitch < LEAST_PITCH,
     }
     return next((text for text, is_needed in corrections.items() if is_needed), "")

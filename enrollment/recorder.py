@@ -101,10 +101,8 @@ class Recorder:
         run.followed = followed = glimpse.followed
         if flaw := followed.quality.flaw:
             self._flaws[flaw] += 1
-        elif self._check:
-            self._check.update(
-                run.liveness, glimpse.picture, followed.face, followed.time, followed.seamless
-            )
+        elif self._check and (run.liveness.is_due(followed.time) or not followed.seamless):
+            self._check.look(run.liveness, glimpse.picture, followed.face, followed.time)
             self._saw_spoof |= run.liveness.verdict is Verdict.SPOOF
         if self._check and not run.liveness.passed:
             run.best = None  # it may have been the print already

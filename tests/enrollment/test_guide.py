@@ -32,6 +32,10 @@ def first(steps, condition):
     return next(index for index, step in enumerate(steps) if condition(step)) / RATE
 
 
+def tilted_face():
+    return next(scenes.clip("fadg0-day2", start=9.4))
+
+
 def level_face():
     return next(scenes.clip("fadg0-day2", start=18))
 
@@ -62,21 +66,27 @@ def test_the_subnet_grown_while_recording_agrees_with_a_retrained_one(turning, d
 
 
 def test_the_countdown_waits_for_a_level_head(deep):
-    tilted = next(scenes.clip("fadg0-day1"))
+    tilted = tilted_face()
     steps = guided(guide_for(deep), held(tilted, 2) + held(level_face(), 4))
-    assert {(step.hint, step.countdown) for step in steps[5:50]} == {("Lower your chin a little", None)}
+    assert {(step.hint, step.countdown) for step in steps[5:50]} == {
+        ("Lower your chin a little", None)
+    }
     assert [*dict.fromkeys(step.countdown for step in steps)] == [None, 3, 2, 1]
     assert first(steps, lambda step: step.started) == pytest.approx(2 + COUNTDOWN, abs=0.4)
 
 
 def test_a_head_that_is_never_level_is_taken_as_it_is(deep):
-    steps = guided(guide_for(deep), held(next(scenes.clip("fadg0-day1")), 2 * PATIENCE)[::5], 5)
+    steps = guided(guide_for(deep), held(tilted_face(), 2 * PATIENCE)[::5], 5)
     assert steps[-1].started and not steps[-1].ring
 
 
 def test_up_lights_though_the_recording_starts_tilted(deep):
-    steps = guided(guide_for(deep), scenes.clip("fadg0-day1", seconds=24))
-    assert {Direction.UP, Direction.DOWN} <= steps[-1].ring
+    steps = guided(
+        guide_for(deep),
+        itertools.islice(scenes.clip("fadg0-day1", seconds=13), 0, None, 3),
+        RATE / 3,
+    )
+    assert steps[-1].started and {Direction.UP, Direction.DOWN} <= steps[-1].ring
 
 
 @pytest.mark.parametrize("side", [Direction.LEFT, Direction.RIGHT])
@@ -112,7 +122,9 @@ def test_the_ring_stays_on_the_chosen_person_and_waits_for_them(classic):
 
 def test_hints(deep):
     far = cv2.resize(generated(0), None, fx=0.5, fy=0.5)
-    hints = [guided(guide_for(deep), [each])[0].hint for each in (generated(), generated(0, 1), far)]
+    hints = [
+        guided(guide_for(deep), [each])[0].hint for each in (generated(), generated(0, 1), far)
+    ]
     assert [each[:11] for each in hints] == ["Bring your ", "One person ", "Come closer"]
 
 

@@ -46,7 +46,10 @@ def test_unlike_photos_are_joined_only_when_offered_as_one_person():
 
 
 def owners_by_place(owners, places):
-    return [{each for each, at in zip(owners, places, strict=True) if at == place} for place in (0, 1, 2)]
+    return [
+        {each for each, at in zip(owners, places, strict=True) if at == place}
+        for place in (0, 1, 2)
+    ]
 
 
 @pytest.mark.parametrize("fade", [4, 60])

@@ -92,7 +92,9 @@ def test_other_faces_in_a_persons_photos_add_no_samples(deep, cast):
 
 @both_engines
 def test_five_photos_each_of_two_people_never_share_a_name(engine):
-    found = pick(engine, photos_of("georgia-tech/enroll/s33") + photos_of("georgia-tech/enroll/s45"))
+    found = pick(
+        engine, photos_of("georgia-tech/enroll/s33") + photos_of("georgia-tech/enroll/s45")
+    )
     try:
         kept = {int(photo[0]) // 5 for photo, _ in found.subject().moments}
     except SeveralPeople:
@@ -107,7 +109,9 @@ def test_a_row_of_three_has_no_subject(engine):
         pick(engine, [row]).take()
 
 
-@pytest.mark.parametrize("folder", ["children/enroll/008", "profiles/probe/001", "masks/probe/BenAffleck"])
+@pytest.mark.parametrize(
+    "folder", ["children/enroll/008", "profiles/probe/003", "masks/probe/BenAffleck"]
+)
 def test_hard_photos_of_one_person_are_kept(deep, folder):
     pictures = photos_of(folder)
     assert len(pick(deep, pictures).take().samples) == len(pictures)
@@ -115,7 +119,9 @@ def test_hard_photos_of_one_person_are_kept(deep, folder):
 
 def test_a_photo_on_its_side_is_turned(deep, cast):
     upright = next(scenes.clip("fadg0-day2"))
-    take = pick(deep, [np.ascontiguousarray(np.rot90(upright, turns)) for turns in (1, 2, 3)]).take()
+    take = pick(
+        deep, [np.ascontiguousarray(np.rot90(upright, turns)) for turns in (1, 2, 3)]
+    ).take()
     assert who(cast, take) == {"Ada"}
     assert [each.face.down.imag > 30 for each in take.samples] == [True] * 3
 

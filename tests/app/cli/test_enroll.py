@@ -1,0 +1,83 @@
+import itertools
+import json
+
+import pytest
+
+from app.demo.generated import Appearance, generate
+from app.sources.writing import write_clip
+from benchmarks import liveness
+from benchmarks.data import VIDEO
+from benchmarks.studio import Studio, film
+from tests.helpers import AWKWARD_NAMES, generated, save
+
+
+def people(stableface):
+    return {each["name"]: each for each in json.loads(stableface("people", "list", "--json").out)}
+
+
+@pytest.fixture
+def photos(stableface, tmp_path):
+    return [save(tmp_path / f"{face}.jpg", generated(face)) for face in range(4)]
+
+
+def test_one_photo_is_enough_and_names_stay_text(workspace, stableface, photos):
+    for name in AWKWARD_NAMES[:3]:
+        assert stableface("enroll", name, photos[0]).out == f"Enrolled {name} with 1 sample.\n"
+    assert sorted(people(stableface)) == sorted(AWKWARD_NAMES[:3])
+
+
+def test_enrolling_folders_saves_the_others_and_then_fails(workspace, stableface, tmp_path):
+    save(tmp_path / "people" / "A" / "1.jpg", generated(0))
+    save(tmp_path / "people" / "A" / "2.jpg", generated())
+    save(tmp_path / "people" / "B" / "1.jpg", generated())
+    save(tmp_path / "people" / "C" / "1.jpg", generated(2))
+    save(tmp_path / "people" / "D" / "1.jpg", generated(1, 3))
+    errors = stableface("enroll", "--people", tmp_path / "people", status=1).err
+    assert "2.jpg" in errors and "B was not enrolled" in errors and "shows 2 people" in errors
+    assert list(people(stableface)) == ["A", "C"]
+
+
+def test_a_foreign_face_needs_yes_and_a_double_gets_a_warning(demo, stableface, photos):
+    assert "--yes" in stableface("enroll", "sample a", photos[3], status=1).err
+    assert people(stableface)["Sample A"]["recordings"] == 1
+    assert stableface("enroll", "sample a", photos[0]).out == "Added 1 sample to Sample A.\n"
+    stableface("enroll", "Sample A", photos[3], "--yes")
+    assert people(stableface)["Sample A"]["recordings"] == 3
+    assert "looks like Sample B" in stableface("enroll", "Twin", photos[1]).err
+
+
+def test_two_files_of_two_people_are_refused_for_a_new_name(workspace, stableface, photos, tmp_path):
+    clip = write_clip(tmp_path / "a.mp4", generate([Appearance(0, 0.5)], 1))
+    assert "3.jpg doesn't look like A" in stableface("enroll", "A", clip, photos[3], status=1).err
+    assert not people(stableface)
+
+
+def test_an_ambiguous_photo_does_not_discard_a_good_video(workspace, stableface, tmp_path):
+    clip = write_clip(tmp_path / "a.mp4", generate([Appearance(0, 0.5)], 1))
+    outcome = stableface("enroll", "A", save(tmp_path / "two.jpg", generated(1, 3)), clip, clip)
+    assert "two.jpg shows 2 people" in outcome.err
+    assert people(stableface)["A"]["recordings"] == 1
+
+
+def test_classic_keeps_a_photo_that_it_cannot_confirm_only_with_yes(workspace, stableface, photos):
+    again = save(photos[0].with_name("again.jpg"), generated(0, moment=20.1))
+    outcome = stableface("enroll", "A", photos[0], photos[3], again)
+    assert "2 samples" in outcome.out and "3.jpg may be someone else" in outcome.err
+    assert "3 samples" in stableface("enroll", "B", photos[0], photos[3], again, "--yes").out
+
+
+def test_a_strangers_clip_is_refused_for_an_enrolled_name(cast, stableface):
+    for name, clip in (("Ada", "06"), ("01", "07")):
+        assert "--yes" in stableface("enroll", name, VIDEO / f"speakers/{clip}.mp4", status=1).err
+
+
+def test_a_stream_is_checked_for_liveness_unless_its_camera_says_not(deep, stableface):
+    printed = liveness.pictures(liveness.TAKES / "print/0001_00_02_02")
+    with Studio(film(itertools.islice(printed, 3))) as studio:
+        url, briefly = studio.source.url, ("--seconds", 2)
+        assert "photo or screen" in stableface("enroll", "A", url, *briefly, status=1).err
+        assert not people(stableface)
+        stableface("cameras", "add", "Door", url, "--no-liveness")
+        stableface("enroll", "A", "door", *briefly)
+        stableface("enroll", "A", url, "--no-liveness", *briefly)
+    assert people(stableface)["A"]["recordings"] == 2
