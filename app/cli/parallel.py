@@ -6,7 +6,8 @@ from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
-T, R = TypeVar("T"), TypeVar("R")
+T = TypeVar("T")
+R = TypeVar("R")
 
 MOST_WORKERS = 8  # each holds a whole photo, and more would wait for the interpreter's lock
 WORKERS = min(MOST_WORKERS, os.cpu_count() or 1)

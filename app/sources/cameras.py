@@ -45,7 +45,7 @@ def plugged_in(camera: Camera) -> Camera | None:
     return next((each for each in list_cameras() if each.index == camera.index), None)
 
 
-def ask_for_permission(_: object = None) -> None:
+def ask_for_permission() -> None:
     """macOS prompts only for an open on the main thread.
 
     OpenCV asks before it looks for the device, so an index that none has starts nothing.

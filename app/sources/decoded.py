@@ -63,7 +63,7 @@ class DecodedFrame(Frame):
         plane = self._raw.planes[0]
         if self._raw.format.name not in _GREY_FIRST or plane.line_size < 0:
             return super()._make_grey()
-        rows = np.frombuffer(plane, np.uint8).reshape(plane.height, plane.line_size)
+        rows = np.asarray(plane, np.uint8).reshape(plane.height, plane.line_size)
         rows.flags.writeable = False  # the decoder builds later frames on it
         return self._displayed(rows[:, : plane.width])
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import av
 import numpy as np
@@ -35,7 +35,11 @@ def claimed_rate(stream: VideoStream) -> float:
 
 
 def clock_may_jump(container: InputContainer) -> bool:
-    return bool(container.format.flags & av.format.Flags.ts_discont.value)
+    return has_flag(container, av.format.Flags.ts_discont)
+
+
+def has_flag(container: InputContainer, flag: av.format.Flags) -> bool:
+    return bool(cast(int, container.format.flags) & flag.value)  # its stub says Flags
 
 
 class Clock:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from app.sources.formats import VIDEO_SUFFIXES as VIDEO_SUFFIXES
 from app.sources.formats import Content, content_of
 from core.errors import StablefaceError
 from core.urls import safe_url

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import av
 from av.container import InputContainer
 
-from app.sources.decoding import LONGEST_GAP, Decoder, main_video
+from app.sources.decoding import LONGEST_GAP, Decoder, has_flag, main_video
 from app.sources.frames import Frame
 from app.sources.kinds import Stream
 from app.sources.playing import Pace
@@ -49,7 +49,7 @@ def stream_frames(stream: Stream, rotation: int, stopping: threading.Event) -> I
 
 def _pace(url: str, container: InputContainer) -> Pace | None:
     """What is fetched comes in bursts. Motion JPEG has no timestamps but those FFmpeg invents."""
-    untimed = container.format.flags & av.format.Flags.no_timestamps.value
+    untimed = has_flag(container, av.format.Flags.no_timestamps)
     if untimed or url.partition(":")[0].lower() in PUSHED:
         return None
     return Pace(1 if container.duration else HASTE)

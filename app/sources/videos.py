@@ -46,7 +46,6 @@ class VideoFile:
 
     def frames(self, start: float = 0.0) -> Iterator[Frame]:
         """In order, from the one that is on the screen at `start`."""
-        start = 0 if callable(start) else start  # until gathering.py drops `wanted`
         if self.is_animation:
             return _from(start, animation_frames(self.path, self._rotation))
         return _from(start, self._decode(start))

@@ -1,1 +1,0 @@
-from tests.clips import plain  # noqa: F401
