@@ -64,6 +64,7 @@ class Identification:
         with ExitStack() as outputs, closing(views), suppress(KeyboardInterrupt):
             for view in views:
                 if (name := view.camera) not in shows:
+                    outputs.enter_context(self._reporting(by_name[name]))  # spares the others
                     shows[name] = outputs.enter_context(self._outputs(by_name[name], None))
                 shows[name](view.frame, view.faces)
 
@@ -107,12 +108,12 @@ class Identification:
             annotate = stack.enter_context(annotated_video(task.copy, file)) if task.copy else None
 
             def show(frame: Frame, faces: Sequence[SeenFace]) -> None:
+                if annotate:
+                    annotate(frame, faces)
                 if timeline:
                     timeline.add(frame.time, faces)
                 else:
                     say(json_line(name, frame, faces))
-                if annotate:
-                    annotate(frame, faces)
 
             yield show
         if timeline:

@@ -16,7 +16,7 @@ from app.workspace.workspace import Workspace
 from core.errors import StablefaceError
 
 WAITING_VIEWS = 8  # for each source; further ones are dropped, so that the output never lags
-SLOWEST_START = 60.0
+SLOWEST_START = 60.0  # frames that can't be examined give no view, and must not hold off the end
 
 
 def live_views(
@@ -28,7 +28,8 @@ def live_views(
     """Each source is timed from its first view, for `seconds`. One that won't open is given up."""
     views: Queue[View] = Queue(WAITING_VIEWS * len(sources))
     reporters: dict[str, Reporter] = {}
-    starts: dict[str, float] = {}
+    starts: dict[str, float] = {}  # both on each feed's own clock
+    ends: dict[str, float] = {}
 
     def pass_on(view: View) -> None:
         with suppress(Full):
@@ -40,19 +41,21 @@ def live_views(
             if isinstance(source, Camera):
                 ask_for_permission()
             reporters[name] = Reporter(monitor.open(name, source, rotation, liveness), tell)
-        while monitor.feeds:
+        while feeds := monitor.feeds:
             with suppress(Empty):
                 view = views.get(timeout=0.1)
-                time = view.frame.time - starts.setdefault(view.camera, view.frame.time)
-                if time <= seconds:
+                if feed := feeds.get(view.camera):
+                    if view.camera not in starts:
+                        starts[view.camera], ends[view.camera] = view.frame.time, feed.now + seconds
+                    time = view.frame.time - starts[view.camera]
                     yield replace(view, frame=view.frame.at(view.frame.index, time))
-            for name, feed in monitor.feeds.items():
+            for name, feed in feeds.items():
                 try:
                     reporters[name].report()
                 except StablefaceError as error:
                     fail(name, error)
                     monitor.close(name)
-                # Frames that can't be examined give no view, and must not hold the end off.
-                start = starts.get(name, SLOWEST_START if feed.newest else math.inf)
-                if feed.now - start >= seconds:
+                if feed.newest:
+                    ends.setdefault(name, feed.now + SLOWEST_START + seconds)
+                if feed.now >= ends.get(name, math.inf):
                     monitor.close(name)

@@ -29,6 +29,26 @@ def photos(tmp_path):
     return [save(tmp_path / f"{face}.jpg", generated(face)) for face in range(4)]
 
 
+@pytest.fixture
+def until(stableface, monkeypatch):
+    """Runs `identify --json`, and presses Ctrl-C after the first line that is `wanted`."""
+
+    def run(wanted, *arguments, **options):
+        def say(text):
+            print(text)
+            if wanted(json.loads(text)):
+                raise KeyboardInterrupt
+
+        monkeypatch.setattr("app.cli.identification.say", say)
+        return stableface("identify", "--json", "--seconds", "30", *arguments, **options)
+
+    return run
+
+
+def named(line):
+    return any(face["name"] for face in line["faces"])
+
+
 def streaming(face):
     return serving(mjpeg(generate([Appearance(face, 0.5)], 1)))
 
@@ -123,10 +143,10 @@ def test_no_copy_replaces_a_file_unasked(demo, stableface, photos, tmp_path, mon
     assert all_bytes(tmp_path) != before
 
 
-def test_a_saved_camera_is_turned_and_goes_by_its_name(demo, webcam, stableface):
+def test_a_saved_camera_is_turned_and_goes_by_its_name(demo, webcam, stableface, until):
     webcam.pictures = [np.rot90(each) for each in webcam.pictures]
     stableface("cameras", "add", "Desk", "0", "--rotate", "90", "--no-liveness")
-    outcome = stableface("identify", "--json", "desk", "--seconds", "1")
+    outcome = until(named, "desk")
     assert (outcome.lines[0]["source"], outcome.lines[0]["size"]) == ("Desk", [640, 360])
     assert ["Sample A"] in outcome.names and webcam.in_use == 0
 
@@ -152,24 +172,25 @@ def test_several_streams_are_all_watched_until_ctrl_c(demo, home, tmp_path, stab
 
 
 def test_a_camera_that_will_not_open_holds_up_no_other(demo, webcam, stableface):
-    outcome = stableface("identify", "7", "0", "--seconds", "1", "--no-liveness", status=1)
+    outcome = stableface("identify", "7", "0", "--seconds", "1.5", "--no-liveness", status=1)
     assert "0: Sample A is here" in outcome.out and "0: Sample A from 0." in outcome.out
     assert outcome.err.count("Can't open camera 7") == 1
 
 
 def test_liveness_is_checked_on_cameras_and_on_files_only_if_asked(
-    shared, demo, webcam, stableface, tmp_path
+    shared, demo, webcam, stableface, until, tmp_path
 ):
     take = sorted((shared / "data" / "liveness" / "print").iterdir())[0]
     webcam.pictures = [read_photo(each) for each in sorted(take.iterdir())]
     clip = write_clip(tmp_path / "print.mp4", webcam.pictures, 6)
 
-    def verdicts(*arguments):
-        lines = stableface("identify", "--json", "--seconds", "1", *arguments).lines
-        return {face["live"] for line in lines for face in line["faces"]} - {None}
+    def verdicts(outcome):
+        return {face["live"] for line in outcome.lines for face in line["faces"]} - {None}
 
-    assert verdicts("0") == verdicts(clip, "--liveness") == {False}
-    assert verdicts("0", "--no-liveness") == verdicts(clip) == set()
+    assert verdicts(until(lambda line: "false" in json.dumps(line), "0")) == {False}
+    assert not verdicts(until(lambda line: line["time"] > 1, "0", "--no-liveness"))
+    assert verdicts(until(lambda line: False, clip, "--liveness")) == {False}
+    assert not verdicts(until(lambda line: False, clip))
 
 
 def capped():

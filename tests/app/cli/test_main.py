@@ -16,9 +16,9 @@ from tests.helpers import PROGRAM, WITHOUT_ROOTS_POWER, generated, save
 
 
 def test_help_imports_nothing_heavy():
-    code = "import sys, app.cli; app.cli.run(['--help']); print(*sys.modules)"
+    code = "import sys, app.cli.main; app.cli.main.run(['--help']); print(*sys.modules)"
     modules = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
-    assert "click" in modules and not modules & {"PySide6", "numba", "cv2", "numpy"}
+    assert "click" in modules and not modules & {"PySide6", "numba", "cv2", "numpy", "av"}
 
 
 def test_version(stableface):
