@@ -106,7 +106,7 @@ class Recogniser:
         """Whether the face wants describing, going by the latest that was seen of it."""
         if track.latest.quality.flaw is Flaw.TOO_SMALL or track.liveness.verdict is Verdict.SPOOF:
             return False
-        return track.identity.is_due(track.latest.glimpse._replace(time=time), self._scale)
+        return track.identity.is_due(track.latest.glimpse._replace(time=time))
 
     def _examine(self, frame: Frame, track: FollowedTrack) -> None:
         time, described = frame.time, False

@@ -15,12 +15,13 @@ MEMORY_SECONDS = 20.0
 class Evidence:
     def __init__(self) -> None:
         self.stabilities: Floats = floats([])  # one for each person, once there is any weight
-        self.weight = 0.0
+        self.weight, self.looks = 0.0, 0
         self.person: int | None = None
         self._added_at = -math.inf
 
     def add(self, stabilities: Floats, weight: float, time: float) -> None:
         """A look that agrees with the track so far. `weight` is the face's quality, 0 to 1."""
+        self.looks += 1
         if weight > 0:
             so_far = self.stabilities if self.weight else stabilities
             self.weight = self.weight * math.exp((self._added_at - time) / MEMORY_SECONDS) + weight

@@ -10,9 +10,10 @@ from core.iss.naming import Calibration
 from core.tracks.evidence import Evidence
 
 GRACE_SECONDS = 0.15  # outlasts one bad frame, but not another person
-# Seconds between descriptions of a track: while new or changing, and once settled.
-EAGER, SETTLED, SETTLED_WEIGHT = 0.075, 0.25, 3
+# Seconds between the descriptions of an unbroken track, if its look has changed and if it hasn't.
+UNDECIDED_PACE, DECIDED_PACE = (0.075, 0.25), (0.3, 1.0)
 SAME_LOOK = 0.88
+ENOUGH_WEIGHT, ENOUGH_LOOKS = 3, 12  # to decide on a name, and on none
 STRANGER_SECONDS, STRANGER_VIEWS = 1.5, 4  # from the first clear view to the last, and how many
 
 
@@ -48,13 +49,18 @@ class Identity:
     unknown_since: float = math.inf  # the first of the clear views that matched nobody,
     unknown_views: int = 0  # and how many there have been in a row
 
-    def is_due(self, glimpse: Glimpse, scale: Scale) -> bool:
+    def is_due(self, glimpse: Glimpse) -> bool:
         """Describing costs far more than following, so a settled track gets less of it."""
         if self.described is None or self.doubted or not glimpse.seamless:
             return True
-        changed = glimpse.look @ self.described.look < SAME_LOOK
-        learning = self.evidence.weight < SETTLED_WEIGHT and glimpse.weight > 0
-        return glimpse.time - self.described.time >= (EAGER if changed or learning else SETTLED)
+        evidence, changed = self.evidence, glimpse.look @ self.described.look < SAME_LOOK
+        weighty = evidence.weight >= ENOUGH_WEIGHT
+        if evidence.looks >= ENOUGH_LOOKS or (weighty and evidence.person is not None):
+            soon, later = DECIDED_PACE
+        else:
+            soon, later = UNDECIDED_PACE
+            changed |= not weighty and glimpse.weight > 0  # there is more to learn from any look
+        return glimpse.time - self.described.time >= (soon if changed else later)
 
     def agrees(self, glimpse: Glimpse, y: Floats, stabilities: Floats, scale: Scale) -> bool:
         """Whether this is still the same person."""

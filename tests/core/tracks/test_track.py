@@ -44,7 +44,7 @@ def show(track, y, frames=1, cut=False, weight=1.0, clear=True, real=0.99):
     for index in range(frames):
         track.seen_at += 1 / RATE
         glimpse = Glimpse(track.seen_at, LOOK, weight, clear, not (cut and index == 0))
-        if track.identity.is_due(glimpse, SCALE):
+        if track.identity.is_due(glimpse):
             track.weigh(glimpse, y[None], y[: len(PEOPLE)], SCALE)
         else:
             track.identity.trusted_at = track.seen_at
