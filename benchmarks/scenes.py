@@ -80,6 +80,14 @@ def crossing(first, second):
     return stage(640, 480, 4 * RATE, (bust(first, 360), at(200, 60)), slide)
 
 
+def dissolve(first, second):
+    """From second 1 to 2, one person fades into another."""
+    films = [stage(640, 480, 4 * RATE, (bust(each, 360), at(200, 60))) for each in (first, second)]
+    for index, (old, new) in enumerate(zip(*films, strict=True)):
+        share = np.interp(index / RATE, [1, 2], [0, 1])
+        yield cv2.addWeighted(old, 1 - share, new, share, 0)
+
+
 def with_bystander(subject, bystander, seconds=10):
     """A larger face is there at the start, leaves, and later walks across the subject."""
     times, lefts = [0, 2, 3, 6, 8], [400, 400, 720, 720, -320]

@@ -30,7 +30,6 @@ def enrol(workspace, cast):
 def snapshot_of(cast, engine="deep"):
     with TemporaryDirectory() as scratch, Workspace(Path(scratch)) as workspace:
         workspace.switch_engine(engine)
-        workspace.start()
         return enrol(workspace, cast)
 
 
@@ -94,7 +93,7 @@ def swaps(options):
         ]
         return {"swaps": len(delays), "longest delay, s": max(delays)}
 
-    return {"cut": row(scenes.cut), "crossing": row(scenes.crossing)}
+    return {scene.__name__: row(scene) for scene in (scenes.cut, scenes.crossing, scenes.dissolve)}
 
 
 def strangers_who_stay(options):

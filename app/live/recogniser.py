@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from app.live.seen import SeenFace, closest
+from app.live.photo import name_photo
+from app.live.seen import LIVE, SeenFace
 from app.sources.frames import Frame
-from core.arrays import Floats, Picture, floats
+from core.arrays import Picture, floats
 from core.faces import Box
-from core.tracks.identity import GRACE_SECONDS, Identity, Scale
+from core.tracks.identity import GRACE_SECONDS, Glimpse, Identity, Scale
 from core.tracks.liveness import Verdict
 from core.tracks.presence import LEAVE_AFTER
 from core.tracks.reasons import Reason
@@ -14,12 +15,9 @@ from core.tracks.strangers import RecentStrangers
 from core.tracks.track import name_tracks
 from models.engines.liveness import LivenessCheck
 from models.faces.following import FollowedTrack, Follower
-from models.faces.pictures import bounds
-from models.faces.quality import Flaw, assess
+from models.faces.quality import Flaw
 from models.faces.samples import Sample, cut_sample
 from models.gallery.snapshot import Snapshot
-
-LIVE = {Verdict.REAL: True, Verdict.SPOOF: False}
 
 
 class Recogniser:
@@ -61,38 +59,15 @@ class Recogniser:
 
     def photo(self, picture: Picture) -> list[SeenFace]:
         """From left to right."""
-        engine, scale = self.snapshot.engine, self._scale
-        upright = engine.find_upright(picture)
-        seen, ys = [], {}
-        for index, face in enumerate(sorted(upright.faces, key=lambda f: upright.box(f).centre)):
-            quality = assess(upright.picture, face)
-            if not quality.flaw:
-                y, quality = engine.examine(upright.picture, face, quality)
-                if not quality.flaw:
-                    ys[index] = y
-            seen.append(
-                SeenFace(index + 1, upright.box(face).within(bounds(picture)), quality.flaw)
-            )
-        if not ys:
-            return seen
-        stabilities = self.snapshot.isnn.stability(floats(list(ys.values())))
-        people = scale.calibration.choose(stabilities, floats([scale.threshold] * len(ys)))
-        for index, scores, person in zip(ys, stabilities, people, strict=True):
-            if not len(scores):
-                reason = Reason.NOBODY_ENROLLED
-            else:
-                reason = Reason.TOO_CLOSE if scores.max() > scale.threshold else Reason.NO_MATCH
-            face_seen = replace(seen[index], reason=reason, threshold=scale.threshold)
-            seen[index] = self._named(face_seen, scores, person)
-        return seen
+        return name_photo(picture, self.snapshot, self._scale, self._check is not None)
 
     def frame(self, frame: Frame) -> list[SeenFace]:
         """The next frame of a video. A face that is missed for an instant keeps its box."""
         time, follower = frame.time, self._follower
-        for track in follower.follow(frame, lambda track: not self._is_due(track, time)):
+        for track in follower.follow(frame, lambda track: self._may_rest(track, time)):
             self._examine(frame, track)
         self._strangers.forget(before=time - LEAVE_AFTER)
-        if self._check and not follower.tracks and follower.swept_at == time:
+        if self._check and not follower.tracks and follower.sweeper.swept_at == time:
             self._check.see_empty(frame.picture, time)
         shown = [track for track in follower.tracks if time - track.seen_at <= GRACE_SECONDS]
         if shown:
@@ -102,18 +77,22 @@ class Recogniser:
     def _track(self, number: int) -> FollowedTrack | None:
         return next((track for track in self._follower.tracks if track.id == number), None)
 
-    def _is_due(self, track: FollowedTrack, time: float) -> bool:
-        """Whether the face wants describing, going by the latest that was seen of it."""
+    def _may_rest(self, track: FollowedTrack, time: float) -> bool:
+        """Whether the face needs no description, provided that it looks as it did."""
+        glimpse = track.latest.glimpse._replace(time=time, seamless=True, jolted=False)
+        return not self._is_due(track, glimpse)
+
+    def _is_due(self, track: FollowedTrack, glimpse: Glimpse) -> bool:
         if track.latest.quality.flaw is Flaw.TOO_SMALL or track.liveness.verdict is Verdict.SPOOF:
             return False
-        return track.identity.is_due(track.latest.glimpse._replace(time=time))
+        return track.identity.is_due(glimpse)
 
     def _examine(self, frame: Frame, track: FollowedTrack) -> None:
         time, described = frame.time, False
         if track.latest.quality.flaw is Flaw.TOO_SMALL:
             track.doubt(time)
             return
-        if self._is_due(track, time):
+        if self._is_due(track, track.latest.glimpse):
             described = self._describe(frame.picture, track)
         else:
             track.identity.trusted_at = time
@@ -158,21 +137,7 @@ class Recogniser:
         )
         if not evidence.weight:
             return face
-        return self._named(face, track.stabilities(self.snapshot.ids), evidence.person)
-
-    def _named(self, face: SeenFace, stabilities: Floats, person: int | None) -> SeenFace:
-        ids, names = self.snapshot.ids, self.snapshot.names
-        matches = closest(stabilities, ids, names)
-        if person is None:
-            return replace(face, closest=matches)
-        return replace(
-            face,
-            reason=None,
-            person=ids[person],
-            name=names[person],
-            confidence=self._scale.calibration.confidence(stabilities),
-            closest=matches,
-        )
+        return face.matched(self.snapshot, track.stabilities(self.snapshot.ids), evidence.person)
 
 
 def _scale(snapshot: Snapshot, strictness: str) -> Scale:

@@ -1,18 +1,20 @@
 """What is told of a face, in a photo or a frame."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from core.arrays import Floats
 from core.faces import Box
+from core.tracks.liveness import Verdict
 from core.tracks.reasons import Reason
 from models.faces.quality import Flaw
+from models.gallery.snapshot import Snapshot
 
 CLOSEST_SHOWN = 3
+LIVE = {Verdict.REAL: True, Verdict.SPOOF: False}
 
 
 class Match(NamedTuple):
@@ -41,10 +43,24 @@ class SeenFace:
         """The confidence, which is never shown as certainty."""
         return f"{min(self.confidence or 0, 0.99):.0%}"
 
+    def matched(self, snapshot: Snapshot, stabilities: Floats, person: int | None) -> Self:
+        """With its closest matches, and the name of the snapshot's `person` if there is one."""
+        closest = _closest(snapshot, stabilities)
+        if person is None:
+            return replace(self, closest=closest)
+        return replace(
+            self,
+            reason=None,
+            person=snapshot.ids[person],
+            name=snapshot.names[person],
+            confidence=snapshot.engine.recipe.calibration.confidence(stabilities),
+            closest=closest,
+        )
 
-def closest(stabilities: Floats, ids: Sequence[str], names: Sequence[str]) -> tuple[Match, ...]:
+
+def _closest(snapshot: Snapshot, stabilities: Floats) -> tuple[Match, ...]:
     if not len(stabilities):
         return ()
     top = np.argpartition(-stabilities, min(CLOSEST_SHOWN, len(stabilities)) - 1)[:CLOSEST_SHOWN]
-    matches = (Match(ids[index], names[index], float(stabilities[index])) for index in top)
+    matches = (Match(snapshot.ids[at], snapshot.names[at], float(stabilities[at])) for at in top)
     return tuple(sorted(matches, key=lambda match: -match.stability))

@@ -34,6 +34,7 @@ class Glimpse(NamedTuple):
     weight: float  # its quality, 0 to 1
     clear: bool  # it faces the camera squarely enough for one description to be believed
     seamless: bool  # the picture has not jumped since the last frame
+    jolted: bool = False  # it has changed more than a moving head usually makes it
 
 
 @dataclass
@@ -51,7 +52,7 @@ class Identity:
 
     def is_due(self, glimpse: Glimpse) -> bool:
         """Describing costs far more than following, so a settled track gets less of it."""
-        if self.described is None or self.doubted or not glimpse.seamless:
+        if self.described is None or self.doubted or glimpse.jolted or not glimpse.seamless:
             return True
         evidence, changed = self.evidence, glimpse.look @ self.described.look < SAME_LOOK
         weighty = evidence.weight >= ENOUGH_WEIGHT

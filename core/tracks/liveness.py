@@ -8,6 +8,7 @@ import math
 from enum import Enum, auto
 
 NEUTRAL = 0.15  # prints score near 0, and real faces anywhere above
+ONE_LOOK = 0.35  # what a photo needs, which gets no second
 MOST_A_LOOK, BOUND = 5.0, 8.0  # in log-odds
 SETTLED = 0.35  # seconds between looks while they agree with the verdict
 EXPOSED_SECONDS = 0.6
@@ -18,6 +19,12 @@ class Verdict(Enum):
     REAL = auto()
     SPOOF = auto()
     UNCHECKED = auto()  # it can't be judged, or nobody asked
+
+
+def at_one_look(chance: float | None) -> Verdict:
+    if chance is None:
+        return Verdict.UNCHECKED
+    return Verdict.REAL if chance >= ONE_LOOK else Verdict.SPOOF
 
 
 def _log_odds(chance: float) -> float:

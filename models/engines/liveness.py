@@ -83,7 +83,7 @@ def surroundings(picture: Picture, face: Face) -> Picture:
     return picture[Box(left, top, box.width, box.height).slices()]
 
 
-def chance_real(network: Network, picture: Picture, face: Face) -> float:
+def _chance_real(network: Network, picture: Picture, face: Face) -> float:
     """The network was trained on plainly sampled pictures, but takes sensor noise for print.
 
     So a face that it doubts gets a second look, averaged down. That does nothing for prints.
@@ -117,7 +117,7 @@ class LivenessCheck:
     """
 
     def __init__(self) -> None:
-        self._network = SUPPLY.network()
+        self._network: Network | None = None
         self._in_colour: bool | None = None
         self._grey_since = math.inf
 
@@ -127,12 +127,18 @@ class LivenessCheck:
             self.look(liveness, picture, face, time)
 
     def look(self, liveness: Liveness, picture: Picture, face: Face, time: float) -> None:
+        if (chance := self.chance(picture, face)) is None:
+            liveness.waive(time)
+        else:
+            liveness.add(chance, time)
+
+    def chance(self, picture: Picture, face: Face) -> float | None:
+        """That the face is real, if that can be judged."""
         self._network = self._network or SUPPLY.network()
         self._in_colour, self._grey_since = self._in_colour or has_colour(picture), math.inf
         if self._network is None or not self._in_colour:
-            liveness.waive(time)
-        else:
-            liveness.add(chance_real(self._network, picture, face), time)
+            return None
+        return _chance_real(self._network, picture, face)
 
     def see_empty(self, picture: Picture, time: float) -> None:
         """A picture with no face in it."""

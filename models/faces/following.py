@@ -1,59 +1,30 @@
 """Following faces through video cheaply.
 
-A face is carried along while it looks the same, and gets a close look when it doesn't. The whole
-picture is swept for new faces now and then, if anything has changed.
+A face is carried along while it looks the same, and gets a close look when it doesn't. Sweeps
+of the whole picture add the newcomers.
 """
 
 import math
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Protocol
-
-import cv2
 
 from core.arrays import Floats, Picture
 from core.faces import Face, distinct
 from core.tracks.identity import Glimpse
 from core.tracks.track import Track
 from core.tracks.tracking import Tracker
-from models.engines.vision import Sides, Vision
-from models.faces import pictures
+from models.engines.vision import Vision
 from models.faces.carrying import Pattern
-from models.faces.quality import Quality, assess, look_at
+from models.faces.footage import Footage, Still
+from models.faces.quality import UNSURE, Quality, assess, look_at
 from models.faces.samples import Sample
+from models.faces.sweeping import Sweeper
 
-# An empty scene now and then gets a finer sweep, to tell a far face that it is too small.
-USUAL_SWEEP, FINE_SWEEP, FINE_SWEEP_SECONDS = Sides(320, 640), Sides(640, 640), 5.0
-# Seconds between sweeps: just after a face was lost, while the scene changes, and regardless.
-SWEEP_AFTER_LOSS, SWEEP_WHILE_MOVING, SWEEP_WHILE_STILL = 0.06, 0.3, 3.0
-CHANGE = 14  # grey levels, in any cell of the scene's thumbnail
-STEADY_LOOK, SEAMLESS_LOOK, STEADY_SECONDS = 0.8, 0.89, 0.35
+STEADY_LOOK, SEAMLESS_LOOK, SMOOTH_LOOK, STEADY_SECONDS = 0.8, 0.89, 0.95, 0.35
 CARRY_SECONDS = 0.5
 ELBOW_ROOM = 1.3  # times its box: what the engines see of a face
 RECENT_SAMPLES = 24
-
-
-class Footage(Protocol):
-    """A frame, whose colours are worked out only if somebody asks for them."""
-
-    @property
-    def picture(self) -> Picture: ...
-    @property
-    def grey(self) -> Picture: ...
-    @property
-    def time(self) -> float: ...
-
-
-@dataclass(frozen=True)
-class _Decoded:
-    picture: Picture
-    time: float
-
-    @cached_property
-    def grey(self) -> Picture:
-        return pictures.grey(self.picture)
 
 
 @dataclass(frozen=True)
@@ -77,7 +48,10 @@ class Followed:
     @property
     def glimpse(self) -> Glimpse:
         quality = self.quality
-        return Glimpse(self.time, quality.look, quality.weight, quality.clear, self.seamless)
+        jolted = quality.clear and self.continuity < SMOOTH_LOOK
+        return Glimpse(
+            self.time, quality.look, quality.weight, quality.clear, self.seamless, jolted
+        )
 
 
 @dataclass(eq=False)
@@ -85,6 +59,7 @@ class FollowedTrack(Track):
     """A track, with the part of what is known of it that is pixels."""
 
     latest: Followed = field(init=False)
+    surely_a_face: bool = False  # an ear or a collar can pass for one, but only weakly
     detected_at: float = -math.inf
     pattern: Pattern | None = None  # from then
     look: Floats | None = None  # of its place in the last frame, unless the thread was broken
@@ -104,8 +79,8 @@ class Follower:
         self._vision = vision
         self._tracker = Tracker(FollowedTrack)
         self._last: Footage | None = None
-        self._time = self._checked_at = self.swept_at = self._finely_swept_at = -math.inf
-        self._swept_scene: Picture | None = None
+        self._time = -math.inf
+        self.sweeper = Sweeper(vision)
 
     @property
     def tracks(self) -> list[FollowedTrack]:
@@ -114,18 +89,18 @@ class Follower:
 
     def update(self, picture: Picture, time: float) -> list[Followed]:
         """The faces in this frame, each after a close look."""
-        return [track.latest for track in self.follow(_Decoded(picture, time), lambda _: False)]
+        return [track.latest for track in self.follow(Still(picture, time), lambda _: False)]
 
     def follow(
         self, frame: Footage, may_carry: Callable[[FollowedTrack], bool]
     ) -> list[FollowedTrack]:
         """The tracks in this frame."""
         unbroken = 0 <= frame.time - self._time <= STEADY_SECONDS
-        faces, carried, lost_one = [], [], False
+        faces, carried, lost_one = [], {}, False
         for track in sorted(self.tracks, key=lambda each: -each.seen_at):
             in_last = track.seen_at == self._time
             if unbroken and in_last and may_carry(track) and (face := _carry(track, frame)):
-                carried.append(face)
+                carried[track] = face
                 continue
             if in_last and track.carried and self._last:
                 track.look = look_at(self._last.grey, track.face)
@@ -133,10 +108,11 @@ class Follower:
                 faces.append(face)
             else:
                 lost_one |= in_last
-        in_view = self._tracker.update(
-            self._with_newcomers(frame, distinct(carried + faces), lost_one), frame.time
-        )
+        faces = self.sweeper.complete(frame, distinct([*carried.values(), *faces]), lost_one)
+        in_view = self._tracker.update(faces, frame.time)
         self._last, self._time = frame, frame.time
+        for track in in_view:
+            track.surely_a_face |= track.face.score >= UNSURE
         for track in self.tracks:
             look, track.look = track.look if unbroken else None, None
             if track not in in_view:
@@ -145,7 +121,7 @@ class Follower:
                     and (now := look_at(frame.grey, track.face)) @ look > STEADY_LOOK
                 ):
                     track.look = now
-            elif track.pattern and track.face in carried and not self._is_crowded(track):
+            elif track.face is carried.get(track):
                 track.latest = replace(track.latest, face=track.face, time=frame.time, continuity=1)
             else:
                 self._assess(frame, track, look)
@@ -153,41 +129,19 @@ class Follower:
 
     def _is_crowded(self, track: FollowedTrack) -> bool:
         room = track.face.box.grown(ELBOW_ROOM)
-        return any(room.covers(each.face.box) > 0.05 for each in self.tracks if each is not track)
+        others = (each for each in self.tracks if each is not track and each.surely_a_face)
+        return any(room.covers(each.face.box) > 0.05 for each in others)
 
     def _assess(self, frame: Footage, track: FollowedTrack, look: Floats | None) -> None:
         quality, crowded = assess(frame.picture, track.face), self._is_crowded(track)
         continuity = 0.0
         if look is not None and not crowded:
             continuity = float(quality.look @ look)
-            if continuity <= SEAMLESS_LOOK:  # a detector's guesses jump, so try the old place too
+            if continuity <= SMOOTH_LOOK:  # a detector's guesses jump, so try the old place too
                 continuity = max(continuity, float(look_at(frame.grey, track.latest.face) @ look))
         track.latest = Followed(track.id, track.face, quality, frame.time, crowded, continuity)
         track.look, track.detected_at = quality.look, frame.time
-        track.pattern = None if crowded else Pattern.of(frame.grey, track.face)
-
-    def _with_newcomers(self, frame: Footage, faces: list[Face], lost_one: bool) -> list[Face]:
-        if not self._sweep_is_due(frame, lost_one):
-            return faces
-        faces = self._vision.find(frame.picture, USUAL_SWEEP, known=faces)
-        if not faces and frame.time - self._finely_swept_at >= FINE_SWEEP_SECONDS:
-            faces, self._finely_swept_at = self._vision.find(frame.picture, FINE_SWEEP), frame.time
-        return faces
-
-    def _sweep_is_due(self, frame: Footage, lost_one: bool) -> bool:
-        time = frame.time
-        if time - self._checked_at < (SWEEP_AFTER_LOSS if lost_one else SWEEP_WHILE_MOVING):
-            return False
-        self._checked_at = time
-        dots = cv2.resize(frame.grey, (128, 96), interpolation=cv2.INTER_NEAREST)
-        scene = pictures.as_picture(cv2.resize(dots, (64, 48), interpolation=cv2.INTER_AREA))
-        still = (
-            self._swept_scene is not None and cv2.absdiff(scene, self._swept_scene).max() < CHANGE
-        )
-        if still and not lost_one and time - self.swept_at < SWEEP_WHILE_STILL:
-            return False
-        self.swept_at, self._swept_scene = time, scene
-        return True
+        track.pattern = Pattern.of(frame.grey, track.face)
 
 
 def _carry(track: FollowedTrack, frame: Footage) -> Face | None:

@@ -155,6 +155,10 @@ def test_every_source_follows_the_gallery_the_strictness_and_the_engine(rig, fil
     def both(*names):
         return [rig.sees(camera, *names)[0] for camera in ("Door", "Hall")]
 
+    def is_square(view):
+        """As the cascade's boxes are, and the network's are not."""
+        return any(face.box.width == pytest.approx(face.box.height) for face in view.faces)
+
     for camera in ("Door", "Hall"):
         rig.camera(camera, films["01"])
     before = both("01")
@@ -166,11 +170,19 @@ def test_every_source_follows_the_gallery_the_strictness_and_the_engine(rig, fil
         for person in other.people[1:]:
             other.delete(person.id)
         other.rename(other.people[0].id, "Ben")
-        strict = both("Ben")[0].threshold
+        both("Ben")
+        assert not any(map(is_square, rig.views.copy().values()))
         other.switch_engine("classic")
-        eventually(lambda: all(face.threshold != strict for face in both("Ben")))
+        eventually(lambda: all(map(is_square, rig.views.copy().values())))
+
+
+def test_nobody_is_named_once_the_data_folder_is_erased(rig, films, home):
+    for camera in ("Door", "Hall"):
+        rig.camera(camera, films["Ada"])
+        rig.sees(camera, "Ada")
     shutil.rmtree(home)
-    assert {face.reason for face in both(None)} <= {Reason.NOBODY_ENROLLED, Reason.LOOKING}
+    for camera in ("Door", "Hall"):
+        assert not rig.sees(camera, None)[0].closest
 
 
 def test_a_locked_gallery_holds_up_no_name_and_loses_no_visit(rig, films, home):

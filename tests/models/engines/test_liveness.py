@@ -22,8 +22,12 @@ PERSON = "0001"
 
 
 @pytest.fixture(scope="module")
-def seen(shared):
-    snapshot = snapshot_of({PERSON: DATA / "people/webcam/enroll" / PERSON})
+def snapshot(shared):
+    return snapshot_of({PERSON: DATA / "people/webcam/enroll" / PERSON})
+
+
+@pytest.fixture(scope="module")
+def seen(snapshot):
     return lambda film, check=True: watch(snapshot, film, RATE, check)
 
 
@@ -53,6 +57,16 @@ def test_prints_that_would_be_named_are_marked_instead(seen):
 def test_a_real_face_is_named_at_once(seen, real):
     assert [(face.name, face.live, face.unchecked) for face in seen(real)[1]] == [
         (PERSON, True, False)
+    ]
+
+
+def test_a_single_photo_is_judged_when_that_is_asked(snapshot, real, printed):
+    recogniser = Recogniser(snapshot, liveness=True)
+    faces = [recogniser.photo(each)[0] for each in (real[0], printed[0], grey(real)[0])]
+    assert [(face.name, face.reason, face.live, face.unchecked) for face in faces] == [
+        (PERSON, None, True, False),
+        (None, Reason.SPOOF, False, False),
+        (PERSON, None, None, True),
     ]
 
 
