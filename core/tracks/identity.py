@@ -11,7 +11,7 @@ from core.tracks.evidence import Evidence
 
 GRACE_SECONDS = 0.15  # outlasts one bad frame, but not another person
 # Seconds between the descriptions of an unbroken track, if its look has changed and if it hasn't.
-UNDECIDED_PACE, DECIDED_PACE = (0.075, 0.25), (0.3, 1.0)
+UNDECIDED_PACE, DECIDED_PACE = (0.075, 0.25), (0.3, 1.5)
 SAME_LOOK = 0.88
 ENOUGH_WEIGHT, ENOUGH_LOOKS = 3, 12  # to decide on a name, and on none
 STRANGER_SECONDS, STRANGER_VIEWS = 1.5, 4  # from the first clear view to the last, and how many

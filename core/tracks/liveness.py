@@ -65,6 +65,12 @@ class Liveness:
         spoof = self.verdict is Verdict.SPOOF
         self._spoof_since = min(self._spoof_since, time) if spoof else math.inf
 
+    def distrust(self) -> None:
+        """Another face may be here now. It inherits any suspicion, but no trust."""
+        self._sum, self._looked_at = min(self._sum, 0), -math.inf
+        if self.passed:
+            self.verdict = Verdict.PENDING
+
     def waive(self, time: float) -> None:
         """This look can't be judged."""
         self.verdict, self._sum = Verdict.UNCHECKED, 0.0

@@ -24,8 +24,9 @@ class Track:
     stranger: int | None = None  # which of the camera's recent strangers it is
 
     def start_afresh(self) -> None:
-        """Somebody else may be here now, who inherits nothing."""
-        self.identity, self.liveness, self.stranger = Identity(), Liveness(), None
+        """Somebody else may be here now, who must earn everything anew."""
+        self.identity, self.stranger = Identity(), None
+        self.liveness.distrust()
 
     def weigh(self, glimpse: Glimpse, y: Floats, stabilities: Floats, scale: Scale) -> bool:
         """Take in a description (1, p), unless it may be a bad frame. Says whether it did."""

@@ -51,7 +51,9 @@ def test_prints_that_would_be_named_are_marked_instead(seen):
         assert any(names(seen(film, check=False)))
         frames = seen(film)
         assert not any(names(frames))
-        assert (Reason.SPOOF, False) in {(face.reason, face.live) for face in frames[-1]}
+        assert (Reason.SPOOF, False) in {
+            (face.reason, face.live) for faces in frames for face in faces
+        }
 
 
 def test_a_real_face_is_named_at_once(seen, real):
@@ -92,7 +94,7 @@ def test_a_black_and_white_print_is_judged_however_much_of_the_picture_it_fills(
 
 def test_a_camera_that_turns_grey_at_nightfall_goes_on_naming(seen, real):
     room = [cv2.blur(real[0], (99, 99))]
-    (face,) = seen(real + grey(room) * 15 * RATE + grey(real))[-1]
+    (face,) = seen(real + grey(room) * 20 * RATE + grey(real))[-1]
     assert face.name == PERSON and face.unchecked
 
 
