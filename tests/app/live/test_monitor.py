@@ -2,19 +2,17 @@
 
 import shutil
 import sqlite3
-import time
-from contextlib import ExitStack, closing
+from contextlib import closing
 
 import pytest
 
 from app.live import watcher
-from app.live.monitor import Monitor
 from app.live.recogniser import Recogniser
 from app.sources.kinds import Video
 from app.workspace.workspace import Workspace
-from benchmarks import liveness, scenes
 from benchmarks.data import VIDEO
-from benchmarks.studio import Studio, empty_room, film
+from benchmarks.rig import Rig, short_films
+from benchmarks.studio import empty_room
 from core.errors import StablefaceError
 from core.tracks.reasons import Reason
 from tests.helpers import eventually
@@ -24,62 +22,18 @@ EMPTY = empty_room()
 
 @pytest.fixture(scope="module")
 def films(shared):
-    clips = {"Ada": "fadg0-day2", "01": "speakers/01", "stranger": "speakers/06"}
-    pictures = {name: scenes.clip(clip, seconds=0.4) for name, clip in clips.items()}
-    pictures["print"] = liveness.pictures(liveness.takes("print")[0])[:1]
-    return {name: film(scenes.resized(each, 320, 240)) for name, each in pictures.items()}
-
-
-class Rig:
-    def __init__(self, workspace, stack):
-        self.workspace, self._stack, self.now = workspace, stack, float(int(time.time()))
-        self.events, self.troubles, self.views = [], [], {}
-        self.monitor = Monitor(
-            workspace,
-            lambda view: self.views.update({view.camera: view}),
-            self.events.append,
-            lambda *trouble: self.troubles.append(trouble),
-            keep_samples=True,
-            clock=lambda: self.now,
-        )
-
-    def camera(self, name, showing, **options):
-        studio = self._stack.enter_context(Studio(showing, rate=10))
-        self.monitor.open(name, studio.source, **options)
-        return studio
-
-    def told(self, camera):
-        return [(each.kind, each.name) for each in self.events if each.camera == camera]
-
-    def sees(self, camera, *names):
-        """Waits for a new view with these names, and for what follows from it."""
-        for _ in range(2):
-            old = self.views.get(camera)
-            eventually(
-                lambda old=old: (
-                    (view := self.views.get(camera)) is not old
-                    and tuple(face.name for face in view.faces) == names
-                )
-            )
-        return self.views[camera].faces
-
-    def visits(self):
-        return [
-            (each.name, each.camera, (each.last - each.first).total_seconds())
-            for each in self.workspace.visits()
-        ]
+    return short_films()
 
 
 @pytest.fixture
 def rig(cast, home, monkeypatch):
     monkeypatch.setattr(watcher, "RETRY_SECONDS", 0.01)
     monkeypatch.setattr("app.sources.feed.RETRY_SECONDS", 0.1)
-    with Workspace(home) as workspace, ExitStack() as stack:
+    with Workspace(home) as workspace:
         workspace.start()
         workspace.follow()
         workspace.change_settings(sightings=True)
-        rig = Rig(workspace, stack)
-        with rig.monitor:
+        with Rig(workspace) as rig:
             yield rig
 
 

@@ -1,0 +1,74 @@
+"""A monitor on loopback cameras, whose time of day is set by hand, for the tests and the soak."""
+
+import time
+from contextlib import ExitStack
+from functools import partial
+
+from app.live.monitor import Monitor
+from benchmarks import liveness, scenes
+from benchmarks.studio import Studio, film
+
+PATIENCE_SECONDS = 60
+
+
+def short_films():
+    """Three of the video benchmark's cast, a stranger, and a print."""
+    clips = {
+        "Ada": "fadg0-day2",
+        "01": "speakers/01",
+        "02": "speakers/02",
+        "stranger": "speakers/06",
+    }
+    pictures = {name: scenes.clip(clip, seconds=0.4) for name, clip in clips.items()}
+    pictures["print"] = liveness.pictures(liveness.takes("print")[0])[:1]
+    return {name: film(scenes.resized(each, 320, 240)) for name, each in pictures.items()}
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not condition():
+        if time.monotonic() > deadline:
+            raise TimeoutError("it never happened")
+        time.sleep(0.01)
+
+
+class Rig(ExitStack):
+    def __init__(self, workspace, forward=lambda event: None):
+        super().__init__()
+        self.workspace, self.now = workspace, float(int(time.time()))
+        self.events, self.troubles, self.views = [], [], {}
+        monitor = Monitor(
+            workspace,
+            lambda view: self.views.update({view.camera: view}),
+            lambda event: (self.events.append(event), forward(event)),
+            lambda *trouble: self.troubles.append(trouble),
+            keep_samples=True,
+            clock=lambda: self.now,
+        )
+        self.monitor = self.enter_context(monitor)
+
+    def camera(self, name, showing, rate=10):
+        studio = self.enter_context(Studio(showing, rate))
+        self.monitor.open(name, studio.source)
+        self.callback(self.monitor.close, name)
+        return studio
+
+    def told(self, camera):
+        return [(each.kind, each.name) for each in self.events if each.camera == camera]
+
+    def sees(self, camera, *names):
+        """Waits for a new view with these names, and for another, so that the first has counted."""
+
+        def is_next(old):
+            view = self.views.get(camera)
+            return view is not old and tuple(face.name for face in view.faces) == names
+
+        for _ in range(2):
+            wait_for(partial(is_next, self.views.get(camera)))
+        return self.views[camera].faces
+
+    def visits(self):
+        return [
+            (each.name, each.camera, (each.last - each.first).total_seconds())
+            for each in self.workspace.visits()
+        ]

@@ -1,0 +1,151 @@
+"""A simulated day before two cameras, with dropped streams and a broker that is restarted.
+
+Streams, recognition, the gallery and MQTT are real. The time of day is not: it stands still while a
+scene changes and then moves in steps, so that every visit and event is known beforehand.
+"""
+
+import random
+import time
+from collections import Counter
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from app.live.destinations.dispatcher import Dispatcher
+from app.workspace.settings import Address, Destinations
+from app.workspace.workspace import Workspace
+from benchmarks.broker import Broker
+from benchmarks.rig import Rig, short_films, wait_for
+from benchmarks.studio import empty_room
+from benchmarks.video import CAST, enrol
+
+CAMERAS, PEOPLE = ("Door", "Hall"), ("Ada", "01", "02")
+ALARMS = {"stranger": ("stranger", "stranger"), "print": ("exposed", "spoof")}
+SCENES, SCENE_SECONDS, STEP_SECONDS = 96, 900, 20
+DROP_CHANCE, OUTAGE_EVERY = 0.3, 8  # of a scene's stream; scenes between the broker's outages
+
+
+def megabytes():
+    kilobytes = Path("/proc/self/status").read_text().partition("VmRSS:")[2].split()[0]
+    return round(int(kilobytes) / 1024)
+
+
+class Day:
+    """Plays scenes, and notes the visits and events that they should cause."""
+
+    def __init__(self, rig):
+        self._rig, self._random = rig, random.Random(0)
+        self._films = short_films() | {None: empty_room()}
+        self._studios = {name: rig.camera(name, self._films[None], rate=25) for name in CAMERAS}
+        self._showing, self._since = dict.fromkeys(CAMERAS), {}
+        self.visits, self.events = Counter(), Counter()
+
+    def play_scene(self):
+        end = self._rig.now + SCENE_SECONDS
+        for camera in CAMERAS:
+            self._enter(camera, self._random.choice([*PEOPLE, *PEOPLE, *ALARMS, None]))
+        self._pass(self._random.randint(1, 10))
+        if self._random.random() < DROP_CHANCE:
+            self._drop(self._random.choice(CAMERAS), steps=self._random.choice([1, 5]))
+        self._pass(self._random.randint(1, 10))
+        for camera in CAMERAS:
+            self._end_stay(camera)
+            self._enter(camera, None)
+        self._rig.now = end
+        self._pass(0)
+
+    def _enter(self, camera, who):
+        self._showing[camera], self._since[camera] = who, self._rig.now
+        self._studios[camera].showing = self._films[who]
+        self._look(camera)
+
+    def _end_stay(self, camera):
+        who = self._showing[camera]
+        if who in PEOPLE:
+            self.visits[who, camera, self._since[camera], self._rig.now] += 1
+            self.events.update([("arrived", camera, who), ("left", camera, who)])
+        elif who:
+            self.events[ALARMS[who][1], camera, None] += 1
+
+    def _look(self, camera):
+        who = self._showing[camera]
+        if who in ALARMS:
+            wait_for(lambda: getattr(self._rig.sees(camera, None)[0], ALARMS[who][0]))
+        self._rig.sees(camera, *([who] if who in PEOPLE else [None] if who else []))
+
+    def _pass(self, steps, cameras=CAMERAS):
+        for step in range(steps + 1):
+            self._rig.now += STEP_SECONDS if step else 0
+            for camera in cameras:
+                self._look(camera)
+
+    def _drop(self, camera, steps):
+        """One step is shorter than the absence that ends a visit, and more are longer."""
+        rig, feed = self._rig, self._rig.monitor.feeds[camera]
+        self._studios[camera].showing = None
+        wait_for(lambda: feed.down and rig.views[camera].frame is feed.newest)
+        self.events.update([("camera_lost", camera, None), ("camera_back", camera, None)])
+        others = [each for each in CAMERAS if each != camera]
+        self._pass(0, others)
+        if steps > 1:
+            self._end_stay(camera)
+            self._since[camera] = rig.now + steps * STEP_SECONDS
+        self._pass(steps, others)
+        self._studios[camera].showing = self._films[self._showing[camera]]
+        self._look(camera)
+
+
+def _compared(expected, found):
+    return {
+        "expected": expected.total(),
+        "lost": (expected - found).total(),
+        "doubled or wrong": (found - expected).total(),
+    }
+
+
+def measure(options):
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(TemporaryDirectory()))
+        broker = stack.enter_context(Broker(folder))
+        heard = broker.subscribe().events
+        workspace = stack.enter_context(Workspace(folder / "home"))
+        workspace.start()
+        enrol(workspace, CAST)
+        workspace.change_settings(
+            sightings=True, destinations=Destinations(mqtt=Address(broker.url))
+        )
+        workspace.follow()
+        rig = stack.enter_context(Rig(workspace, stack.enter_context(Dispatcher(workspace)).send))
+        day, memory, began = Day(rig), {}, time.monotonic()
+        for scene in range(1, SCENES + 1):
+            if outage := scene % OUTAGE_EVERY == OUTAGE_EVERY // 2:
+                broker.stop()
+            day.play_scene()
+            if outage:
+                broker.start()
+            if scene % (SCENES // 6) == 0:
+                memory[f"{scene * SCENE_SECONDS // 3600} h"] = megabytes()
+        with suppress(TimeoutError):  # then the table says what is lost
+            wait_for(lambda: len(heard) >= day.events.total())
+        time.sleep(5)  # for any double, and for the last visits to be written
+        logged = Counter(
+            (each.name, each.camera, each.first.timestamp(), each.last.timestamp())
+            for each in workspace.visits()
+        )
+        told = Counter((each["event"], each["camera"], each["name"]) for each in heard)
+        drops = sum(count for (kind, *_), count in day.events.items() if kind == "camera_lost")
+        run = {
+            "dropped streams": drops,
+            "broker restarts": SCENES // OUTAGE_EVERY,
+            "frames": sum(feed.newest.index for feed in rig.monitor.feeds.values()),
+            "errors": len(rig.troubles),
+            "real minutes": round((time.monotonic() - began) / 60, 1),
+        }
+    return {
+        "The day": {"in all": run},
+        "What came of it": {
+            "visits in the gallery, to the second": _compared(day.visits, logged),
+            "events at a subscriber": _compared(day.events, told),
+        },
+        "Memory": {"MB": memory},
+    }
