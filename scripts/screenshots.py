@@ -2,120 +2,191 @@
 
     STABLEFACE_MODELS=../shared/models xvfb-run .venv/bin/python -m scripts.screenshots [DIR]
 
-Without DIR it writes those that the docs show. With DIR, every screen in both themes.
+Without DIR it writes those that the docs show. With DIR, every screen in both themes, on a small
+and a large display.
 """
 
 import sys
 import time
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QDialog, QPushButton
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
 
-from app.demo.generated import STRANGER, enrolment_clip
+from app.demo.generated import STRANGER, Appearance, enrolment_clip, generate
 from app.demo.show import prepare_demo
-from app.gui.main import prepare
-from app.gui.session import Session
+from app.gui.main import open_window, prepare
 from app.gui.theme import apply_theme
-from app.gui.window import Window
 from app.sources.kinds import Video
+from app.workspace.settings import SavedCamera
+from app.workspace.workspace import NewPerson, Workspace
+from benchmarks.studio import Studio, film
 from core.progress import unwatched
-from models.gallery.gallery import Gallery
-from models.gallery.sightings import VisitLog
+from core.tracks.presence import Visit
 
 DOCS = Path(__file__).resolve().parents[1] / "docs" / "window"
-IN_THE_DOCS = {"live-dark", "record-dark", "person-light", "map-light"}
+IN_THE_DOCS = {
+    "live-dark", "video-light", "record-dark", "people-light", "person-light", "map-light",
+    "attendance-dark",
+}  # fmt: skip
+DOCS_SIZE, SIZES = (1024, 640), {"small": (960, 500), "large": (1920, 1040)}
 
 
 class Photographer:
-    def __init__(self, home, source):
-        self.session = Session(home)
-        self.window = Window(self.session)
-        self.window.resize(1024, 640)
-        self.window.show()
-        self.session.open(source)
+    def __init__(self, home, source, folder):
+        self.window = open_window(home, source)
+        self.session, self._folder = self.window.session, folder
+        self.window.resize(*DOCS_SIZE)
+        self.wait(lambda: self.session.engine)
 
-    def wait(self, until=lambda: True, seconds=0.5):
-        earliest, latest = time.monotonic() + seconds, time.monotonic() + 90
+    @property
+    def dialog(self):
+        return next((each for each in self.window.findChildren(QDialog) if each.isVisible()), None)
+
+    def wait(self, until=lambda: True, seconds=0.3):
+        earliest, latest = time.monotonic() + seconds, time.monotonic() + 180
         while time.monotonic() < earliest or not until():
             assert time.monotonic() < latest, "the window never got there"
-            application.processEvents()
+            QApplication.processEvents()
             time.sleep(0.005)
 
     def click(self, text):
-        buttons = self.window.findChildren(QPushButton)
-        next(each for each in buttons if each.text() == text and each.isVisible()).click()
+        def found():
+            buttons = (self.dialog or self.window).findChildren(QAbstractButton)
+            return [b for b in buttons if b.text() == text and b.isVisible() and b.isEnabled()]
 
-    def take(self, name, until=lambda: True, of=None):
-        self.wait(until)
-        for scheme in (Qt.ColorScheme.Light, Qt.ColorScheme.Dark):
-            title = f"{name}-{scheme.name.lower()}"
-            if everything or title in IN_THE_DOCS:
-                apply_theme(application, scheme)
-                self.wait(seconds=0.3)
-                (of or self.window).grab().save(str(everything or DOCS) + f"/{title}.png")
+        self.wait(found, seconds=0)
+        found()[0].click()
+
+    def names(self):
+        faces = (face for camera in self.session.cameras for face in self.session.faces(camera))
+        return sorted(face.name or str(face.reason) for face in faces)
+
+    def take(self, name, until=lambda: True):
+        self.wait(lambda: self.session.idle and until())
+        sizes = SIZES if self._folder and not self.dialog else {"": DOCS_SIZE}
+        for scheme, size in product((Qt.ColorScheme.Light, Qt.ColorScheme.Dark), sizes):
+            title = f"{name}-{scheme.name.lower()}-{size}".rstrip("-")
+            if self._folder or title in IN_THE_DOCS:
+                apply_theme(QApplication.instance(), scheme)
+                self.window.resize(*sizes[size])
+                self.wait(until)
+                path = (self._folder or DOCS) / f"{title}.png"
+                (self.dialog or self.window).grab().save(str(path))
+
+    def take_dialog(self, name):
+        self.take(name, lambda: self.dialog)
+        self.dialog.reject()
 
     def close(self):
+        self.window.leave()
         self.session.close()
-        self.window.hide()
+        self.window.deleteLater()
 
 
-def empty_gallery(home):
-    camera = Photographer(home, None)
-    camera.take("no-camera", lambda: camera.session.engine)
-    for page in ("People", "Sightings"):
+def empty_gallery(home, folder):
+    camera = Photographer(home, None, folder)
+    camera.take("no-camera")
+    camera.click("Add a camera…")
+    camera.take_dialog("add-camera")
+    for page in ("People", "Attendance"):
         camera.click(page)
         camera.take(f"no-{page.lower()}")
     camera.close()
 
 
-def full_gallery(home):
-    show = prepare_demo(home, "deep", unwatched, print)
-    with Gallery(home) as gallery:
-        visits, now = VisitLog(gallery, show.path.name), datetime.now(UTC)
-        for minutes, person in enumerate(gallery.people()):
-            for seconds in (0, 20):
-                visits.note([person.id], now + timedelta(minutes=minutes, seconds=seconds))
-        visits.close()
-    camera = Photographer(home, show)
+def log_a_week(workspace):
+    today = datetime.now().replace(hour=0, minute=0, second=0)
+    for days, (place, person) in product(range(6), enumerate(workspace.people)):
+        for start, hours in ((8 + 0.4 * place + 0.13 * days, 3.2), (13.1, 2 + (days + place) % 3)):
+            first = (today + timedelta(days=-days - 1, hours=start)).timestamp()
+            visit = f"{days} {place} {start}", person.id, "Door", first, first + 3600 * hours
+            workspace.log_visit(Visit(*visit))
+
+
+def live(home, folder):
+    casts = [Appearance(0, 0.3), Appearance(STRANGER, 0.7)], [Appearance(1, 0.5)]
+    with Studio(film(generate(casts[0], 2))) as door, Studio(film(generate(casts[1], 2))) as hall:
+        camera = Photographer(home, None, folder)
+        cameras = [
+            SavedCamera(name, "stream", studio.source.url, liveness=False)  # they are pictures
+            for name, studio in (("Door", door), ("Hall", hall))
+        ]
+        camera.session.change_settings(cameras=tuple(cameras))
+        camera.take("live", lambda: camera.names() == ["Sample A", "Sample B", "no match"])
+        faces = camera.window.live.here.list
+        faces.setCurrentRow(1)
+        camera.click("This is…")
+        camera.take_dialog("this-is")
+        faces.setCurrentRow(0)
+        camera.click("Not Sample A")
+        camera.take_dialog("not-them")
+        camera.session.change_settings(cameras=())
+        camera.close()
+
+
+def pages(home, show, folder):
+    camera = Photographer(home, show, folder)
     window, session = camera.window, camera.session
-    camera.take("live", lambda: [face.name for face in session.view.faces[2:]] == ["Sample B"])
+    camera.click("Pause")
+    camera.wait(lambda: len(window.live.playback.timeline.lanes) == 3 and session.scans.idle)
+    session.feed(session.selected).seek(5.6)
+    camera.take("video", lambda: camera.names() == ["Sample A", "Sample B", "no match"])
+    for page in ("Attendance", "Settings"):
+        camera.click(page)
+        camera.take(page.lower())
     camera.click("People")
-    camera.take("people")
     camera.click("Map")
     camera.wait(lambda: window.people.map.dots)
     window.people.map.hovered = 3
     camera.take("map")
-    window.people.opened.emit(session.contents.people[1].id, 0)
-    camera.take("person", lambda: window.person.profile)
+    camera.click("Map")
+    window.people.opened.emit(session.people[1].id, [])
+    camera.take("person", window.person.isEnabled)
     camera.click("Merge…")
-    camera.take("merge", of=(dialog := window.findChild(QDialog)))
-    dialog.reject()
-    for page in ("Sightings", "Settings"):
-        camera.click(page)
-        camera.take(page.lower())
-
-    session.use_source(Video(str(enrolment_clip(home / "generated face.mp4", STRANGER))))
-    camera.click("Enrol a person")
-    window.enrol.naming.name.setText("Sample D")
-    window.enrol.naming.consent.click()
-    camera.take("name", window.enrol.naming.record.isEnabled)
-    camera.click("Start recording")
-    camera.take("record", lambda: session.view.guidance and session.view.guidance.samples > 14)
-    window.enrol.recording.finish.clicked.emit()
-    camera.take("review", window.enrol.reviewing.isVisible)
-    camera.click("Save and try it")
-    camera.take("saved", window.message.isVisible)
+    camera.take_dialog("merge")
+    some = [each.id for each in session.workspace.samples(session.people[2].id)[::2]]
+    session.workspace.move_samples(some, NewPerson("Sample C again"))
+    camera.click("People")
+    camera.take("people", lambda: len(window.people.grid.tiles.tiles) == 4)
     camera.close()
 
 
+def enrolling(home, folder):
+    clip = Video(str(enrolment_clip(home / "generated face.mp4", STRANGER)))
+    camera = Photographer(home, clip, folder)
+    page = camera.window.enrol
+    camera.click("Enrol a person")
+    page.naming.name.setText("Sample D")
+    page.naming.consent.click()
+    camera.take("name", page.naming.record.isEnabled)
+    camera.click("Start recording")
+    camera.take("record", lambda: page.enrolment and page.enrolment.guidance.samples > 14)
+    page.recording.finish.clicked.emit()
+    camera.take("review", page.reviewing.isVisible)
+    page.reviewing.main.click()
+    camera.take("saved", camera.window.live.isVisible)
+    camera.close()
+
+
+def main(folder):
+    (folder or DOCS).mkdir(parents=True, exist_ok=True)
+    prepare(QApplication([]))
+    with TemporaryDirectory() as scratch:
+        home = Path(scratch)
+        if folder:
+            empty_gallery(home, folder)
+        show = prepare_demo(home, "deep", unwatched, print)
+        live(home, folder)
+        with Workspace(home) as workspace:
+            workspace.change_settings(sightings=True)
+            log_a_week(workspace)
+        pages(home, show, folder)
+        enrolling(home, folder)
+
+
 if __name__ == "__main__":
-    everything = Path(sys.argv[1]) if sys.argv[1:] else None
-    (everything or DOCS).mkdir(parents=True, exist_ok=True)
-    application = QApplication([])
-    prepare(application)
-    for scene in (empty_gallery, full_gallery):
-        with TemporaryDirectory() as scratch:
-            scene(Path(scratch))
+    main(Path(sys.argv[1]) if sys.argv[1:] else None)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import (
     QApplication,
     QDialog,
     QFileDialog,
+    QLabel,
     QLineEdit,
     QListWidget,
     QScrollArea,
@@ -23,9 +24,16 @@ class User:
 
     def __init__(self, qtbot, window):
         self.qtbot, self.window, self.session = qtbot, window, window.session
+        self._has_quit = False
 
     def until(self, condition, seconds=40):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=1000 * seconds)
+        try:
+            self.qtbot.waitUntil(lambda: bool(condition()), timeout=1000 * seconds)
+        except self.qtbot.TimeoutError as error:
+            labels = (self.dialog or self.window).findChildren(QLabel)
+            error.add_note(f"In view: {[each.text() for each in labels if each.isVisible()]}")
+            error.add_note(f"Faces: {[(each.name, each.reason) for each in self.faces()]}")
+            raise
 
     @property
     def dialog(self):
@@ -105,7 +113,9 @@ class User:
 
     def quits(self):
         self.window.leave()
-        self.session.close()
+        if not self._has_quit:
+            self.session.close()
+        self._has_quit = True
 
 
 @pytest.fixture(scope="session")

@@ -32,7 +32,7 @@ def test_no_camera_offers_a_file_or_the_demo(demo, webcam, launch):
     user.shot("no-camera")
     webcam.devices = {0: "Front camera"}
     user.click("Turn the camera on")
-    user.until(lambda: "640 × 480" in tile(user, "Front camera").details.text())
+    user.until(lambda: "640 × 360" in tile(user, "Front camera").details.text())
 
 
 def test_a_first_run_takes_the_first_camera_but_not_after_it_was_removed(demo, webcam, launch):
@@ -121,7 +121,7 @@ def test_cameras_are_added_turned_renamed_and_shown_in_a_grid(door, launch, secr
         user.shot("add-camera")
         user.type("Name", "Hall")
         user.click("Add")
-        user.until(lambda: "480 × 640" in tile(user, "Hall").details.text())
+        user.until(lambda: "360 × 640" in tile(user, "Hall").details.text())
         user.click_in_menu(tile(user, "Hall").menu, "A quarter turn right")
         user.click_in_menu(tile(user, "Hall").menu, "Check for photos and screens")
         user.click_in_menu(tile(user, "Hall").menu, "Rename…")
