@@ -30,7 +30,8 @@ def directions(faces: Sequence[Face]) -> set[Direction]:
     poses = [pose for face in faces if (pose := face.pose)]
     if not poses:
         return set()
-    level = np.median([pose.pitch for pose in poses])
+    facing = [pose for pose in poses if abs(pose.yaw) < ENOUGH_YAW]
+    level = np.median([pose.pitch for pose in facing or poses])
     turns = [complex(yaw / ENOUGH_YAW, (pitch - level) / ENOUGH_PITCH) for yaw, pitch in poses]
     eighths = [np.angle(turn) / (math.tau / 8) for turn in turns if abs(turn) >= 1]
     # Parts overlap a little, so that nobody has to hit a diagonal exactly.

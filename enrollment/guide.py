@@ -132,7 +132,7 @@ class Guide:
         faces = [shot.sample.face for shot in subject.shots]
         covered, met = before.ring, False
         if faces and len(faces) != before.samples:
-            covered = frozenset(ring(faces, subject.faces))
+            covered |= ring(faces, subject.faces)
             self.learner.replay(subject.faces, PRACTICE_STEPS)
         self._prompted_for += elapsed
         if len(self._prompts) > 1:
