@@ -3,10 +3,9 @@
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from app.workspace.changes import Changed
-from core.errors import StablefaceError
 from core.progress import Progress, unwatched
 from models.engines.engine import Engine, load_engine
 from models.gallery.derived import ticking
@@ -15,7 +14,6 @@ from models.gallery.gallery import Gallery, Person, State
 from models.gallery.names import name_key
 from models.gallery.snapshot import LEARNING, Snapshot, Templates
 
-FEW = 3  # people, whose training is worth waiting for before a snapshot goes out
 TRAINING_SECONDS = 1.0  # between two looks at the gallery
 
 
@@ -54,49 +52,49 @@ class Contents:
 
     def refresh(self, progress: Progress = unwatched) -> None:
         """Training takes no lock, so that a deletion reaches the snapshot in the midst of it."""
-        while untrained := self._read():
-            templates, read_at = self._templates, time.monotonic()
-            assert templates
-            tick = ticking(untrained, LEARNING, progress)
+        while (untrained := self._read()) and (templates := self._templates):
+            tick, read_at = ticking(untrained, LEARNING, progress), time.monotonic()
             for person in untrained:
                 templates.train(person, tick)
                 if self.snapshot and time.monotonic() - read_at > TRAINING_SECONDS:
                     self._read()
                     read_at = time.monotonic()
+                if templates is not self._templates:
+                    break
 
     def _read(self) -> list[Person]:
         """Returns those who must be trained. A gallery that can't be read names nobody."""
+        self._reading.acquire()
         listing, snapshot = self.listing, self.snapshot
         try:
-            with self._reading:
-                listing, snapshot = self.listing, self.snapshot
-                try:
-                    return self._catch_up()
-                except GalleryBusy:
-                    raise
-                except StablefaceError:
-                    self._name_nobody()
-                    raise
+            return self._catch_up()
+        except GalleryBusy:
+            raise
+        except Exception:
+            self._name_nobody()
+            raise
         finally:
-            self._tell(_differences(listing, self.listing, snapshot is not self.snapshot))
+            changed = _differences(listing, self.listing, snapshot is not self.snapshot)
+            self._reading.release()
+            self._tell(changed)
 
     def _catch_up(self) -> list[Person]:
         with self._gallery.store.reading():
-            state, listing = self._gallery.state, self.listing
-            if state.revision != listing.state.revision:
-                self.listing = listing.updated(self._gallery, state)
+            state = self._gallery.state
+            if state.revision == self.listing.state.revision:
+                self.listing = replace(self.listing, state=state)
+            else:
+                self.listing = self.listing.updated(self._gallery, state)
                 self._snapshot_is_whole = False
-            elif state != listing.state:
-                self.listing = Listing(state, listing.people, listing.by_id, listing.by_key)
             templates, people = self._templates, self.listing.people
             if not templates or self._snapshot_is_whole:
                 return []
-            switched = state.engine not in (None, templates.engine.name)
-            untrained = [] if switched else templates.load(people)
-        if switched and state.engine:
-            self._templates = Templates(self._gallery, load_engine(state.engine, download=False))
+            engine = state.engine or templates.engine.name
+            untrained = templates.load(people) if engine == templates.engine.name else None
+        if untrained is None:  # another process has switched; loading is too slow for a transaction
+            self._templates = Templates(self._gallery, load_engine(engine, download=False))
             return self._catch_up()
-        if not untrained or (self.snapshot and len(untrained) > FEW):
+        if self.snapshot or not untrained:  # the first snapshot waits for everyone
             self.snapshot = templates.snapshot(people, state.revision)
         self._snapshot_is_whole = not untrained
         return untrained
@@ -111,9 +109,6 @@ def _differences(before: Listing, after: Listing, new_snapshot: bool) -> Changed
     changed = Changed.SNAPSHOT if new_snapshot else Changed(0)
     if before.state.revision != after.state.revision:
         changed |= Changed.PEOPLE
-    if (before.state.identity, before.state.visits_revision) != (
-        after.state.identity,
-        after.state.visits_revision,
-    ):
+    if before.state.visits_revision != after.state.visits_revision:
         changed |= Changed.VISITS
     return changed

@@ -1,6 +1,7 @@
 """The half of the workspace that knows things: all of it is in memory, and follows the disk."""
 
 import threading
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import date
@@ -18,6 +19,7 @@ from core.errors import StablefaceError
 from core.progress import Progress, unwatched
 from core.tracks.presence import Visit
 from models.engines.engine import Engine
+from models.folders import signature
 from models.gallery.errors import GalleryBusy, PersonGone
 from models.gallery.gallery import Gallery, Person
 from models.gallery.names import name_key
@@ -25,7 +27,7 @@ from models.gallery.snapshot import Snapshot
 from models.gallery.store import GONE
 from models.gallery.visits import expire_visits
 
-POLL_SECONDS, RETRY_SECONDS = 0.1, 1.0
+POLL_SECONDS, LOOK_SECONDS = 0.05, 1.0
 
 
 class _Closing(Exception):
@@ -42,7 +44,7 @@ class Following:
         self._contents = Contents(self._gallery, self._subscribers.tell)
         self._visit_writer = VisitWriter(self._gallery, partial(self._report, "visits"))
         self._troubles = dict.fromkeys(["settings", "gallery", "visits", "retention"], ("", ""))
-        self._expired: tuple[date, int] | None = None
+        self._expired: object = None
         self._settling = threading.Lock()  # so that older settings never follow newer ones
         self._closing = threading.Event()
         self._follower = threading.Thread(
@@ -60,8 +62,8 @@ class Following:
         """Read the settings and who is enrolled, which needs no engine."""
         self._read_settings()
         self._gallery.store.open(progress)
-        self._attempt("retention", self._expire)
         self.refresh(progress)
+        self._expire()
 
     def start(
         self, progress: Progress = unwatched, tell: Callable[[str], None] = lambda _: None
@@ -140,7 +142,7 @@ class Following:
     def change_settings(self, **changes: Any) -> Settings:
         change_settings(self.home, **changes)
         self._read_settings()
-        self._attempt("retention", self._expire)
+        self._expire()
         return self.settings
 
     def log_visit(self, visit: Visit) -> None:
@@ -157,20 +159,30 @@ class Following:
         if before != self.settings:
             self._subscribers.tell(Changed.SETTINGS)
 
-    def _expire(self) -> None:
+    def _expire(self, again: bool = False) -> None:
+        """Once a day, and when the period changes."""
         days = self.settings.retention_days
-        if days and self._expired != (due := (date.today(), days)):
-            with suppress(GalleryBusy), self._gallery.store.hurried():
-                expire_visits(self._gallery, days)
-                self._expired = due
+        due = date.today(), days, self._contents.listing.state.identity
+
+        def expire() -> None:
+            if days and (again or self._expired != due):
+                with suppress(GalleryBusy), self._gallery.store.hurried():
+                    expire_visits(self._gallery, days)
+                    self._expired = due
+
+        self._attempt("retention", expire)
 
     def _follow(self) -> None:
-        with self._gallery.store.hurried():
-            pause = 0.0
-            while not self._closing.wait(pause):
+        """Asking for the file's signature is far cheaper than opening it, but can miss a change."""
+        store, seen, looked_at = self._gallery.store, None, 0.0
+        with store.hurried():
+            while not self._closing.wait(POLL_SECONDS):
                 self._attempt("settings", self._read_settings)
-                self._attempt("retention", self._expire)
-                pause = POLL_SECONDS if self._attempt("gallery", self._look) else RETRY_SECONDS
+                now = signature(store.path)
+                if now != seen or time.monotonic() - looked_at > LOOK_SECONDS:
+                    self._attempt("gallery", self._look)
+                    self._expire()
+                    seen, looked_at = now, time.monotonic()
 
     def _look(self) -> None:
         def stop_when_closing(what: str, done: float, total: float) -> None:
@@ -183,14 +195,13 @@ class Following:
             if not self._gallery.store.exists:
                 raise self._gallery.store.trouble(GONE)
 
-    def _attempt(self, subject: str, work: Callable[[], None]) -> bool:
+    def _attempt(self, subject: str, work: Callable[[], None]) -> None:
         try:
             work()
         except Exception as error:
             self._report(subject, error)
-            return False
-        self._report(subject, None)
-        return True
+        else:
+            self._report(subject, None)
 
     def _report(self, subject: str, error: Exception | None) -> None:
         kind = repr(error) if error else ""

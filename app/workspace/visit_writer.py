@@ -19,7 +19,7 @@ class VisitWriter:
     def __init__(self, gallery: Gallery, report: Callable[[Exception | None], None]) -> None:
         self._gallery, self._report = gallery, report
         self._pending: dict[str, Visit | None] = {}  # None forgets one
-        self._queueing, self._writing = threading.Lock(), threading.Lock()
+        self._queueing = threading.Lock()
         self._closing = threading.Event()
         self._thread: threading.Thread | None = None
 
@@ -31,21 +31,6 @@ class VisitWriter:
                     target=self._run, name="stableface-visits", daemon=True
                 )
                 self._thread.start()
-
-    def write(self) -> None:
-        with self._writing:
-            with self._queueing:
-                batch = dict(self._pending)
-            if batch:
-                forgotten = [key for key, visit in batch.items() if visit is None]
-                with suppress(GalleryGone):  # and its people with it
-                    save_visits(self._gallery, filter(None, batch.values()), forgotten)
-            with self._queueing:
-                self._pending = {
-                    key: visit
-                    for key, visit in self._pending.items()
-                    if key not in batch or visit is not batch[key]
-                }
 
     def close(self) -> None:
         self._closing.set()
@@ -63,9 +48,23 @@ class VisitWriter:
     def _try_to_write(self) -> bool:
         try:
             with self._gallery.store.hurried():
-                self.write()
+                self._write()
         except Exception as error:
             self._report(error)
             return False
         self._report(None)
         return True
+
+    def _write(self) -> None:
+        with self._queueing:
+            batch, self._pending = self._pending, {}
+        if not batch:
+            return
+        forgotten = [key for key, visit in batch.items() if visit is None]
+        try:
+            with suppress(GalleryGone):  # and its people with it
+                save_visits(self._gallery, filter(None, batch.values()), forgotten)
+        except Exception:
+            with self._queueing:
+                self._pending = batch | self._pending
+            raise

@@ -14,6 +14,7 @@ from app.workspace.following import Following
 from app.workspace.history import History
 from app.workspace.saving import require_same_person, save_drafts
 from core.arrays import Floats
+from core.errors import StablefaceError
 from core.progress import Progress, unwatched
 from enrollment.draft import Draft
 from models.engines.engine import load_engine
@@ -23,7 +24,6 @@ from models.gallery.attendance import Attendance, attendance
 from models.gallery.change import Change
 from models.gallery.derived import Derived, derive, sample_ids, switch_engine
 from models.gallery.edits import NewPerson
-from models.gallery.errors import GalleryBusy
 from models.gallery.exporting import export_gallery
 from models.gallery.gallery import Recording, StoredSample
 from models.gallery.importing import import_archive
@@ -119,8 +119,7 @@ class Workspace(Following):
 
     def import_file(self, path: Path, progress: Progress = unwatched) -> str:
         said = self._edit(lambda: import_archive(self._gallery, path, progress), progress)
-        self._expired = None  # an old export may hold visits that are past their time
-        self._attempt("retention", self._expire)
+        self._expire(again=True)  # an old export may hold visits that are past their time
         return said
 
     def delete_visit(self, visit: str) -> str:
@@ -185,7 +184,9 @@ class Workspace(Following):
                 yield
         finally:
             self._subscribers.tell(Changed.HISTORY)
-        with suppress(GalleryBusy):  # the edit stands, and the next look will show it
+        with suppress(
+            StablefaceError
+        ):  # the edit stands, and the next look shows it or says why not
             self.refresh(progress)
 
 

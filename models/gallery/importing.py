@@ -100,10 +100,11 @@ class _Import:
         holders = [self._holders[each.sha256] for each in person.samples]
         elsewhere = Counter(who for each in holders if target not in each for who in each)
         for holder, count in elsewhere.most_common():
+            name = self._gallery.person(holder).name
             self._notes.append(
-                f"{self._gallery.person(holder).name} now holds {plural(count, 'picture')} that "
-                f"the export has under {person.name}. If that is a mistake, move them to "
-                f"{person.name} on the People page, or delete the holder and import again."
+                f"{name} now holds {plural(count, 'picture')} that the export has under "
+                f"{person.name}. If that is a mistake, move them back on the People page; or, if "
+                f"the export has all of {name} too, delete {name} and import again."
             )
 
     def _add_samples(self, person: ListedPerson, target: str | None) -> str:

@@ -83,6 +83,7 @@ CREATE TABLE visits (
 );
 CREATE INDEX visits_by_person ON visits (person, departed);
 CREATE INDEX visits_by_time ON visits (departed, arrived);
+CREATE INDEX visits_by_length ON visits (departed - arrived);
 CREATE TABLE deleted_visits (id TEXT PRIMARY KEY);
 
 CREATE TABLE vectors (
@@ -124,7 +125,8 @@ DROP TABLE vectors; DROP TABLE subnets;
 # Format 1 doesn't say why it uses `classic`. Next to MAX, SQLite takes a bare column from the row
 # that has the maximum.
 COPY_FROM_1 = """
-INSERT INTO state SELECT 1, engine, engine IS 'classic', random(), random(), 0, 0 FROM old_state;
+INSERT INTO state SELECT 1, engine, engine IS 'classic', random(), random(), random(), 0
+    FROM old_state;
 INSERT INTO people (id, hint, created, portrait, name)
     SELECT id, name_hint(name), created, portrait, name FROM old_people;
 INSERT INTO recordings (id, person, created, source)

@@ -56,12 +56,14 @@ class Templates:
         return sorted(changed.values(), key=lambda each: each.id not in self._entries)
 
     def train(self, person: Person, tick: Tick) -> None:
+        outdated = self._entries.get(person.id)
         derived = derive(self._gallery, self.engine, person.id, tick)
         template = self.engine.recipe.template(derived.subnet) if derived.subnet else None
-        self._entries[person.id] = _Entry(derived.stamp, template)
+        if self._entries.get(person.id) is outdated:  # or else another thread has been quicker
+            self._entries[person.id] = _Entry(derived.stamp, template)
 
     def snapshot(self, people: Sequence[Person], revision: int) -> Snapshot:
-        """Without those who have never been trained."""
+        """Those who await training keep their last template, or are left out."""
         entries = self._entries
         trained = [(each, entries[each.id].template) for each in people if each.id in entries]
         seen = [(each, template) for each, template in trained if template is not None]

@@ -16,6 +16,8 @@ from models.gallery.gallery import Gallery
 from models.gallery.names import printable
 
 EARLIEST, LATEST = date(1970, 1, 3), date(2999, 1, 1)  # that every system has a local time for
+# No visit ends later than this after it begins, so one index bounds a search at both ends.
+LONGEST = "(SELECT MAX(departed - arrived) FROM visits)"
 CHANGED = "UPDATE state SET visits_revision = random()"
 # A visit that goes on stays with whoever the user has given it to, stays deleted, and starts
 # anew where the log was cleared.
@@ -55,7 +57,8 @@ class Selection:
 
     def rows(self, db: Database, columns: str) -> list[Any]:
         whose = "AND person = :person" if self.person else ""
-        query = f"SELECT {columns} FROM visits WHERE departed >= :start AND arrived < :end {whose}"
+        query = f"""SELECT {columns} FROM visits
+                    WHERE departed BETWEEN :start AND :end + {LONGEST} AND arrived < :end {whose}"""
         values = {"start": self.start, "end": self.end, "person": self.person}
         return db.execute(query, values).fetchall()
 
@@ -86,10 +89,11 @@ def list_visits(gallery: Gallery, selection: Selection) -> list[Sighting]:
 
 def visit_span(gallery: Gallery) -> tuple[date, date] | None:
     """The first and the last day with a visit."""
-    query = """SELECT (SELECT MIN(arrived) FROM visits WHERE arrived >= ?),
-                      (SELECT MAX(departed) FROM visits)"""
+    first_end = "(SELECT MIN(departed) FROM visits WHERE departed >= ?)"
+    query = f"""SELECT MIN(arrived), (SELECT MAX(departed) FROM visits) FROM visits
+                WHERE departed BETWEEN ? AND {first_end} + {LONGEST}"""
     with gallery.store.reading() as db:
-        first, last = db.execute(query, [midnight(EARLIEST)]).fetchone()
+        first, last = db.execute(query, [midnight(EARLIEST)] * 2).fetchone()
     return None if first is None else (local(first).date(), local(last).date())
 
 

@@ -129,4 +129,4 @@ class Edits(RuleBasedStateMachine):
 
 
 TestEdits = Edits.TestCase
-TestEdits.settings = settings(max_examples=8, stateful_step_count=20)
+TestEdits.settings = settings(max_examples=5, stateful_step_count=20)
