@@ -45,8 +45,9 @@ def test_merge_and_delete_ask_first(demo, stableface, answering, photos):
     assert len(people(stableface)) == 3
     answering("y\n", "people", "merge", "Sample A", "Sample B")
     stableface("people", "delete", "Sample C", "--yes")
-    names = stableface("identify", "--json", *photos).names
-    assert names == [["Sample B"], ["Sample B"], [None], [None]]
+    assert people(stableface) == ["Sample B"]
+    assert "in 2 recordings" in stableface("people", "list").out
+    assert stableface("identify", "--json", photos[2]).names == [[None]]
     assert "Nobody is enrolled as" in stableface("people", "delete", "Sample C", status=1).err
 
 
