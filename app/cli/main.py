@@ -10,7 +10,7 @@ import threading
 
 import click
 
-from app.cli.syntax import enroll, evaluate, gallery, identify
+from app.cli.syntax import enroll, evaluate, gallery, identify, watch
 from app.cli.terminal import complain, tell
 from app.crashes import explain
 from core.urls import with_safe_urls
@@ -37,7 +37,7 @@ def stableface(context: click.Context, source: str | None, hidden: bool) -> None
         raise click.UsageError("--hidden is for the window, and not for a command.")
 
 
-for subject in (enroll, evaluate, gallery, identify):
+for subject in (enroll, evaluate, gallery, identify, watch):
     for command in subject.COMMANDS:
         stableface.add_command(command)
 
