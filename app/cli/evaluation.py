@@ -23,6 +23,8 @@ class Trial:
     photos: Sequence[str]
     truth: NDArray[np.int64]  # (photos,): an index into the names, or STRANGER
     stabilities: Floats  # (photos, people); -inf for a photo without a usable face
+    # Someone who could not be enrolled counts as a stranger, but is too little to measure on.
+    strangers_given: bool
     folds: NDArray[np.int64] | None = None  # (photos,): the fold in which each was the probe
 
 
@@ -71,11 +73,10 @@ def summarise(trial: Trial, calibration: Calibration | None) -> Report:
     is_known = trial.truth != STRANGER
     known, truth = trial.stabilities[is_known], trial.truth[is_known]
     own = known[np.arange(len(known)), truth]
-    left_out = bool(is_known.all()) and len(trial.names) > 1
-    strangers, are_strangers = trial.stabilities[~is_known], ~is_known
-    if left_out:
-        strangers, are_strangers = known.copy(), is_known
-        strangers[np.arange(len(known)), truth] = -np.inf
+    left_out = not trial.strangers_given and len(trial.names) > 1
+    are_strangers, without_own = ~is_known | left_out, trial.stabilities.copy()
+    without_own[is_known, truth] = -np.inf
+    strangers = without_own[are_strangers]
     closest, found = known.argmax(axis=1), np.isfinite(known).any(axis=1)
     right, ahead = found & (closest == truth), (known > own[:, None]).sum(axis=1)
 

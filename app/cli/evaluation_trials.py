@@ -100,7 +100,9 @@ class Trials:
                 "probe/ has no photo of anyone in enroll/. Name the folders alike."
             )
         stabilities = self._score(faces, probes)
-        return Trial(names, [each.photo for each in probes], whose, stabilities)
+        meant = {name_key(each.name) for each in person_folders(folder / "enroll")}
+        given = any(name_key(each.folder.name) not in meant for each in probes)
+        return Trial(names, [each.photo for each in probes], whose, stabilities, given)
 
     def cross_validate(self, folder: Path, count: int) -> Trial:
         """Each photo is a probe once, against everyone's photos in the other folds."""
@@ -136,7 +138,7 @@ class Trials:
             held_out = np.flatnonzero(folds == fold)
             stabilities[held_out] = self._score(faces, [probes[row] for row in held_out])
         names, photos = [each.name for each in people], [each.photo for each in probes]
-        return Trial(names, photos, truth, stabilities, folds)
+        return Trial(names, photos, truth, stabilities, folder / STRANGERS in rows_of, folds)
 
     def _can_be_split(self, folder: Path, probes: Sequence[Probe], rows: Sequence[int]) -> bool:
         if folder.name == STRANGERS:

@@ -17,8 +17,9 @@ CALIBRATION = replace(shipped_recipe("classic").calibration, threshold=0.35)
 CLASSIC = "--engine", "classic"
 
 
-def trial(truth, rows):
-    return Trial("ABC", [f"{n}.jpg" for n in range(len(rows))], np.array(truth), floats(rows))
+def trial(truth, rows, strangers_given=True):
+    photos = [f"{n}.jpg" for n in range(len(rows))]
+    return Trial("ABC", photos, np.array(truth), floats(rows), strangers_given)
 
 
 def test_the_figures_of_a_known_trial():
@@ -38,6 +39,13 @@ def test_every_stranger_who_was_named_is_listed_and_few_others():
     strangers = [[0, 0, top] for top in (0.1, 0.4, 0.5, 0.6, 0.7, 0.8, 0.2)]
     report = summarise(trial([0] + [STRANGER] * 7, [[1, 0, 0], *strangers]), CALIBRATION)
     assert [each.stability for each in report.closest_strangers] == [0.8, 0.7, 0.6, 0.5, 0.4]
+
+
+def test_probes_stand_in_for_strangers_though_somebody_could_not_be_enrolled():
+    rows = [[0.9, 0.5, 0], [0, 0.9, 0.1], [0.2, 0, 0]]
+    report = summarise(trial([0, 1, STRANGER], rows, strangers_given=False), CALIBRATION)
+    assert (report.strangers, report.as_shipped.strangers_named) == (3, 33.33)
+    assert report.closest_strangers[0] == CloseStranger("0.jpg", "B", 0.5, named=True)
 
 
 def test_strangers_without_a_face_give_no_threshold():
