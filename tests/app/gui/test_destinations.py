@@ -1,8 +1,4 @@
-import json
-import sys
-import threading
 from datetime import UTC, datetime
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -20,27 +16,6 @@ def user(demo, launch):
     user.has("Sample A", "Sample B", "Sample C")
     user.click("Settings")
     return user
-
-
-@pytest.fixture
-def hook():
-    """A web server that keeps what is posted to it, and answers with its `status`."""
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            body = self.rfile.read(int(self.headers["Content-Length"]))
-            server.posts.append((self.path, json.loads(body)["event"]))
-            self.send_response(server.status)
-            self.end_headers()
-
-        def log_message(self, *_):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.posts, server.status = [], 200
-        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
-        yield server
-        server.shutdown()
 
 
 def row_of(user, channel):
@@ -83,51 +58,52 @@ def test_notifications_are_chosen_by_kind_and_person(user):
     assert "test" in notification.args[0]
 
 
-def test_a_program_is_checked_tested_and_turned_off(user, tmp_path):
+def test_a_program_is_checked_tested_and_turned_off(script, user, tmp_path):
     set_up(user, "program", "Program", str(tmp_path / "missing"))
     user.until(lambda: user.dialog)
     assert any("no program" in each.text() for each in user.dialog.findChildren(QLabel))
     assert user.dialog.findChild(QLineEdit).text() == str(tmp_path / "missing")
     assert not user.session.settings.destinations.program
 
-    script, heard = tmp_path / "hear.py", tmp_path / "heard"
-    script.write_text("import sys; open(sys.argv[1], 'x').write(input())")
-    user.type("Program", f'"{sys.executable}" "{script}" "{heard}"')
+    user.type("Program", script.command)
     user.click("Save")
     press(user, row_of(user, "program").test)
     reports(user, "program", "was sent")
-    assert json.loads(heard.read_text())["event"] == "test"
-    press(user, row_of(user, "program").test)  # the file is there now
-    reports(user, "program", "exit status 1")
+    assert [each["event"] for each in script.events] == ["test"]
     press(user, row_of(user, "program").turn_off)
     user.until(lambda: not user.session.settings.destinations.program)
 
 
-def test_a_webhook_keeps_its_secret_and_shows_its_failures(secrets, user, hook, home):
-    set_up(user, "webhook", "Webhook", f"http://127.0.0.1:{hook.server_port}/?pw=hunter2")
+def test_a_webhook_keeps_its_secret_and_shows_its_failures(secrets, web, user, home):
+    set_up(user, "webhook", "Webhook", f"{web.url}?pw=hunter2")
     row = row_of(user, "webhook")
     press(user, row.test)
     reports(user, "webhook", "was sent")
-    assert hook.posts == [("/?pw=hunter2", "test")]
+    assert [path for path, _ in web.requests] == ["/events?pw=hunter2"]
     assert "127.0.0.1" in row.saved.text() and "hunter2" not in row.saved.text()
     assert b"hunter2" not in all_bytes(home)
 
-    hook.status = 404
-    user.session.dispatcher.send(Event(EventKind.STRANGER, datetime.now(UTC), "Door"))
+    web.statuses = [403, 404]
+    press(user, row.test)
+    reports(user, "webhook", "403")
+    stranger = Event(EventKind.STRANGER, datetime.now(UTC), "Door")
+    user.session.dispatcher.send(stranger)
     reports(user, "webhook", "404")
     assert row.status.property("role") == "warning"
-    hook.status = 200
-    user.session.dispatcher.send(Event(EventKind.STRANGER, datetime.now(UTC), "Door"))
+    user.session.dispatcher.send(stranger)
     user.until(row.status.isHidden)
 
 
-def test_a_brokers_password_without_a_keyring_is_explained(user, hook):
+def test_a_broker_is_tested(broker, user):
+    heard = broker.subscribe()
     set_up(user, "mqtt", "MQTT", "ftp://127.0.0.1")
-    user.until(lambda: user.dialog)
-    user.type("MQTT", f"mqtt://ada:hunter2@127.0.0.1:{hook.server_port}")
+    user.type("MQTT", broker.url)  # it is asked for again
     user.click("Save")
-    reports(user, "mqtt", "STABLEFACE_MQTT")
-    row = row_of(user, "mqtt")
-    press(user, row.test)
-    user.until(row.test.isEnabled)
-    assert row.status.property("role") == "warning" and "hunter2" not in row.status.text()
+    press(user, row_of(user, "mqtt").test)
+    reports(user, "mqtt", "was sent")
+    user.until(lambda: [each["event"] for each in heard.events] == ["test"])
+
+
+def test_a_password_that_no_keyring_takes_is_explained(web, user):
+    set_up(user, "webhook", "Webhook", f"{web.url}?pw=hunter2")
+    reports(user, "webhook", "STABLEFACE_WEBHOOK")

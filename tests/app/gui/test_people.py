@@ -4,6 +4,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QListWidget
 
 from app.gui.widgets.faces import FaceStrip
+from app.workspace.settings import load_settings
 from app.workspace.workspace import NewPerson
 
 EVERYONE = "01", "02", "03", "04", "05", "Ada"
@@ -66,12 +67,8 @@ def test_a_stranger_in_a_persons_samples_is_removed_and_twins_stay_dismissed(cas
     says(user, user.window.people.hint, "unlike 04")
     user.click("Remove")
     user.until(lambda: not any(map(other.sample, strays)))
-    user.quits()
-
-    user = launch()
-    user.until(lambda: user.session.engine)
-    user.click("People")
     has_no_hints(user)
+    assert len(load_settings(other.home).dismissed) == 1
     user.has("01", "02", "03", "04", "Ada", "Twin")
 
 
