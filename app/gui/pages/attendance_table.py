@@ -5,7 +5,7 @@ from datetime import date, datetime, timedelta
 from enum import IntEnum
 
 from PySide6.QtCore import QAbstractTableModel, QDate, QLineF, QLocale, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from app.gui.theme import colours
@@ -100,11 +100,16 @@ class AttendanceTable(QTableView):
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(ROW)
         header, letter = self.horizontalHeader(), self.fontMetrics().horizontalAdvance("0")
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         header.setStretchLastSection(True)
         for column, letters in enumerate((13, 19, 9, 9, 12)):
             header.resizeSection(column, letters * letter)
         thumbnails.loaded.connect(self.viewport().update)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        letter = self.fontMetrics().horizontalAdvance("0")
+        self.setColumnWidth(Column.WHO, max(19 * letter, self.width() // 5))
+        super().resizeEvent(event)
 
     @property
     def chosen(self) -> DayLine | None:
@@ -164,7 +169,7 @@ class _CellPainter(QStyledItemDelegate):
         if begins_a_day and index.row():
             painter.setPen(QColor(theme.line))
             painter.drawLine(cell.topLeft(), cell.topRight())
-        words = QRectF(cell).adjusted(5, 0, -2, 0)
+        words = QRectF(cell).adjusted(4, 0, -2, 0)
         if index.column() == Column.TIMELINE:
             self._draw_timeline(painter, cell, line)
         elif index.column() == Column.WHO:

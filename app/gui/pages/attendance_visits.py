@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QListWidget
 from app.gui.pages.attendance_table import day_in_words, length_in_words
 from app.gui.session import Session
 from app.gui.widgets.basics import Line, button, column, row
+from app.gui.widgets.once import once
 from app.gui.widgets.people_dialogs import ask_person
 from app.gui.widgets.thumbnails import Thumbnails
 from app.workspace.insights_days import DayLine
@@ -29,7 +30,7 @@ class VisitsPane(QFrame):
         self.list.setProperty("role", "choices")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._reassign = button("Reassign…", self._ask_whose)
-        self._delete = button("Delete visit", self._drop, "danger")
+        self._delete = once(button("Delete visit", self._drop, "danger"))
         head = column(self._name, self._summary, gap=0)
         self.setLayout(column(head, self.list, row(self._reassign, self._delete), margin=10, gap=6))
         self.list.currentRowChanged.connect(self._enable)

@@ -137,8 +137,12 @@ class DesktopRow(DestinationRow):
         self._people.setEnabled(bool(personal and people))
         muted = {person for kind, person in chosen.muted if kind in personal}
         count = sum(each.id in muted for each in people)
-        but = f", with exceptions for {plural(count, 'person', 'people')}" * bool(count)
-        self.saved.setText(f"On{but}." if chosen.notify else "Off. Tick what you want to hear of.")
+        whom = (
+            f"with exceptions for {plural(count, 'person', 'people')}" if count else "for everyone"
+        )
+        self.saved.setText(
+            f"On, {whom}." if chosen.notify else "Off. Tick what you want to hear of."
+        )
 
     def _choose(self, kind: EventKind, wanted: bool) -> None:
         def save() -> None:  # from the settings as they are by then, as clicks can come quickly

@@ -15,8 +15,6 @@ from app.workspace.workspace import NewPerson
 from core.words import plural
 from models.gallery.gallery import Person
 
-FOR_GOOD = "Undo can bring them back only until the window closes."
-
 
 class Edits:
     def __init__(self, parent: QWidget, session: Session, thumbnails: Thumbnails) -> None:
@@ -37,7 +35,10 @@ class Edits:
 
     def ask_move(self, person: Person, samples: Sequence[int]) -> None:
         def create(name: str) -> None:
-            self._session.edit(partial(self._workspace.move_samples, samples, NewPerson(name)))
+            if len(samples) < person.samples:
+                self._session.edit(partial(self._workspace.move_samples, samples, NewPerson(name)))
+            else:
+                self._session.edit(partial(self._workspace.rename, person.id, name))
 
         self._ask_whose(
             person, samples, f"Move {plural(len(samples), 'sample')} to…",
@@ -45,7 +46,10 @@ class Edits:
         )  # fmt: skip
 
     def move(self, person: Person, samples: Sequence[int], to: Person) -> None:
+        """Moving all that a person has is a merge, so that their visits are not lost."""
         edit = partial(self._workspace.move_samples, samples, to.id)
+        if len(samples) >= person.samples:
+            edit = partial(self._workspace.merge, person.id, to.id)
         self._join(person, samples, to, "To be moved", "Move anyway", edit)
 
     def remove(self, person: Person, samples: Sequence[int]) -> None:
@@ -56,8 +60,9 @@ class Edits:
 
     def delete(self, person: Person) -> None:
         dialogs.confirm(
-            self._parent, f"Delete {short(person.name)}?",
-            f"Their {plural(person.samples, 'sample')} and all their visits go too. {FOR_GOOD}",
+            self._parent.window(), f"Delete {short(person.name)}?",
+            f"Their {plural(person.samples, 'sample')} and all their visits go too. "
+            "Undo can bring them back only until the window closes.",
             "Delete", lambda: self._session.edit(partial(self._workspace.delete, person.id)),
         )  # fmt: skip
 

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from app.gui.pages.people_edits import Edits
 from app.gui.reloading import Reloader
 from app.gui.session import Session
-from app.gui.widgets.basics import Line, button, column, label, literal, row, short
+from app.gui.widgets.basics import STRETCH, Line, button, column, label, literal, row, short
+from app.gui.widgets.once import once
 from app.gui.widgets.thumbnails import Pictures, Thumbnails
 from app.workspace.insights_hints import HintFinder
 from app.workspace.insights_parts import Hint, Kind
@@ -70,17 +71,18 @@ class HintBar(QFrame):
         self._listed: Sequence[Hint] = ()
         self._place = 0
         self.setProperty("role", "card")
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.shown = Pictures("The faces in question", thumbnails, 46, 6)
         self.beside = Pictures("The faces to compare them with", thumbnails, 46, 6)
         self._sign = label(role="heading", wrap=False)
         self.title, self._text = Line(role="strong"), Line(role="muted")
-        self._remedy = button("", self._apply, "primary")
+        self._remedy = once(button("", self._apply, "primary"))
         self._next = button("", self._go_on, "quiet")
         faces = row(self.shown, self._sign, self.beside, gap=6)
         layout = row(
-            faces, column(self.title, self._text, gap=0), self._remedy,
+            faces, column(STRETCH, self.title, self._text, STRETCH, gap=2), self._remedy,
             button("Show", lambda: self.look_wanted.emit(self._hint)),
-            button("It's fine", lambda: hints.dismiss(self._hint)), self._next,
+            once(button("It's fine", lambda: hints.dismiss(self._hint))), self._next,
             margin=8,
         )  # fmt: skip
         layout.setStretch(1, 1)
@@ -88,12 +90,13 @@ class HintBar(QFrame):
         self.hide()
 
     def show_hints(self, listed: Sequence[Hint]) -> None:
+        keys, key = [each.key for each in listed], self._listed and self._hint.key
         self._listed = listed
+        self._place = keys.index(key) if key in keys else min(self._place, max(0, len(keys) - 1))
         self.setVisible(bool(listed))
         self.setEnabled(self._hints.are_fresh)  # a remedy must be for the gallery as it is now
         if not listed:
             return
-        self._place = min(self._place, len(listed) - 1)
         hint, names = self._hint, {each.id: short(each.name, 16) for each in self._session.people}
         title, text, remedy = _words(hint, names[hint.person], names.get(hint.other or "", ""))
         self.title.setText(title)

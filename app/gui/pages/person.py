@@ -94,7 +94,8 @@ class PersonPage(QWidget):
 
     def _failed(self, message: str) -> None:
         if self.isVisible():
-            self._session.warn(message)
+            if any(each.id == self._id for each in self._session.people):  # or else it is no news
+                self._session.warn(message)
             self.closed.emit()
 
     def _show(self, found: Profile) -> None:

@@ -1,6 +1,8 @@
 """The middle of a person's page: their recordings, and the samples of the chosen one."""
 
+from collections import Counter
 from collections.abc import Sequence, Set
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from pathlib import PureWindowsPath
@@ -73,7 +75,7 @@ class SamplesPane(QWidget):
             return
         person = profile.person
         doubted = {each.recording for each in profile.samples if each.id in self._doubted}
-        tiles = [_tile(each, each.id in doubted) for each in profile.recordings]
+        tiles = _numbered([_tile(each, each.id in doubted) for each in profile.recordings])
         if len(tiles) > 1:
             counts = plural(person.samples, "sample"), plural(len(tiles), "recording")
             tiles.insert(0, Tile(person.portrait, "All recordings", counts))
@@ -127,6 +129,16 @@ class SamplesPane(QWidget):
         self._session.edit(partial(choose, self._profile.person.id, sample))
 
 
+def _numbered(tiles: Sequence[Tile]) -> list[Tile]:
+    """Recordings that were saved in the same minute must not read the same."""
+    numbered, seen = [], Counter[str]()
+    for tile in tiles:
+        seen[tile.title] += 1
+        count = seen[tile.title]
+        numbered.append(replace(tile, title=f"{tile.title} ({count})") if count > 1 else tile)
+    return numbered
+
+
 def _tile(recording: Recording, doubted: bool) -> Tile:
     source = recording.source
     if "://" not in source:
@@ -134,4 +146,4 @@ def _tile(recording: Recording, doubted: bool) -> Tile:
     time = datetime.fromisoformat(recording.created).astimezone()
     lines = plural(recording.samples, "sample"), source
     title = f"{day(recording.created)}, {time:%H:%M}"
-    return Tile(recording.portrait, title, lines, "!" * doubted, doubted)
+    return Tile(recording.portrait, title, lines, "check" * doubted, doubted)

@@ -10,6 +10,7 @@ from PySide6.QtCore import (
     QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
+    QPointF,
     QRectF,
     QSize,
     Qt,
@@ -119,7 +120,8 @@ class _TilePainter(QStyledItemDelegate):
         gap = 8 if self._shape is Shape.CARD else 4
         area = QRectF(option.rect).adjusted(1.5, 1.5, -gap - 0.5, -gap - 0.5)
         if self._shape is Shape.PICTURE:
-            self._draw_picture(painter, tile, area, 8)
+            self._thumbnails.draw(painter, tile.sample, area, 8)
+            _draw_badge(painter, tile, QPointF(area.center().x(), area.bottom() - 12))
         else:
             fill = theme.hover if option.state & flag.State_MouseOver else theme.card
             painter.setPen(QColor(theme.line))
@@ -136,11 +138,14 @@ class _TilePainter(QStyledItemDelegate):
     def _draw_captioned(self, painter: QPainter, tile: Tile, area: QRectF) -> None:
         if self._shape is Shape.CARD:
             picture = QRectF(area.center().x() - PORTRAIT / 2, area.top() + 10, PORTRAIT, PORTRAIT)
-            self._draw_picture(painter, tile, picture, PORTRAIT / 2)
+            self._thumbnails.draw(painter, tile.sample, picture, PORTRAIT / 2)
+            _draw_badge(painter, tile, QPointF(area.center().x(), picture.bottom() - 6))
             words, align = area.adjusted(8, PORTRAIT + 18, -8, 0), Qt.AlignmentFlag.AlignHCenter
         else:
             side = area.height() - 12
-            self._draw_picture(painter, tile, QRectF(area.x() + 6, area.y() + 6, side, side), 6)
+            picture = QRectF(area.x() + 6, area.y() + 6, side, side)
+            self._thumbnails.draw(painter, tile.sample, picture, 6)
+            _draw_badge(painter, tile, QPointF(area.right() - 34, area.center().y()))
             words, align = area.adjusted(side + 14, 5, -6, 0), Qt.AlignmentFlag.AlignLeft
         theme, plain, bold = colours(), painter.font(), painter.font()
         bold.setWeight(QFont.Weight.DemiBold)
@@ -152,12 +157,13 @@ class _TilePainter(QStyledItemDelegate):
             painter.drawText(words, align, text)
             words = words.adjusted(0, metrics.height() + 1, 0, 0)
 
-    def _draw_picture(self, painter: QPainter, tile: Tile, area: QRectF, radius: float) -> None:
-        self._thumbnails.draw(painter, tile.sample, area, radius)
-        if tile.badge:
-            theme, width = colours(), painter.fontMetrics().horizontalAdvance(tile.badge) + 14
-            badge = QRectF(area.center().x() - width / 2, area.bottom() - 21, width, 19)
-            painter.setBrush(QColor(theme.warning if tile.alarming else theme.accent))
-            painter.drawRoundedRect(badge, 9.5, 9.5)
-            painter.setPen(QColor(theme.on_accent))
-            painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, tile.badge)
+
+def _draw_badge(painter: QPainter, tile: Tile, centre: QPointF) -> None:
+    if tile.badge:
+        theme = colours()
+        badge = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(tile.badge) + 14, 19)
+        badge.moveCenter(centre)
+        painter.setBrush(QColor(theme.warning if tile.alarming else theme.tint))
+        painter.drawRoundedRect(badge, 9.5, 9.5)
+        painter.setPen(QColor(theme.on_accent if tile.alarming else theme.accent))
+        painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, tile.badge)

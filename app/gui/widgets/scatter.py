@@ -82,14 +82,25 @@ class Scatter(QWidget):
         for number, ((name, _), members) in enumerate(self._groups.items()):
             text = f"● {short(name)}" if self._about_origin else short(name)
             area = QRectF(0, 0, metrics.horizontalAdvance(text) + 4, metrics.height())
+            spots = [area.translated(0, line * area.height()) for line in range(len(self._groups))]
             if not self._about_origin:
-                x, y = np.median(places[members, 0]), places[members, 1].min()
-                area.moveTo(np.clip(x - area.width() / 2, 0, self.width() - area.width()), y - 24)
-            while any(area.intersects(other) for other in taken):
-                area.translate(0, metrics.height())
+                spots = self._spots_around(area, places[members])
+            area = next((each for each in spots if not any(map(each.intersects, taken))), spots[0])
             taken.append(area)
             painter.setPen(self._colour(number))
             painter.drawText(area, Qt.AlignmentFlag.AlignCenter, text)
+
+    def _spots_around(self, label: QRectF, dots: np.ndarray) -> list[QRectF]:
+        """Above the bulk of the dots and below them, the nearest first."""
+        left = np.clip(np.median(dots[:, 0]) - label.width() / 2, 0, self.width() - label.width())
+        gaps = np.abs(dots[:, 1] - np.median(dots[:, 1]))
+        bulk, line = dots[gaps <= 4 * np.median(gaps), 1], label.height()
+        tops = [
+            top
+            for step in range(4)
+            for top in (bulk.min() - 6 - (step + 1) * line, bulk.max() + 6 + step * line)
+        ]
+        return [label.translated(left, np.clip(top, 0, self.height() - line)) for top in tops]
 
     def _draw_preview(self, painter: QPainter, dot: Dot, x: float, y: float) -> None:
         theme, height = colours(), PREVIEW + self.fontMetrics().height() + 12

@@ -3,12 +3,15 @@ from datetime import date, datetime, time, timedelta
 from uuid import uuid4
 
 import pytest
-from PySide6.QtCore import QDate, Qt
+from PySide6.QtCore import QDate, QEvent, QPointF, Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QApplication
 
 from app.gui.pages.attendance import LINES_AT_ONCE
 from app.workspace.workspace import Workspace
 from core.tracks.presence import Visit
 
+LEFT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 DAY = date(2024, 6, 12)  # no country changes its clocks near it
 
 
@@ -63,7 +66,8 @@ def test_one_row_a_person_and_day_with_its_timeline(log, launch, choosing, tmp_p
 
     user.qtbot.keyClick(page.range.period, Qt.Key.Key_End)
     page.range.last.setDate(QDate(DAY))
-    user.qtbot.keyClicks(page.person, "Sample B")
+    for _ in "AB":
+        user.qtbot.keyClick(page.person, Qt.Key.Key_Down)
     shows(user, late)
     choosing(tmp_path / "days")
     user.click("Export CSV…")
@@ -93,6 +97,11 @@ def test_one_visit_is_reassigned_or_deleted_and_undone(log, launch):
     user.click_item(page.visits.list, 1)
     user.click("Delete visit")
     shows(user, a, b)
+    second_click = QMouseEvent(
+        QEvent.Type.MouseButtonDblClick, *[QPointF(9, 9)] * 2, *[LEFT] * 2, NO_KEYS
+    )
+    QApplication.sendEvent(user.button("Delete visit"), second_click)
+    assert not user.button("Delete visit").isDown()
     user.click("Undo")
     shows(user, *before)
 

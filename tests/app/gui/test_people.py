@@ -1,3 +1,5 @@
+from datetime import datetime
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -6,6 +8,8 @@ from PySide6.QtWidgets import QListWidget
 from app.gui.widgets.faces import FaceStrip
 from app.workspace.settings import load_settings
 from app.workspace.workspace import NewPerson
+from enrollment.draft import Draft
+from tests.galleries import made_up, seen
 
 EVERYONE = "01", "02", "03", "04", "05", "Ada"
 
@@ -77,6 +81,7 @@ def test_joining_different_faces_asks_first_and_shows_both(cast, other, launch, 
     pictures = {
         name: {other.sample(each).jpeg for each in samples_of(other, name)} for name in ("01", "02")
     }
+    seen(other, other.named("01").id, datetime(2024, 6, 1, 9))
     user = launch()
     user.until(lambda: user.session.engine)
     user.open_person("01")
@@ -91,6 +96,7 @@ def test_joining_different_faces_asks_first_and_shows_both(cast, other, launch, 
         user.until(lambda: user.session.idle)
     user.has(*EVERYONE[1:])
     user.until(user.window.people.isVisible)
+    assert [each.name for each in other.visits()] == ["02"]
 
 
 def test_moving_can_make_a_person_and_offers_the_likeliest_first(cast, other, launch):
@@ -121,7 +127,7 @@ def test_recordings_are_told_apart_and_can_be_removed(cast, other, launch):
     assert everything.title == "All recordings" and not user.button("Remove recording")
     for tile, samples in zip(recordings, (first, second), strict=True):
         assert tile.sample in samples and tile.lines[0] == f"{len(samples)} samples"
-        assert ":" in tile.title
+    assert recordings[0].title != recordings[1].title and ":" in recordings[0].title
 
     user.click_item(pane.recordings, 2)
     assert [tile.sample for tile in pane.grid.tiles.tiles] == second
@@ -195,6 +201,21 @@ def test_the_map_puts_a_double_with_their_original(cast, other, launch):
     user.qtbot.mouseClick(plot, Qt.MouseButton.LeftButton, pos=spot)
     user.until(user.window.person.samples.grid.selected_samples)
     assert user.window.person.name.text() == "01"
+
+
+def test_a_large_gallery_loads_only_the_portraits_in_view(workspace, launch):
+    takes = [made_up(number, 1) for number in range(120)]
+    workspace.save_all(
+        [Draft(workspace.engine, f"No. {n}", None, [t]) for n, t in enumerate(takes)]
+    )
+    user = launch()
+    user.click("People")
+    page, images = user.window.people, user.window.thumbnails.images
+    user.until(lambda: images and user.session.idle)
+    assert len(page.grid.tiles.tiles) == 120 and len(images) < 30
+    user.qtbot.keyClicks(page.search, "no. 99")
+    assert [tile.title for tile in page.grid.tiles.tiles] == ["No. 99"]
+    user.until(lambda: page.grid.tiles.tiles[0].sample in images)
 
 
 def test_export_and_import(demo, launch, choosing, tmp_path):
