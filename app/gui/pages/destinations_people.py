@@ -19,7 +19,9 @@ TICKED, UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 def ask_whom_to_announce(
     parent: QWidget, people: Sequence[Person], chosen: Destinations, then: Callable[[Muted], object]
 ) -> None:
-    table = QTableWidget(len(people), 1 + len(COLUMNS), showGrid=False, tabKeyNavigation=False)
+    table = QTableWidget(len(people), 1 + len(COLUMNS))
+    table.setShowGrid(False)
+    table.setTabKeyNavigation(False)
     table.setAccessibleName("People and events")
     table.setHorizontalHeaderLabels(["Who", *COLUMNS.values()])
     table.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)

@@ -53,8 +53,8 @@ class SamplesPane(QWidget):
 
     def show_profile(self, profile: Profile) -> None:
         chosen, self._profile = self._recording, profile
-        self._listed = [None] * (len(profile.recordings) > 1)
-        self._listed += [each.id for each in profile.recordings]
+        ids = [each.id for each in profile.recordings]
+        self._listed = [None, *ids] if len(ids) > 1 else ids
         self._show_recordings(chosen)
 
     def mark(self, doubted: Set[int]) -> None:
