@@ -16,7 +16,7 @@ from models.gallery.derived import (
     derive,
     keep_subnet,
     keep_vectors,
-    sample_ids,
+    samples_of,
     stacked,
     vectors_of,
 )
@@ -46,7 +46,7 @@ def require_same_person(
 ) -> None:
     """Raises DifferentPeople if those samples clearly don't show `to`."""
     with gallery.store.reading() as db:
-        name, staying = gallery.person(to).name, set(sample_ids(db, to)).difference(samples)
+        name, staying = gallery.person(to).name, set(samples_of(db, to)).difference(samples)
     known, offered = (
         stacked(vectors_of(gallery, engine, sorted(each)), engine.recipe)
         for each in (staying, samples)
@@ -70,7 +70,7 @@ def _train(gallery: Gallery, draft: Draft) -> _Trained:
 def _save(gallery: Gallery, change: Change, trained: _Trained) -> str:
     draft, known, recipe = trained.draft, trained.known, trained.draft.engine.recipe
     person = _target(gallery, draft)
-    had = sample_ids(change.db, person.id) if person else []
+    had = samples_of(change.db, person.id) if person else []
     is_fresh = known.keys() == set(had)
     if not is_fresh:
         known = vectors_of(gallery, draft.engine, had)

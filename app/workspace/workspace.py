@@ -22,7 +22,7 @@ from models.faces.samples import Sample
 from models.gallery import edits, visits
 from models.gallery.attendance import Attendance, attendance
 from models.gallery.change import Change
-from models.gallery.derived import Derived, derive, sample_ids, switch_engine
+from models.gallery.derived import Derived, derive, samples_of, switch_engine
 from models.gallery.edits import NewPerson
 from models.gallery.exporting import export_gallery
 from models.gallery.gallery import Recording, StoredSample
@@ -46,6 +46,10 @@ class Workspace(Following):
 
     def samples(self, person: str) -> list[StoredSample]:
         return self._gallery.samples(person)
+
+    def sample_ids(self, person: str) -> dict[str, list[int]]:
+        """For each recording. Far quicker than `samples`."""
+        return self._gallery.sample_ids(person)
 
     def sample(self, sample: int) -> Sample | None:
         return self._gallery.sample(sample)
@@ -97,7 +101,7 @@ class Workspace(Following):
 
     def check_merge(self, person: str, into: str) -> None:
         with self._gallery.store.reading() as db:
-            name, samples = self._gallery.person(person).name, sample_ids(db, person)
+            name, samples = self._gallery.person(person).name, samples_of(db, person)
         require_same_person(self._gallery, self.engine, samples, f"the samples of {name}", into)
 
     def move_samples(

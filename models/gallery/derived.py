@@ -87,7 +87,7 @@ def keep_subnet(db: Database, recipe: Recipe, person: str, subnet: Subnet) -> No
     db.execute("REPLACE INTO subnets (id, recipe, template, data) VALUES (?, ?, ?, ?)", row)
 
 
-def sample_ids(db: Database, person: str) -> list[int]:
+def samples_of(db: Database, person: str) -> list[int]:
     return [number for (number,) in db.execute(f"{SAMPLES_OF} ORDER BY id", [person])]
 
 
@@ -96,7 +96,7 @@ def _worked_out(gallery: Gallery, engine: Engine, person: str, tick: Tick) -> tu
     recipe = engine.recipe
     with gallery.store.reading() as db:
         stamp = next((each.stamp for each in gallery.people_among([person])), None)
-        samples = sample_ids(db, person)
+        samples = samples_of(db, person)
         stored = _stored_vectors(gallery, recipe, samples)
         query = "SELECT template, data FROM subnets WHERE recipe = ? AND id = ?"
         template, packed = db.execute(query, [recipe.id, person]).fetchone() or (None, None)

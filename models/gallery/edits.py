@@ -66,15 +66,8 @@ def move_samples(gallery: Gallery, samples: Collection[int], to: str | NewPerson
             target, name = to, gallery.person(to).name
             change.touch(target)
         change.sentence = f"Moved {_described(gallery, samples, owners)} to {name}."
-        query = f"""SELECT id, source, created FROM recordings
-                    WHERE id IN (SELECT recording FROM samples WHERE id {AMONG})"""
-        for recording, source, created in change.db.execute(query, [among(samples)]).fetchall():
-            if (whole := {*gallery.samples_of_recording(recording)}).issubset(samples):
-                change.update("recordings", "id = ?", recording, person=target)
-            else:
-                part = add_recording(change, target, source, created)
-                moved = among(whole.intersection(samples))
-                change.update("samples", f"id {AMONG}", moved, recording=part)
+        for owner in owners:
+            _move(gallery, change, set(samples), owner, target)
         _drop_the_empty(change)
     return change
 
@@ -153,6 +146,18 @@ def add_sample(change: Change, recording: str, sample: Sample) -> int:
         [number, face_to_json(sample.face), sha256, sample.jpeg],
     )
     return number
+
+
+def _move(gallery: Gallery, change: Change, samples: set[int], owner: str, target: str) -> None:
+    ids = gallery.sample_ids(owner)
+    for recording in gallery.recordings(owner):
+        if samples.issuperset(ids[recording.id]):
+            change.update("recordings", "id = ?", recording.id, person=target)
+        elif moved := samples.intersection(ids[recording.id]):
+            part = add_recording(change, target, recording.source, recording.created)
+            change.update("samples", f"id {AMONG}", among(moved), recording=part)
+    if not gallery.sample_ids(owner):  # every face that drew these visits was the target's
+        change.update("visits", "person = ?", owner, person=target)
 
 
 def _require_free(gallery: Gallery, name: str, but_for: str | None = None) -> None:

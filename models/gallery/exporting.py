@@ -38,11 +38,15 @@ class _Export:
     tick: Tick
     damaged: int = 0
 
-    def person(self, person: Person, recordings: dict[Recording, list[int]]) -> ListedPerson:
+    def person(
+        self, person: Person, recordings: list[Recording], ids: dict[str, list[int]]
+    ) -> ListedPerson:
         created = datetime.fromisoformat(person.created)
         listed = ListedPerson(person.id, person.name, created, "", [])
-        for recording, numbers in recordings.items():
-            samples = {number: each for number in numbers if (each := self._sample(number))}
+        for recording in recordings:
+            samples = {
+                number: each for number in ids[recording.id] if (each := self._sample(number))
+            }
             created = datetime.fromisoformat(recording.created)
             listed.recordings.append(
                 ListedRecording(recording.source, created, [*samples.values()])
@@ -72,13 +76,11 @@ def export_gallery(gallery: Gallery, path: Path, progress: Progress = unwatched)
         raise StablefaceError(f"{path} is the gallery itself. Choose another file.")
     with gallery.store.reading():
         state, people = gallery.state, gallery.people()
-        contents = [
-            {each: gallery.samples_of_recording(each.id) for each in gallery.recordings(person.id)}
-            for person in people
-        ]
+        recordings = [gallery.recordings(each.id) for each in people]
+        samples = [gallery.sample_ids(each.id) for each in people]
     with replacing(path) as scratch, zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as archive:
         export = _Export(gallery, archive, ticking(people, "Exporting", progress))
-        listed = [each for each in map(export.person, people, contents) if each.samples]
+        listed = [each for each in map(export.person, people, recordings, samples) if each.samples]
         with archive.open(VISITS, "w", force_zip64=True) as file:
             for visit in _visits(gallery, {each.id for each in listed}):
                 file.write(json.encode(visit) + b"\n")

@@ -156,10 +156,16 @@ class Gallery:
             for number, recording, face, *rest in rows
         ]
 
-    def samples_of_recording(self, recording: str) -> list[int]:
+    def sample_ids(self, person: str) -> dict[str, list[int]]:
+        """For each recording, oldest first. It reads no picture's row, and so is quick."""
+        query = (
+            f"SELECT recording, id FROM samples WHERE recording IN ({RECORDINGS_OF}) ORDER BY id"
+        )
+        ids: dict[str, list[int]] = {}
         with self.store.reading() as db:
-            query = "SELECT id FROM samples WHERE recording = ? ORDER BY id"
-            return [number for (number,) in db.execute(query, [recording])]
+            for recording, number in db.execute(query, [person]):
+                ids.setdefault(recording, []).append(number)
+        return ids
 
     def owners(self, samples: Collection[int]) -> dict[int, str]:
         """The person of each sample that is still there."""

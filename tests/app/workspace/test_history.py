@@ -101,6 +101,18 @@ def test_visits_follow_merge_delete_and_undo(workspace):
     assert visitors(workspace) == ["Ada", "Ben"]
 
 
+def test_visits_go_with_the_last_of_a_persons_samples(workspace):
+    ada, ben = add(workspace, "Ada", made_up(0)), add(workspace, "Ben", made_up(0))
+    seen(workspace, ada, NOON)
+    ((first, *rest),) = workspace.sample_ids(ada).values()
+    steps = []
+    for samples in ([first], rest):
+        workspace.move_samples(samples, ben)
+        steps.append(visitors(workspace))
+    workspace.undo()
+    assert [*steps, visitors(workspace)] == [["Ada"], ["Ben"], ["Ada"]]
+
+
 def test_cleared_visits_stay_cleared(workspace, other):
     ada = add(workspace, "Ada", made_up(0))
     first, _ = seen(workspace, ada, NOON), seen(workspace, ada, NOON + timedelta(1))
