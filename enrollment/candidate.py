@@ -30,7 +30,7 @@ class Shot:
     vectors: Floats  # (views, p); none if the engine can make nothing of the face
     quality: Quality
     prominence: float
-    beside: bool = False  # in a photo that is clearly of somebody else
+    beside: bool = False  # in a picture that is clearly of somebody else
 
 
 def prominence(picture: Picture, face: Face) -> float:
@@ -82,6 +82,11 @@ class Candidate:
     @property
     def is_beside(self) -> bool:
         return all(shot.beside for shot in self.shots)
+
+    @property
+    def is_stand_in(self) -> bool:
+        """In video: mostly behind somebody who gave no samples, and who was probably meant."""
+        return sum(shot.beside for shot in self.shots) > len(self.shots) / 2
 
     def has_met(self, other: "Candidate") -> bool:
         return not self.moments.isdisjoint(other.moments)

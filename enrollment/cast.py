@@ -2,16 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from core.arrays import Floats
 from core.errors import StablefaceError
+from core.tracks.reasons import Reason
 from core.words import plural
 from enrollment.candidate import Candidate
 from enrollment.grouping import group
 from enrollment.one_person import kinship, likeness
 from models.engines.recipes import Recipe
+from models.faces.quality import Flaw
 from models.faces.samples import Take
 
 RIVAL = 0.65  # of the subject's time or photos: with more than this, either could be meant
@@ -19,14 +22,20 @@ AS_LONG = 0.95
 GLIMPSE = 3  # samples
 
 
+Fault = Flaw | Literal[Reason.SPOOF]
+
+
+def _explained(fault: Fault | None) -> str:
+    if fault is Reason.SPOOF:
+        return "it looks like a photo or screen. If it is a person, turn the liveness check off."
+    return (
+        f"{f'the face is {fault}' if fault else 'none was found'}. Use a closer, sharper picture."
+    )
+
+
 class NoUsableFace(StablefaceError):
-    def __init__(
-        self,
-        source: str,
-        why: str = "none was found",
-        advice: str = "Use a closer, sharper picture.",
-    ) -> None:
-        super().__init__(f"No usable face in {source}: {why}. {advice}")
+    def __init__(self, source: str, fault: Fault | None = None) -> None:
+        super().__init__(f"No usable face in {source}: {_explained(fault)}")
 
 
 class SeveralPeople(StablefaceError):
@@ -39,6 +48,7 @@ class Cast:
     recipe: Recipe
     candidates: Sequence[Candidate]  # each is surely one person, though one person may be several
     photos: Sequence[str] = ()  # none for a video
+    fault: Fault | None = None  # what was most often wrong with a video's faces
 
     def subject(self, wanted: Floats | None = None, trusting: bool = False) -> Candidate:
         """The one whom the `wanted` faces (count, p) show, or else who is there most.
@@ -52,6 +62,14 @@ class Cast:
             rivals = [each for each in rivals if each.has_met(first)]
         if not all(first.outshines(rival) for rival in rivals):
             raise SeveralPeople(self._why_unclear(len(rivals) + 1))
+        if (
+            self.fault
+            and first.is_stand_in
+            and not (wanted is not None and matching([first], self.recipe, wanted))
+        ):
+            raise SeveralPeople(
+                f"The main face in {self.source} is unusable: {_explained(self.fault)}"
+            )
         whole = Candidate.joining([first])
         for other in people if trusting and self._is_guessing else ():
             if not (other.has_met(whole) or other.is_beside):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from core.arrays import Floats, Picture
 from core.faces import Box
-from core.tracks.liveness import Verdict
+from core.tracks.reasons import Reason
 from core.words import plural
 from enrollment.candidate import Candidate
 from enrollment.cast import contenders, matching
@@ -100,7 +100,8 @@ class Guide:
             self._theirs = kept
         elif present := [run.candidate for run in runs.values() if run.candidate]:
             first, *rivals = contenders(present, self._recipe, self._known)
-            self._theirs = [first] if all(first.outshines(each) for each in rivals) else []
+            is_evident = not first.is_stand_in and all(map(first.outshines, rivals))
+            self._theirs = [first] if is_evident else []
         for track, run in runs.items():
             if run.candidate in self._theirs:
                 self._track = track
@@ -113,7 +114,7 @@ class Guide:
         """A camera that looks from above or below never sees a level head, so patience ends."""
         self._waited += elapsed
         correction = how_to_level(run.followed.face) if run and self._waited < PATIENCE else ""
-        if not run or correction or run.flaw or run.liveness.verdict is Verdict.SPOOF:
+        if not run or correction or run.fault:
             self._level_for = 0
             hint = self.guidance.hint or correction
             self.guidance = replace(self.guidance, countdown=None, hint=hint)
@@ -151,18 +152,16 @@ class Guide:
 
     def _hint(self, subject: Run | None) -> str:
         runs = list(self.recorder.runs.values())
-        run = subject or (runs[0] if len(runs) == 1 else None)
         if not runs:
             return "Bring your face into the circle"
-        if run and run.liveness.verdict is Verdict.SPOOF:
-            return SPOOF_HINT
-        if run and run.flaw:
-            return HINTS[run.flaw]
+        run = subject or max(runs, key=lambda each: each.prominence)
+        if run.fault:
+            return SPOOF_HINT if run.fault is Reason.SPOOF else HINTS[run.fault]
         if subject and subject.followed.crowded:
             return "Another face is too near: move apart"
-        if run and run.followed.face.box.size < FULL_SIZE and (subject or self._chosen is None):
+        if run.followed.face.box.size < FULL_SIZE and (subject or self._chosen is None):
             return HINTS[Flaw.TOO_SMALL]
-        if subject or (run and not run.candidate):
+        if subject or not run.candidate:
             return ""
         if self._chosen is not None:
             return "Waiting for the person who is being enrolled"

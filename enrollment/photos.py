@@ -35,7 +35,7 @@ class PhotoPicker:
                 beside = DOMINANT * shot.prominence <= prominence(picture, faces[0])
                 shots.append(replace(shot, beside=beside))
             else:
-                flaws.append(f"the face is {quality.flaw or Flaw.UNCLEAR}")
+                flaws.append(quality.flaw or Flaw.UNCLEAR)
         # If the photo's subject is unusable, a passer-by must not stand in for them.
         if all(shot.beside for shot in shots):
             raise NoUsableFace(source, *flaws[:1])

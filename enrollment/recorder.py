@@ -4,16 +4,17 @@ Who a recording is of shows only with time, so everyone in it is collected apart
 """
 
 import math
-from collections import Counter
-from dataclasses import dataclass, field
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from core.arrays import Floats, Picture
 from core.faces import Face
 from core.tracks.liveness import Liveness, Verdict
-from enrollment.candidate import Candidate, Moment, shoot
-from enrollment.cast import Cast, NoUsableFace, joined
+from core.tracks.reasons import Reason
+from enrollment.candidate import DOMINANT, Candidate, Moment, prominence, shoot
+from enrollment.cast import Cast, Fault, NoUsableFace, joined
 from enrollment.drift import by_clear_views, by_time
 from models.engines.engine import Engine
 from models.engines.liveness import LivenessCheck
@@ -24,10 +25,6 @@ LOOK_SECONDS = 0.09  # frames in between add nothing
 # The sharpest frame of each such stretch is kept. Short ones come first, for short clips' sake.
 FIRST_STRETCH, FIRST_SAMPLES, STRETCH = 0.1, 15, 0.35
 MOST_CANDIDATES = 40
-NOT_IN_PERSON = (
-    "it looks like a photo or screen",
-    "Record the person in the flesh. If they were, turn the check off for this camera.",
-)
 
 
 @dataclass(frozen=True)
@@ -35,6 +32,7 @@ class _Glimpse:
     picture: Picture
     followed: Followed
     everyone: list[Face]
+    beside: bool  # a face that is clearly more prominent can't be used
 
 
 @dataclass
@@ -42,6 +40,7 @@ class Run:
     """An unbroken stretch of a track, and so one person."""
 
     followed: Followed  # at the last look
+    prominence: float = 0.0
     candidate: Candidate | None = None
     unclear: bool = False  # its last sample was
     liveness: Liveness = field(default_factory=Liveness)
@@ -50,7 +49,9 @@ class Run:
     sampled_at: float = -math.inf
 
     @property
-    def flaw(self) -> Flaw | None:
+    def fault(self) -> Fault | None:
+        if self.liveness.verdict is Verdict.SPOOF:
+            return Reason.SPOOF
         return self.followed.quality.flaw or (Flaw.UNCLEAR if self.unclear else None)
 
 
@@ -60,8 +61,7 @@ class Recorder:
         self.engine, self._source = engine, source
         self._check = LivenessCheck() if liveness else None
         self._follower = Follower(engine.vision)
-        self._flaws: Counter[Flaw] = Counter()
-        self._saw_spoof = False
+        self._faults: defaultdict[Fault, float] = defaultdict(float)  # the larger faces' count more
         self._looked_at = -math.inf
         self.runs: dict[int, Run] = {}  # of those in view, by track
         self.candidates: list[Candidate] = []
@@ -79,9 +79,9 @@ class Recorder:
         if self._check and not in_view:
             self._check.see_empty(picture, time)
         for each in in_view:
-            run = self.runs.setdefault(each.track, Run(each))
-            self._look(run, _Glimpse(picture, each, [other.face for other in in_view]))
+            self._judge(self.runs.setdefault(each.track, Run(each)), picture, each)
         for run in self.runs.values():
+            self._note(run, picture)
             settled = run.candidate and len(run.candidate.shots) >= FIRST_SAMPLES
             if time - run.sampled_at >= (STRETCH if settled else FIRST_STRETCH):
                 self._sample(run)
@@ -90,27 +90,41 @@ class Recorder:
         for run in self.runs.values():
             self._sample(run)
         people = [part for each in self.candidates for part in self._untangled(each)]
-        if people:
-            return Cast(self._source, self.engine.recipe, joined(people, self.engine.recipe))
-        if self._saw_spoof:
-            raise NoUsableFace(self._source, *NOT_IN_PERSON)
-        flaws = [f"the face is {flaw}" for flaw, _ in self._flaws.most_common(1)]
-        raise NoUsableFace(self._source, *flaws)
+        fault = max(self._faults, key=self._faults.__getitem__, default=None)
+        if not people:
+            raise NoUsableFace(self._source, fault)
+        return Cast(
+            self._source, self.engine.recipe, joined(people, self.engine.recipe), fault=fault
+        )
 
-    def _look(self, run: Run, glimpse: _Glimpse) -> None:
-        run.followed = followed = glimpse.followed
-        if flaw := followed.quality.flaw:
-            self._flaws[flaw] += 1
-        elif self._check and (run.liveness.is_due(followed.time) or not followed.seamless):
-            self._check.look(run.liveness, glimpse.picture, followed.face, followed.time)
-            self._saw_spoof |= run.liveness.verdict is Verdict.SPOOF
-        if self._check and not run.liveness.passed:
+    def _judge(self, run: Run, picture: Picture, followed: Followed) -> None:
+        run.followed, run.prominence = followed, prominence(picture, followed.face)
+        if not self._check:
+            run.liveness.waive(followed.time)
+        elif not followed.quality.flaw and (
+            run.liveness.is_due(followed.time) or not followed.seamless
+        ):
+            self._check.look(run.liveness, picture, followed.face, followed.time)
+        if run.fault:
+            self._faults[run.fault] += run.prominence
+
+    def _note(self, run: Run, picture: Picture) -> None:
+        """That the face is in view, and whether this is the best look since its last sample."""
+        if not run.liveness.passed:
             run.best = None  # it may have been the print already
             return
+        followed, everyone = run.followed, self.runs.values()
         run.moments.add((self._source, followed.time))
         sharpest = run.best.followed.quality.sharpness if run.best else -math.inf
-        if not flaw and not followed.crowded and followed.quality.sharpness > sharpest:
-            run.best = glimpse
+        if (
+            not (followed.quality.flaw or followed.crowded)
+            and followed.quality.sharpness > sharpest
+        ):
+            unusable = (each for each in everyone if each.fault or not each.liveness.passed)
+            beside = any(each.prominence >= DOMINANT * run.prominence for each in unusable)
+            run.best = _Glimpse(
+                picture, followed, [each.followed.face for each in everyone], beside
+            )
 
     def _sample(self, run: Run) -> None:
         glimpse, run.best = run.best, None
@@ -126,12 +140,12 @@ class Recorder:
         face, quality = glimpse.followed.face, glimpse.followed.quality
         shot = shoot(self.engine, glimpse.picture, face, glimpse.everyone, quality, run.sampled_at)
         if not len(shot.vectors):
-            self._flaws[Flaw.UNCLEAR] += 1
+            self._faults[Flaw.UNCLEAR] += run.prominence
             run.unclear = True
             return
         run.candidate = owner = self._owner(shot.vectors[0], run)
         if not owner.has_seen(quality.look):
-            owner.add(shot)
+            owner.add(replace(shot, beside=glimpse.beside))
 
     def _owner(self, y: Floats, run: Run) -> Candidate:
         """Whose face it is. Candidates whom it shows to be one person are joined."""

@@ -129,7 +129,7 @@ def test_hints(deep):
 
 
 def test_a_print_never_starts_the_recording(deep):
-    printed = liveness.pictures(liveness.TAKES / "print/0001_00_02_02")
+    printed = liveness.pictures(liveness.TAKES / "print/0001_00_03_03")
     last = guided(guide_for(deep, liveness=True), printed * 2, liveness.RATE)[-1]
     assert (last.hint, last.started, last.countdown) == (SPOOF_HINT, False, None)
 

@@ -154,13 +154,19 @@ def test_what_the_descriptor_can_make_nothing_of_is_not_enrolled(deep, monkeypat
             gather(deep, [generated(0)])
 
 
+def test_someone_in_the_background_does_not_stand_in_for_an_unusable_subject(deep):
+    printed = liveness.pictures(liveness.TAKES / "print/0011_01_02_03")
+    with pytest.raises(SeveralPeople, match="main face .* photo or screen"):
+        record(deep, printed, liveness.RATE, liveness=True).take()
+
+
 def test_dark_skin_in_dim_light_is_not_refused(deep):
     assert record(deep, [generated(0) // 4]).take().samples
 
 
 def test_a_print_gives_no_samples_alone_or_swapped_in(deep):
     real = liveness.pictures(liveness.TAKES / "real/0001_00_00_01")
-    printed = liveness.pictures(liveness.TAKES / "print/0001_00_02_02")
+    printed = liveness.pictures(liveness.TAKES / "print/0001_00_03_03")
     with pytest.raises(NoUsableFace, match="photo or screen"):
         record(deep, printed, liveness.RATE, liveness=True)
     found = record(deep, itertools.chain(real, printed), liveness.RATE, liveness=True)

@@ -47,7 +47,10 @@ def test_a_person_who_is_renamed_meanwhile_gets_the_recording(workspace, other):
     other.rename(other.named("Ada").id, "Augusta")
     add(other, "Ada", made_up(1))
     assert enrolment.save() == "Added 1 sample to Augusta."
-    assert {name: len(each) for name, each in contents(workspace).items()} == {"Ada": 1, "Augusta": 2}
+    assert {name: len(each) for name, each in contents(workspace).items()} == {
+        "Ada": 1,
+        "Augusta": 2,
+    }
 
 
 def test_a_person_who_is_deleted_meanwhile_comes_back_only_on_request(workspace):

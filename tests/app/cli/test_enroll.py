@@ -46,7 +46,9 @@ def test_a_foreign_face_needs_yes_and_a_double_gets_a_warning(demo, stableface, 
     assert "looks like Sample B" in stableface("enroll", "Twin", photos[1]).err
 
 
-def test_two_files_of_two_people_are_refused_for_a_new_name(workspace, stableface, photos, tmp_path):
+def test_two_files_of_two_people_are_refused_for_a_new_name(
+    workspace, stableface, photos, tmp_path
+):
     clip = write_clip(tmp_path / "a.mp4", generate([Appearance(0, 0.5)], 1))
     assert "3.jpg doesn't look like A" in stableface("enroll", "A", clip, photos[3], status=1).err
     assert not people(stableface)
@@ -72,7 +74,7 @@ def test_a_strangers_clip_is_refused_for_an_enrolled_name(cast, stableface):
 
 
 def test_a_stream_is_checked_for_liveness_unless_its_camera_says_not(deep, stableface):
-    printed = liveness.pictures(liveness.TAKES / "print/0001_00_02_02")
+    printed = liveness.pictures(liveness.TAKES / "print/0001_00_03_03")
     with Studio(film(itertools.islice(printed, 3))) as studio:
         url, briefly = studio.source.url, ("--seconds", 2)
         assert "photo or screen" in stableface("enroll", "A", url, *briefly, status=1).err

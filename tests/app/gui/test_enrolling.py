@@ -1,4 +1,6 @@
 import threading
+from contextlib import contextmanager
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -280,10 +282,11 @@ def test_the_others_in_one_persons_files_can_be_named_too(demo, launch, choosing
 def test_the_chime_is_handed_to_the_sound_device(monkeypatch):
     played = []
 
-    def start(device, stream):
-        played.extend(stream.send(1000) for _ in range(20))
+    @contextmanager
+    def device(**_):
+        yield SimpleNamespace(start=lambda stream: played.extend(map(stream.send, [1000] * 20)))
 
-    monkeypatch.setattr("miniaudio.PlaybackDevice.start", start)
+    monkeypatch.setattr("miniaudio.PlaybackDevice", device)
     chime._play()
     sound = np.frombuffer(b"".join(played), np.int16)
     assert np.array_equal(sound, chime.waveform()) and sound.max() > 5000
