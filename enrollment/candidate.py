@@ -3,10 +3,11 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from core.arrays import Floats, Picture
+from core.arrays import Floats, Picture, floats
 from core.faces import Face
 from core.iss.isnn import Strangers, directions, distances
 from models.engines.engine import Engine
@@ -31,6 +32,11 @@ class Shot:
     quality: Quality
     prominence: float
     beside: bool = False  # in a picture that is clearly of somebody else
+
+    @cached_property
+    def y(self) -> Floats:
+        """Between a photo and its mirror image."""
+        return floats(self.vectors.mean(axis=0))
 
 
 def prominence(picture: Picture, face: Face) -> float:
@@ -72,8 +78,8 @@ class Candidate:
 
     @property
     def faces(self) -> Floats:
-        """One y a sample, between a photo and its mirror image. (samples, p)"""
-        return np.array([shot.vectors.mean(axis=0) for shot in self.shots])
+        """One y a sample. (samples, p)"""
+        return np.array([shot.y for shot in self.shots])
 
     @property
     def prominence(self) -> float:

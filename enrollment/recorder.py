@@ -143,7 +143,7 @@ class Recorder:
             self._faults[Flaw.UNCLEAR] += run.prominence
             run.unclear = True
             return
-        run.candidate = owner = self._owner(shot.vectors[0], run)
+        run.candidate = owner = self._owner(shot.y, run)
         if not owner.has_seen(quality.look):
             owner.add(replace(shot, beside=glimpse.beside))
 

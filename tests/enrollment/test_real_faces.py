@@ -156,7 +156,7 @@ def test_what_the_descriptor_can_make_nothing_of_is_not_enrolled(deep, monkeypat
 
 def test_someone_in_the_background_does_not_stand_in_for_an_unusable_subject(deep):
     printed = liveness.pictures(liveness.TAKES / "print/0011_01_02_03")
-    with pytest.raises(SeveralPeople, match="main face .* photo or screen"):
+    with pytest.raises(SeveralPeople, match=r"main face .* photo or screen"):
         record(deep, printed, liveness.RATE, liveness=True).take()
 
 

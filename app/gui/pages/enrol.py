@@ -144,6 +144,7 @@ class EnrolPage(QStackedWidget):
         self._session.monitor.divert(camera, see)
         self.recording.begin(camera, enrolment.draft.name)
         self.setCurrentWidget(self.recording)
+        self.recording.setFocus()  # or Cancel would have it, and a stray key end the recording
 
     def _release_camera(self) -> None:
         if self._camera:

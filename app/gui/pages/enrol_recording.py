@@ -40,10 +40,9 @@ class NameStep(QWidget):
         self._files = button("Use videos or photos…", use_files)
         form = column(
             self._title, label(ABOUT, "muted"), self.name, self.cameras, self.consent,
-            self.problem, self.note, STRETCH,
+            row(self._files, self.record), self.problem, self.note, STRETCH,
         )  # fmt: skip
-        actions = row(self._files, self.record), button("Cancel", cancel)
-        side = panel(column(scrolling(form), *actions, gap=8), width=SIDE_WIDTH)
+        side = panel(column(scrolling(form), button("Cancel", cancel)), width=SIDE_WIDTH)
         self.setLayout(row(self.preview, side, margin=MARGIN, gap=MARGIN))
         self.name.returnPressed.connect(self.record.click)
         self.cameras.textActivated.connect(session.select)
@@ -68,6 +67,7 @@ class NameStep(QWidget):
         known = None if person or not name else session.workspace.find(name)
         notes = {
             f"{known and known.name} is already enrolled, so this adds a recording.": known,
+            "Tick the box to go on.": name and not self.consent.isChecked(),
             "Recognition isn't ready yet.": not session.engine,
             "To record, choose a camera on the Live page.": not feed,
             "For files with several people, leave the name empty.": not name,
@@ -84,6 +84,7 @@ class NameStep(QWidget):
         self.cameras.setCurrentText(self._session.selected or "")
         self.cameras.setVisible(len(names) > 1)
         self.preview.camera = self._session.selected
+        self.preview.setVisible(bool(names))
 
 
 class RecordStep(QWidget):

@@ -90,7 +90,7 @@ def test_record_leave_a_sample_out_save_and_be_named(demo, launch, stranger, chi
     assert len(chimes) >= 2
     user.click("Finish")
     user.until(page.reviewing.isVisible)
-    first, *others = page.reviewing.samples.samples
+    others = page.reviewing.samples.samples[1:]
     user.click_item(page.reviewing.samples, 0)
     reads(user, f"{len(others)} samples of Dee")
     user.click("Save and try it")
