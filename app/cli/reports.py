@@ -51,8 +51,11 @@ class Timeline:
         self._presence = Presence(source, TIMELINE_GAP)
         self._labels: dict[str, str] = {}  # of the stays that deserve a line, by their id
         self._anyone = self._printed = False
+        self._time = 0.0
 
     def add(self, time: float, faces: Sequence[SeenFace]) -> None:
+        if not self._live:  # in a slide show, nobody leaves between two frames
+            self._presence.leave_after, self._time = max(TIMELINE_GAP, time - self._time), time
         seen = {face.person or f"{_label(face)} {face.track}": face for face in faces}
         self._anyone |= bool(seen)
         for stay in self._presence.see({key: face.track for key, face in seen.items()}, time).left:

@@ -63,7 +63,8 @@ class CameraReader:
 
     def __init__(self, camera: Camera, rotation: int, stopping: threading.Event) -> None:
         self._camera, self._rotation, self._stopping = camera, rotation, stopping
-        self._dots: Picture | None = None
+        self._dots: Picture = np.empty(0, np.uint8)  # a sample of the last picture
+        self._repeated = False
         self._moving = False  # the last change was a small one, as between frames of a scene
 
     def frames(self) -> Iterator[Frame]:
@@ -81,36 +82,34 @@ class CameraReader:
 
     def _read(self, capture: cv2.VideoCapture) -> Iterator[Frame]:
         deadline, lit = time.monotonic() + FIRST_FRAME_SECONDS, False
-        while not self._stopping.is_set() and time.monotonic() < deadline:
+        while not self._stopping.is_set():
             read, picture = capture.read()
-            if self._stopping.is_set():
+            frame = Frame(turned(_in_colour(as_picture(picture)), self._rotation)) if read else None
+            if frame and not self._is_frozen(frame):
+                deadline = time.monotonic() + STALL_SECONDS
+                was_lit, lit = lit, self._dots.max() > BLACK
+                # Infrared cameras light every other frame.
+                if (lit or not was_lit) and not self._stopping.is_set():
+                    yield frame
+            elif time.monotonic() > deadline:
                 return
-            if not read:
-                self._stopping.wait(0.01)
-                continue
-            frame = Frame(turned(_in_colour(as_picture(picture)), self._rotation))
-            dots = frame.picture[::7, ::7]
-            repeated = self._repeats(dots)
-            # A sensor's noise makes real frames differ, and a dead driver repeats its last one.
-            # A virtual camera's still picture also repeats, but it never moved.
-            frozen = repeated and self._moving and not is_dark(frame)
-            renewed = time.monotonic() + STALL_SECONDS
-            deadline = min(deadline, renewed) if frozen else renewed
-            was_lit, lit = lit, dots.max() > BLACK
-            if not frozen and (lit or not was_lit):  # infrared cameras light every other frame
-                yield frame
-            if repeated:  # such reads may return at once
-                self._stopping.wait(1 / WANTED_RATE / 2)
+            elif frame:  # it has started, so the patience for a first frame is over
+                deadline = min(deadline, time.monotonic() + STALL_SECONDS)
+            if not frame or self._repeated:  # such reads may return at once
+                self._stopping.wait(0.5 / WANTED_RATE)
 
-    def _repeats(self, dots: Picture) -> bool:
-        before, self._dots = self._dots, np.ascontiguousarray(dots)
-        if before is None or before.shape != dots.shape:
-            self._moving = False
-            return False
-        change = cv2.norm(self._dots, before, cv2.NORM_L1) / dots.size
+    def _is_frozen(self, frame: Frame) -> bool:
+        """A sensor's noise makes real frames differ, and a dead driver repeats its last one.
+
+        A virtual camera's still picture repeats too, but it is the first or comes with a cut.
+        """
+        before, self._dots = self._dots, np.ascontiguousarray(frame.picture[::7, ::7])
+        comparable = before.shape == self._dots.shape
+        change = cv2.norm(before, self._dots, cv2.NORM_L1) / before.size if comparable else CUT
+        self._repeated = not change
         if change:
             self._moving = change < CUT
-        return not change
+        return self._repeated and self._moving and not is_dark(frame)
 
 
 def _choose_mode(capture: cv2.VideoCapture) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import av
 import cv2
 import numpy as np
-from av.video.reformatter import ColorTrc, VideoReformatter
+from av.video.reformatter import Colorspace, ColorTrc, VideoReformatter
 
 from app.sources.frames import Frame, turned
 from app.sources.hdr import toned_down
@@ -15,6 +15,8 @@ from models.faces.pictures import as_picture
 
 # Formats whose first plane is the grey picture, a byte a pixel.
 _GREY_FIRST = {"gray", "nv12"} | {f"yuv{j}{n}p" for j in ("", "j") for n in (411, 420, 422, 444)}
+# FFmpeg refuses to convert from other colour matrices, which cameras also name by mistake.
+_CONVERTIBLE = {0, 1, 2, 4, 5, 6, 7, 9}
 _NOT_YET = np.empty((0, 0, 3), np.uint8)
 
 
@@ -35,9 +37,13 @@ class Converter:
 
     def bgr(self, raw: av.VideoFrame) -> Picture:
         with self._lock:
-            converted = self._reformatter.reformat(raw, format="bgr24", threads=1)
+            matrix = None if raw.colorspace in _CONVERTIBLE else Colorspace.ITU709
+            converted = self._reformatter.reformat(
+                raw, format="bgr24", src_colorspace=matrix, dst_colorspace=matrix, threads=1
+            )
+            is_hdr10 = raw.color_trc == ColorTrc.SMPTE2084  # converting hides the tag meanwhile
         picture = np.ascontiguousarray(converted.to_ndarray(), np.uint8)
-        return toned_down(picture) if raw.color_trc == ColorTrc.SMPTE2084 else picture
+        return toned_down(picture) if is_hdr10 else picture
 
 
 class DecodedFrame(Frame):

@@ -1,8 +1,10 @@
 """What a file is. Its content decides, since names mislead."""
 
 import warnings
+from contextlib import suppress
 from enum import Enum, auto
 from pathlib import Path
+from typing import NamedTuple
 
 import av
 from av.container import InputContainer
@@ -28,6 +30,7 @@ RAW_SUFFIXES = (
     ".3fr", ".arw", ".cr2", ".cr3", ".crw", ".dcr", ".dng", ".erf", ".iiq", ".kdc", ".mos", ".mrw",
     ".nef", ".nrw", ".orf", ".pef", ".raf", ".raw", ".rw2", ".rwl", ".sr2", ".srf", ".srw", ".x3f",
 )  # fmt: skip
+DAMAGED = "it is not a photo or video, or is cut short or damaged. Save it again"
 RAW = "a camera's RAW file"
 # Formats that aren't read, by where their signature starts.
 _SIGNATURES = (
@@ -71,7 +74,8 @@ def content_of(path: Path) -> Content:
     except Image.DecompressionBombError:
         return Content.PHOTO
     except PILLOW_ERRORS:
-        return Content.VIDEO if _holds_video(path) else by_name
+        found = _found_by_ffmpeg(path)
+        return Content.VIDEO if found and not found.is_single else by_name
 
 
 def pages_of(image: Image.Image) -> list[int]:
@@ -93,7 +97,7 @@ def check_readable(path: Path) -> None:
     except OSError as error:
         raise Unreadable(path, f"{error.strerror}. Check its permissions") from error
     if name := _foreign_format(path, start):
-        raise Unreadable(path, f"it is {name}, which Stableface doesn't read. Export it as JPEG")
+        raise _not_read(path, name)
 
 
 def open_container(path: Path) -> InputContainer:
@@ -102,15 +106,29 @@ def open_container(path: Path) -> InputContainer:
     return av.open(f"file:{path}", "r", container_options=options, metadata_errors="replace")
 
 
-def _holds_video(path: Path) -> bool:
-    try:
-        with open_container(path) as container:
-            stream = main_video(container)
-            # FFmpeg also opens single pictures, and goes by the suffix alone for some.
+def why_unreadable(path: Path) -> Unreadable:
+    """For a file that Pillow doesn't know. FFmpeg may at least know what it is."""
+    found = _found_by_ffmpeg(path)
+    if found and found.is_single and path.suffix.lower() not in PHOTO_SUFFIXES:
+        return _not_read(path, found.codec)
+    return Unreadable(path, DAMAGED)
+
+
+class _Found(NamedTuple):
+    codec: str
+    is_single: bool  # one picture, and no video
+
+
+def _found_by_ffmpeg(path: Path) -> _Found | None:
+    with suppress(av.FFmpegError), open_container(path) as container:
+        if (stream := main_video(container)) and stream.width:
             single = container.format.name.endswith(("image2", "_pipe"))
-            return bool(stream and stream.width and not single)
-    except av.FFmpegError:
-        return False
+            return _Found(stream.codec_context.name.upper(), single)
+    return None
+
+
+def _not_read(path: Path, name: str) -> Unreadable:
+    return Unreadable(path, f"it is {name}, which Stableface doesn't read. Export it as JPEG")
 
 
 def _foreign_format(path: Path, start: bytes) -> str | None:

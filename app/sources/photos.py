@@ -7,15 +7,17 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from app.sources.formats import (
+    DAMAGED,
     MOST_PIXELS,
     PHOTO_FORMATS,
     PILLOW_ERRORS,
     Unreadable,
     check_readable,
     pages_of,
+    why_unreadable,
 )
 from app.sources.frames import Frame, turned
 from core.arrays import Picture
@@ -71,9 +73,10 @@ def _opened(path: Path) -> Iterator[Image.Image]:
     except Image.DecompressionBombError as error:
         why = f"it has more than {MOST_PIXELS:,} pixels, which is the limit. Scale it down"
         raise Unreadable(path, why) from error
+    except UnidentifiedImageError as error:
+        raise why_unreadable(path) from error
     except PILLOW_ERRORS as error:
-        why = "it is not a photo or video, or is cut short or damaged. Save it again"
-        raise Unreadable(path, why) from error
+        raise Unreadable(path, DAMAGED) from error
 
 
 def _shown_for(image: Image.Image) -> float:

@@ -113,6 +113,12 @@ def test_a_format_that_is_not_read_is_named(tmp_path):
             read(source.path)
 
 
+def test_a_rare_picture_format_is_named_too(tmp_path):
+    IMAGE.save(tmp_path / "a.pcx")
+    with pytest.raises(Unreadable, match="it is PCX"):
+        read(tmp_path / "a.pcx")
+
+
 def test_a_folder_gives_its_photos_and_videos_and_nothing_else(tmp_path, plain):
     photo = save(tmp_path / "trip" / "a.jpg", PICTURE)
     for name in ("#recycle/b.jpg", "@eaDir/c.jpg", ".hidden.jpg", "MVI_1.THM"):

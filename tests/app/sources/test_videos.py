@@ -29,6 +29,7 @@ ENCODINGS = {
     "av1.webm": "-c:v libaom-av1 -cpu-used 8 -usage realtime",
     "mjpeg.avi": "-c:v mjpeg -q:v 3",
     "raw.h264": "-c:v copy",
+    "odd matrix.mp4": "-c:v libx264 -colorspace bt2020c",
     "late start.mp4": "-c:v libx264 -output_ts_offset 50",
     "interlaced.MTS": "-vf setfield=tff -flags +ildct+ilme -q:v 3 -f mpegts",
     "wide pixels.mp4": "-vf scale=320:360,setsar=2",
