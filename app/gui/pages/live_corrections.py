@@ -19,7 +19,8 @@ from core.arrays import Floats, evenly
 from core.errors import StablefaceError
 from enrollment.draft import Draft, take_of
 from enrollment.one_person import clearly_differ, resemblances
-from models.faces.samples import Sample
+from models.engines.engine import Engine
+from models.faces.samples import Sample, Take
 from models.gallery.gallery import Person
 
 SHOWN = 7  # pictures fill a strip, and "This is…" adds no more than it shows
@@ -69,7 +70,9 @@ class Corrections(QObject):
 
         heading = label(f"The samples of {short(name)} that are most like it", "strong", wrap=False)
         cause = row(heading, STRETCH, button("Review them", review, "link"))
-        text = "The name is off this face and its visit. Say who it is, and it won't happen again."
+        text = (
+            "The name is off this face and its visit. Saying who it is helps to keep the two apart."
+        )
         question = Question(self._parent, f"Not {name}", text, seen, cause, theirs, width=560)
         question.cancel.setText("Leave it unknown")
         if len(self._session.people) > 1:
@@ -119,10 +122,7 @@ def likeliest_people(
 ) -> tuple[Draft, list[Person]]:
     snapshot, people = workspace.snapshot, {each.id: each for each in workspace.people}
     assert snapshot  # it has named the faces
-    some = [samples[index] for index in evenly(len(samples), SHOWN)]
-    draft = Draft(snapshot.engine, "", takes=[take_of(snapshot.engine, camera, some)])
-    if not len(draft.faces):
-        raise StablefaceError(NO_PICTURE)
+    draft = Draft(snapshot.engine, "", takes=[_clear_take(snapshot.engine, camera, samples)])
     ranked = [snapshot.ids[index] for index, _ in resemblances(draft.faces, snapshot)]
     return draft, [people.pop(each) for each in ranked if each in people] + list(people.values())
 
@@ -139,14 +139,22 @@ def pictures_if_different(workspace: Workspace, draft: Draft) -> list[bytes]:
 def nearest_samples(
     workspace: Workspace, person: str, camera: str, samples: Sequence[Sample]
 ) -> dict[int, bytes]:
-    some = [samples[index] for index in evenly(len(samples), SHOWN)]
-    return _most_like(workspace, person, take_of(workspace.engine, camera, some).faces)
+    return _most_like(workspace, person, _clear_take(workspace.engine, camera, samples).faces)
+
+
+def _clear_take(engine: Engine, camera: str, samples: Sequence[Sample]) -> Take:
+    """A few of the samples, without those that the engine can make nothing of."""
+    take = take_of(engine, camera, samples[evenly(len(samples), SHOWN)])
+    clear = [index for index, vectors in enumerate(take.vectors) if len(vectors)]
+    if not clear:
+        raise StablefaceError(NO_PICTURE)
+    return Take(
+        camera, [take.samples[each] for each in clear], [take.vectors[each] for each in clear]
+    )
 
 
 def _most_like(workspace: Workspace, person: str, faces: Floats) -> dict[int, bytes]:
     """The person's samples that are most like these faces, by id, the closest first."""
-    if not len(faces):
-        return {}
     likeness, centre = workspace.engine.recipe.strangers.likeness, faces.mean(axis=0)[None]
     vectors = workspace.derived(person).vectors
     scores = {each: likeness(ys, centre).max() for each, ys in vectors.items() if len(ys)}

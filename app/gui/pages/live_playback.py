@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from app.gui.jobs import Job
-from app.gui.session import Session, nothing
+from app.gui.session import Session
 from app.gui.widgets.basics import button, column, row, scrolling
 from app.gui.widgets.timeline import LANE, Timeline
 from app.live.timeline import scan
@@ -84,17 +84,21 @@ class Playback(QWidget):
         if self._job:
             self._job.cancel()
         self._scanned = None
+        self.timeline.note = "Looking for enrolled people…" if wanted else ""
         self.timeline.show_people({}, 0)
         if wanted and session.view(name):
             self._scanned = wanted
-            # A file that can't be read says so in its picture.
-            self._job = session.scans.submit(partial(self._scan, wanted), nothing, nothing)
+            self._job = session.scans.submit(partial(self._scan, wanted), self._end, self._end)
 
     def _scan(self, which: Scan, progress: Progress) -> None:
         file = VideoFile(which.video.path)
         for seconds, visits in scan(file.frames(), which.snapshot, which.strictness):
             progress("Looking through the video", seconds, file.seconds)
             self._found.emit(which, seconds, visits)
+
+    def _end(self, problem: str | None) -> None:
+        self.timeline.note = problem or "Nobody who is enrolled appears."
+        self.timeline.update()
 
     def _show_visits(self, which: Scan, seconds: float, visits: Sequence[Visit]) -> None:
         if which is not self._scanned:

@@ -142,7 +142,9 @@ class SettingsPage(QWidget):
         self.engine.buttons[engine].setChecked(True)
         for name, spec in ENGINES.items():
             coming = session.starting and name == self._switching_to != engine
-            self.engine.notes[name].setText("Switching to this engine…" if coming else spec.about)
+            size = f" Its networks are a download of {spec.download_size / 1e6:.0f} MB, once."
+            about = spec.about + size * bool(spec.networks)
+            self.engine.notes[name].setText("Switching to this engine…" if coming else about)
         self.mirror.setChecked(settings.mirror)
         self.to_tray.setChecked(settings.close_to_tray)
         self.retention.clear()

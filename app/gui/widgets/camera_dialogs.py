@@ -21,7 +21,7 @@ NO_ADDRESS = "A stream's address starts with rtsp:// or http://."
 class NewCamera(Question):
     def __init__(self, parent: QWidget, session: Session, devices: Sequence[Camera]) -> None:
         taken = {each.source for each in session.settings.cameras}
-        self._devices = [each for each in devices if each.identity not in taken]
+        self._devices = [each for each in devices if not taken & {each.identity, str(each.index)}]
         self._session = session
         self.device = QComboBox()
         self.device.addItems([*(each.name for each in self._devices), "A network camera or stream"])

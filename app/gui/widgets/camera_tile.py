@@ -78,7 +78,7 @@ class CameraTile(QFrame):
             rate = "paused" if feed.paused else f"{feed.rate:.0f} fps"
             details = ["{} × {}".format(*feed.size), rate]
         if saved and not saved.liveness:
-            details.append("photos aren't checked")
+            details.append("no photo check")
         self.details.setText(" · ".join(details))
         several = len(sources.names) > 1
         self._all.setText(f"Show all {len(sources.names)}")

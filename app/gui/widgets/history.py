@@ -1,12 +1,13 @@
 """Undo and Redo, which say what they will do."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from app.gui.session import Session
-from app.gui.widgets.basics import button, literal, plain_tip, row, short
+from app.gui.widgets.basics import button, literal, plain_tip, row
 
-LONGEST = 30  # letters of the edit's sentence on the button; its tooltip has them all
+WIDEST = 250  # pixels of the edit's sentence on the button; its tooltip has all of it
 
 
 class HistoryButtons(QWidget):
@@ -24,7 +25,9 @@ class HistoryButtons(QWidget):
 
     def _refresh(self) -> None:
         undo, redo = self._workspace.next_undo, self._workspace.next_redo
-        self.undo.setText(literal(f"Undo: {short(undo.rstrip('.'), LONGEST)}") if undo else "Undo")
+        text = f"Undo: {undo.rstrip('.')}" if undo else "Undo"
+        text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, WIDEST)
+        self.undo.setText(literal(text))
         self.undo.setShortcut(QKeySequence.StandardKey.Undo)  # a new text clears it
         for each, verb, sentence in ((self.undo, "Undo", undo), (self.redo, "Redo", redo)):
             each.setEnabled(sentence is not None)

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QWidget
 from app.gui.theme import colours
 from app.gui.widgets.basics import match_in_words
 
-LOWEST, HIGHEST = -0.3, 0.8
+SPAN = 1.0  # in stability, with the threshold in the middle
 
 
 class StabilityBars(QWidget):
@@ -36,11 +36,11 @@ class StabilityBars(QWidget):
         return f"{stability:.2f}" if self.numbers else match_in_words(stability, self._threshold)
 
     def _across(self, stability: float) -> float:
-        return self.width() * min(1, max(0.02, (stability - LOWEST) / (HIGHEST - LOWEST)))
+        return self.width() * min(1, max(0.02, 0.5 + (stability - self._threshold) / SPAN))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, metrics, width = colours(), self.fontMetrics(), self.width()
-        line, mark, top = metrics.height(), self._across(self._threshold), 0
+        line, mark, top = metrics.height(), width / 2, 0
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for name, stability in self.closest:

@@ -1,13 +1,13 @@
 """Messages and progress. They lie over the window's footer, so that the page never moves."""
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleEvent
-from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QProgressBar, QWidget
 
 from app.gui.jobs import Job
 from app.gui.session import Session, Tone
 from app.gui.theme import icon, restyle
-from app.gui.widgets.basics import button, label, row
+from app.gui.widgets.basics import STRETCH, button, label, row
 
 FOOTER_HEIGHT = 36
 MESSAGE_MS, PATIENCE_MS = 10_000, 300
@@ -21,10 +21,10 @@ class Strip(QFrame):
         self._parent = parent
         self.text, self._sign = label(), label(wrap=False)
         self._sign.setFixedWidth(18)
-        layout = row(self._sign, self.text, *controls)
-        layout.setContentsMargins(14, 3, 12, 3)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._layout = row(row(self._sign, self.text), row(STRETCH, *controls))
+        self._layout.setStretch(0, 1)
+        self.setLayout(self._layout)
         parent.installEventFilter(self)
         self.hide()
 
@@ -49,6 +49,11 @@ class Strip(QFrame):
 
     def _place(self) -> None:
         width = self._parent.width()
+        self._layout.setDirection(QBoxLayout.Direction.LeftToRight)
+        self._layout.setContentsMargins(14, 1, 12, 1)
+        if self.heightForWidth(width) > 2 * FOOTER_HEIGHT:  # the buttons leave it too little room
+            self._layout.setDirection(QBoxLayout.Direction.TopToBottom)
+            self._layout.setContentsMargins(14, 8, 12, 8)
         height = max(FOOTER_HEIGHT, self.heightForWidth(width))
         self.setGeometry(0, self._parent.height() - height, width, height)
 

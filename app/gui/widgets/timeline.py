@@ -27,6 +27,7 @@ class Timeline(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.lanes: Mapping[str, Stays] = {}
+        self.note = ""  # while there is no lane
         self._position = self._duration = self._scanned = 0.0
         self.setAccessibleName("Timeline")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -40,7 +41,7 @@ class Timeline(QWidget):
     def show_people(self, lanes: Mapping[str, Stays], scanned: float) -> None:
         """Up to `scanned` seconds: the rest has not been looked through yet."""
         self.lanes, self._scanned = lanes, scanned
-        self.setMinimumHeight(LANE * (1 + len(lanes)))
+        self.setMinimumHeight(LANE * (1 + max(1, len(lanes))))
         self.setAccessibleDescription(
             ", ".join(f"{name} from {clock(stays[0][0])}" for name, stays in lanes.items())
         )
@@ -84,6 +85,10 @@ class Timeline(QWidget):
                 self._write(painter, lane, name)
                 self._fill(painter, lane, [(0, self._scanned)], theme.hover)
                 self._fill(painter, lane, stays, theme.accent)
+            if not self.lanes:
+                painter.setPen(QColor(theme.muted))
+                under = QRectF(NAMES, LANE, self.width() - NAMES, LANE)
+                painter.drawText(under, Qt.AlignmentFlag.AlignVCenter, self.note)
             head, ink = self.spot(self._position), theme.accent if self.hasFocus() else theme.text
             painter.setPen(QPen(QColor(ink), 1.5))
             painter.setBrush(QColor(ink))

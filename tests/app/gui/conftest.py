@@ -26,7 +26,7 @@ class User:
         self.qtbot, self.window, self.session = qtbot, window, window.session
         self._has_quit = False
 
-    def until(self, condition, seconds=40):
+    def until(self, condition, seconds=25):
         try:
             self.qtbot.waitUntil(lambda: bool(condition()), timeout=1000 * seconds)
         except self.qtbot.TimeoutError as error:
@@ -71,7 +71,7 @@ class User:
         """Into the dialog's field of that accessible name, in place of what it holds."""
         self.until(lambda: self.dialog)
         fields = self.dialog.findChildren(QLineEdit)
-        (found,) = [each for each in fields if each.accessibleName() == field]
+        (found,) = [each for each in fields if each.accessibleName() == field and each.isVisible()]
         found.selectAll()
         self.qtbot.keyClicks(found, text)
 

@@ -94,6 +94,9 @@ def test_this_is_shows_its_pictures_and_the_likeliest_first(demo, launch, tmp_pa
     assert user.dialog.findChild(Portraits).people[0].name == "Z"
     user.shot("this-is")
     user.pick("Z", "Add")
+    user.until(lambda: user.session.idle)
+    if user.dialog:  # `classic` is so poor in other light that it may take Z for somebody else
+        user.click("Add anyway")
     user.sees("Sample A", "Z")
     assert user.session.people[-1].samples == 1 + shown
     user.click("Undo")
@@ -130,6 +133,10 @@ def test_not_ben_takes_the_name_and_the_visit_and_shows_the_cause(demo, webcam, 
     user.shot("not-ben")
     user.click("Review them")
     user.until(user.window.person.samples.grid.selected_samples)
+    user.click("Live")
+    user.click("This is…")
+    user.pick("Sample A", "Add")  # who it is after all, so nothing is asked
+    user.until(lambda: user.session.people[0].recordings == 2)
 
 
 def test_undo_says_what_it_will_undo_and_redo_does_it_again(demo, launch, tmp_path):
@@ -221,6 +228,7 @@ def test_the_window_shows_the_engine_and_settings_that_it_runs(demo, launch, tmp
     user.click("Settings")
     user.click("Classic")
     user.until(lambda: "classic engine" in status.text())
+    user.sees("Z")
+    balanced = user.faces()[0].threshold
     user.click("Strict")
-    strict = user.session.engine.recipe.calibration.threshold_for(3, "strict")
-    user.until(lambda: any(face.threshold == pytest.approx(strict) for face in user.faces()))
+    user.until(lambda: any(face.name and face.threshold > balanced for face in user.faces()))

@@ -152,10 +152,12 @@ def test_every_page_fits_the_smallest_screen_and_every_control_takes_the_keyboar
     } == {Qt.TextFormat.PlainText}
     for widget in window.findChildren(QWidget):
         is_part = widget.parent().inherits("QAbstractSpinBox") or widget.window() is not window
-        if isinstance(widget, QAbstractButton) and widget.text():
-            assert is_part or widget.focusPolicy() & Qt.FocusPolicy.TabFocus, widget.text()
+        if isinstance(widget, QAbstractButton):  # some get their text when they are shown
+            assert is_part or not widget.text() or widget.focusPolicy() & Qt.FocusPolicy.TabFocus, (
+                widget.text()
+            )
         elif widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not is_part:
-            assert widget.accessibleName() or widget.inherits("QTableCornerButton"), widget
+            assert widget.accessibleName(), widget
 
 
 def test_the_overlay_tells_its_kinds_apart_without_colour_and_draws_any_name(styled):
