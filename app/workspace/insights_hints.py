@@ -56,11 +56,11 @@ class HintFinder:
 
     def _cut(self, person: str) -> list[list[Part]]:
         vectors = self._workspace.derived(person).vectors
-        recordings: dict[str, list[int]] = {}
-        for sample in self._workspace.samples(person):
-            if len(vectors.get(sample.id, ())):
-                recordings.setdefault(sample.recording, []).append(sample.id)
-        return [cut(ids, floats([vectors[each][0] for each in ids])) for ids in recordings.values()]
+        recordings = [
+            [each for each in samples if len(vectors.get(each, ()))]
+            for samples in self._workspace.sample_ids(person).values()
+        ]
+        return [cut(ids, floats([vectors[each][0] for each in ids])) for ids in recordings if ids]
 
     def _judge(self, recipe: Recipe) -> None:
         ids, people = list(self._people), list(self._people.values())

@@ -51,7 +51,7 @@ class Part:
     typical: tuple[int, ...]
     faces: Floats  # (at most FACES_KEPT, p), spread over the samples
     total: Floats  # (p,): the sum of all their faces, which points to their centre
-    recordings: int = 1
+    recordings: int = 1  # of which it is the main part
 
     @classmethod
     def of(cls, samples: Sequence[int], faces: Floats) -> Self:
@@ -127,25 +127,25 @@ class Judge:
                 yield self._hint(Kind.DUPLICATE, other, joined([theirs, *rest]), self.others[other])
             elif self._fit(theirs, self.others[other]) > self._fit(theirs, joined(rest)):
                 yield self._hint(Kind.MISFILED, other, theirs, self.others[other])
-        groups = self._grouped([part for part, fits in placed if not fits])
-        for stray in groups[1:]:
-            yield self._hint(Kind.STRAY, None, stray, groups[0])
+        if self.recipe.calibration.judges_photos:  # or else any other day may look like a stranger
+            groups = self._grouped([part for part, fits in placed if not fits])
+            for stray in groups[1:]:
+                yield self._hint(Kind.STRAY, None, stray, groups[0])
 
     def _placed(self, halves: Sequence[Part]) -> list[tuple[Part, str | None]]:
         """A recording's parts, each with whoever else it fits. One face's poses stay whole."""
         main, odd = halves[0], halves[-1]
-        faces = [part.judged for part in halves]
+        faces = np.vstack([part.judged for part in halves])
         centres = floats([part.centre for part in (main, *self.others.values())])
-        likeness = self.recipe.strangers.likeness(np.vstack(faces), centres)
-        fits = [
-            np.median(rows, axis=0) for rows in np.split(likeness, [len(faces[0])])[: len(faces)]
-        ]
+        likeness = self.recipe.strangers.likeness(faces, centres)  # one call, as each is slow
+        of_main, of_odd = likeness[: len(main.judged)], likeness[-len(odd.judged) :]
+        fits = np.median(of_main, axis=0), np.median(of_odd, axis=0)
         whose = [self._best(each[1:]) for each in fits]
         least = self.recipe.calibration.doubt
-        if whose[0] != whose[-1]:  # a hard pose often fits nobody, and that alone says little
-            least = self.threshold if whose[-1] else self.recipe.calibration.plausible
-        if odd is not main and fits[-1][0] < least:
-            return [(main, whose[0]), (replace(odd, recordings=0), whose[-1])]
+        if whose[0] != whose[1]:  # a hard pose often fits nobody, and that alone says little
+            least = self.threshold if whose[1] else self.recipe.calibration.plausible
+        if odd is not main and fits[1][0] < least:
+            return [(main, whose[0]), (replace(odd, recordings=0), whose[1])]
         return [(replace(joined(halves), recordings=1), whose[0])]
 
     def _best(self, fits: Floats) -> str | None:

@@ -35,10 +35,7 @@ class Edits:
 
     def ask_move(self, person: Person, samples: Sequence[int]) -> None:
         def create(name: str) -> None:
-            if len(samples) < person.samples:
-                self._session.edit(partial(self._workspace.move_samples, samples, NewPerson(name)))
-            else:
-                self._session.edit(partial(self._workspace.rename, person.id, name))
+            self._session.edit(partial(self._workspace.move_samples, samples, NewPerson(name)))
 
         self._ask_whose(
             person, samples, f"Move {plural(len(samples), 'sample')} to…",
@@ -46,10 +43,7 @@ class Edits:
         )  # fmt: skip
 
     def move(self, person: Person, samples: Sequence[int], to: Person) -> None:
-        """Moving all that a person has is a merge, so that their visits are not lost."""
         edit = partial(self._workspace.move_samples, samples, to.id)
-        if len(samples) >= person.samples:
-            edit = partial(self._workspace.merge, person.id, to.id)
         self._join(person, samples, to, "To be moved", "Move anyway", edit)
 
     def remove(self, person: Person, samples: Sequence[int]) -> None:

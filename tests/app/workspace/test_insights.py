@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 
 import pytest
@@ -6,6 +7,7 @@ from app.workspace.insights import differing_faces, likeliest_owners, profile
 from app.workspace.insights_days import latest_days
 from app.workspace.insights_hints import HintFinder
 from app.workspace.insights_parts import Judge, Kind
+from models.engines.recipes import Recipe
 from models.faces.samples import Take
 from tests.galleries import add, made_up, seen
 
@@ -63,8 +65,11 @@ def test_two_misfiled_recordings_are_one_hint(workspace, ada):
         ([[(BEN, 10), (NOBODY, 2), (BEN, 10)]], slice(10, 12)),
     ],
 )
-def test_samples_that_fit_nobody_are_found(workspace, ada, recordings, strays):
+def test_samples_that_fit_nobody_are_found(workspace, ada, recordings, strays, monkeypatch):
     ben = add(workspace, "Ben", *(mixed(*(made_up(*each) for each in r)) for r in recordings))
+    assert hints(workspace) == []  # `classic` can't tell another day from another person
+    trusted = replace(workspace.engine.recipe.calibration, judges_photos=True)
+    monkeypatch.setattr(Recipe, "calibration", trusted)
     assert hints(workspace) == [(Kind.STRAY, ben, None, samples_of(workspace, ben)[strays])]
 
 
