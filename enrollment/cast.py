@@ -90,7 +90,8 @@ class Cast:
         theirs = {source for source, _ in person.moments}
         why = "seems to show somebody other than the rest."
         if self._is_guessing:
-            why = f"may be someone else, for all that `{self.recipe.name}` can tell. If not, pass --yes."
+            engine = self.recipe.name
+            why = f"may be someone else, for all that `{engine}` can tell. If not, pass --yes."
         return [f"Skipped: {photo} {why}" for photo in self.photos if photo not in theirs]
 
     @property

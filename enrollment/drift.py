@@ -1,7 +1,8 @@
 """Noticing that one person has turned into another with no break in the picture.
 
-In a dissolve each face is like the last, and only the ends differ. Both functions give each of the
-faces (count, p) of one sitting its person's number, and None to a blend of two.
+In a dissolve each face is like the last, and only the ends differ. Each function here takes the
+faces (count, p) of one sitting in order of time, and gives each its person's number, or None to a
+blend of two.
 """
 
 from collections.abc import Sequence
@@ -13,36 +14,55 @@ from core.iss.isnn import directions
 from models.engines.recipes import Recipe
 
 FEWEST = 3  # faces: one odd frame is not a person
-LEAST_CLARITY = 0.85  # of the sitting's usual
+LEAST_CLARITY = 0.85  # of the sitting's better faces
 PLAINLY = 0.6  # of the way between two people, by which a face must be nearer to its own
+FEWEST_A_SIDE = 6
 GAPS = 1.5, 3.0  # seconds that a change may take
 
+Owners = list[int | None]
 
-def by_clear_views(faces: Floats, clear: Sequence[bool], recipe: Recipe) -> list[int | None]:
-    """Looks for clear views that are further apart than one person's ever are in a sitting."""
+
+def untangle(
+    faces: Floats, times: Sequence[float], frontal: Sequence[bool], recipe: Recipe
+) -> Owners:
+    """`frontal` is false throughout where the engine can't see pose."""
+    owners = by_usual_views(faces, frontal, recipe)
+    return owners if any(owners) else by_time(faces, times, recipe)
+
+
+def by_usual_views(faces: Floats, frontal: Sequence[bool], recipe: Recipe) -> Owners:
+    """Looks for frontal views that are further from the usual one than a person's ever are.
+
+    A head thrown back and a head bowed are as unlike as two people, but both are like it.
+    """
     clarity = np.linalg.norm(faces, axis=1)
-    views = directions(faces[np.asarray(clear) & (clarity > LEAST_CLARITY * np.median(clarity))])
+    views = directions(
+        faces[np.asarray(frontal) & (clarity > LEAST_CLARITY * np.quantile(clarity, 0.75))]
+    )
     if len(views) < 2 * FEWEST:
         return [0] * len(faces)
-    views = views[np.argsort(-views @ views.T, axis=1)[:, :FEWEST]].mean(axis=1)
-    alike = recipe.strangers.likeness(views, views)
-    poles = [int(alike.min(axis=1).argmin())]
-    while (to_poles := alike[poles].max(axis=0)).min() < recipe.calibration.sitting_apart:
-        poles.append(int(to_poles.argmin()))
+    cosines = views @ views.T
+    nearest = np.argsort(-cosines, axis=1)
+    usualness = np.take_along_axis(cosines, nearest[:, : max(FEWEST, len(views) // 4)], 1).mean(1)
+    views = views[nearest[:, :FEWEST]].mean(axis=1)
+    alike, poles = recipe.strangers.likeness(views, views), list[int]()
+    for view in np.argsort(-usualness).tolist():
+        if (alike[view, poles] < recipe.calibration.sitting_apart).all():
+            poles.append(view)
     if len(poles) == 1:
         return [0] * len(faces)
     fits = recipe.strangers.likeness(faces, views[poles])
     second, best = np.argsort(fits, axis=1)[:, -2:].T
     rows, span = np.arange(len(faces)), 1 - alike[np.ix_(poles, poles)][best, second]
-    plain = fits[rows, best] - fits[rows, second] > PLAINLY * span
-    return [int(pole) if is_plain else None for pole, is_plain in zip(best, plain, strict=True)]
+    plain = np.flatnonzero(fits[rows, best] - fits[rows, second] > PLAINLY * span)
+    # A vague face between two of one person is theirs: a turn of the head, say.
+    before = best[plain[np.maximum(np.searchsorted(plain, rows, "right") - 1, 0)]]
+    after = best[plain[np.minimum(np.searchsorted(plain, rows), len(plain) - 1)]]
+    return [int(one) if one == other else None for one, other in zip(before, after, strict=True)]
 
 
-def by_time(faces: Floats, times: Sequence[float], recipe: Recipe) -> list[int | None]:
-    """For an engine that can't see pose, to which a turned head is as strange as another person.
-
-    A turned head comes back. So this looks for a time after which nothing is like anything before.
-    """
+def by_time(faces: Floats, times: Sequence[float], recipe: Recipe) -> Owners:
+    """Looks for a time after which nothing is like anything before: a turned head comes back."""
     alike, when = recipe.strangers.likeness(faces, faces), np.asarray(times)
 
     def parts(rows: np.ndarray) -> list[np.ndarray]:
@@ -50,14 +70,13 @@ def by_time(faces: Floats, times: Sequence[float], recipe: Recipe) -> list[int |
             (alike[np.ix_(before, after)].max(), before, after)
             for gap in GAPS
             for time in when[rows]
-            if len(before := rows[when[rows] < time]) > FEWEST
-            and len(after := rows[when[rows] > time + gap]) > FEWEST
+            if len(before := rows[when[rows] < time]) >= FEWEST_A_SIDE
+            and len(after := rows[when[rows] > time + gap]) >= FEWEST_A_SIDE
         ]
         likest, before, after = min(cuts, key=lambda cut: cut[0], default=(1, rows, rows))
         is_cut = likest < recipe.calibration.sitting_apart
         return parts(before) + parts(after) if is_cut else [rows]
 
-    owners = {
-        row: person for person, rows in enumerate(parts(np.arange(len(faces)))) for row in rows
-    }
+    everyone = parts(np.arange(len(faces)))
+    owners = {row: person for person, rows in enumerate(everyone) for row in rows}
     return [owners.get(row) for row in range(len(faces))]

@@ -15,7 +15,7 @@ from core.tracks.liveness import Liveness, Verdict
 from core.tracks.reasons import Reason
 from enrollment.candidate import DOMINANT, Candidate, Moment, prominence, shoot
 from enrollment.cast import Cast, Fault, NoUsableFace, joined
-from enrollment.drift import by_clear_views, by_time
+from enrollment.drift import untangle
 from models.engines.engine import Engine
 from models.engines.liveness import LivenessCheck
 from models.faces.following import Followed, Follower
@@ -23,7 +23,7 @@ from models.faces.quality import Flaw
 
 LOOK_SECONDS = 0.09  # frames in between add nothing
 # The sharpest frame of each such stretch is kept. Short ones come first, for short clips' sake.
-FIRST_STRETCH, FIRST_SAMPLES, STRETCH = 0.1, 15, 0.35
+FIRST_STRETCH, FIRST_SAMPLES, STRETCH = 0.1, 15, 0.45
 MOST_CANDIDATES = 40
 
 
@@ -182,12 +182,10 @@ class Recorder:
 
     def _untangled(self, candidate: Candidate) -> list[Candidate]:
         """Apart again, if one person turned into another with no break in the picture."""
-        shots, recipe = candidate.shots, self.engine.recipe
+        shots = sorted(candidate.shots, key=lambda shot: shot.sample.time or 0)
         times = [shot.sample.time or 0 for shot in shots]
-        if shots[0].sample.face.pose:
-            owners = by_clear_views(candidate.faces, [shot.quality.clear for shot in shots], recipe)
-        else:
-            owners = by_time(candidate.faces, times, recipe)
+        frontal = [bool(shot.sample.face.pose and shot.quality.clear) for shot in shots]
+        owners = untangle(Candidate(shots).faces, times, frontal, self.engine.recipe)
         parts = {owner: Candidate() for owner in owners}
         for owner, shot in zip(owners, shots, strict=True):
             parts[owner].shots.append(shot)

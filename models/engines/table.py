@@ -45,7 +45,7 @@ ENGINES = {
                 doubt=0.0, even_odds=-0.1, steepness=25,
                 too_close=0.03, same_sitting=0.2,
                 caution=0.05, loyalty=0.03, surprise=0.3,
-                two_apart=-0.1, many_apart=0.32, judges_photos=True, sitting_apart=0.3,
+                two_apart=-0.1, many_apart=0.32, judges_photos=True, sitting_apart=0.2,
             ),
         ),
     ),

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from enrollment.drift import by_clear_views, by_time
+from enrollment.drift import by_time, by_usual_views, untangle
 from enrollment.grouping import group
 from enrollment.one_person import clearly_differ, most_typical
 from tests.enrollment.made_up import RECIPE, YEARS, around, centre, dissolve, faces
@@ -56,7 +56,7 @@ def owners_by_place(owners, places):
 @pytest.mark.parametrize("people", [(0, 1, 2), (0, 1, 0)])
 def test_a_dissolve_is_cut_into_its_people_and_its_middle_dropped(people, fade):
     ys, places = dissolve(*people, fade=fade + 1)
-    owners = by_clear_views(ys, [True] * len(ys), RECIPE)
+    owners = by_usual_views(ys, [True] * len(ys), RECIPE)
     (first,), (second,), (third,) = owners_by_place(owners, places)
     assert None not in (first, second, third) and first != second != third
     assert (first == third) == (people[0] == people[2])
@@ -65,7 +65,16 @@ def test_a_dissolve_is_cut_into_its_people_and_its_middle_dropped(people, fade):
 
 def test_turned_views_and_one_odd_frame_are_not_another_person():
     ys = np.vstack([faces(0, 20), faces(0, 10, 2 * YEARS), faces(0, 1, 1.5)])
-    assert set(by_clear_views(ys, [True] * 20 + [False] * 10 + [True], RECIPE)) == {0}
+    assert set(by_usual_views(ys, [True] * 20 + [False] * 10 + [True], RECIPE)) == {0}
+
+
+def test_two_extreme_poses_do_not_make_a_blend_of_all_between_them():
+    up, down = (centre(0) + 1.1 * way * centre(9) for way in (1, -1))
+    ys = np.vstack(
+        [around(np.tile(each, (n, 1))) for each, n in ((up, 6), (centre(0), 40), (down, 6))]
+    )
+    assert clearly_differ(ys[:6], ys[-6:], RECIPE)
+    assert set(untangle(ys, np.arange(52) / 2, [True] * 52, RECIPE)) == {0}
 
 
 def test_without_pose_a_change_counts_only_if_it_lasts():
