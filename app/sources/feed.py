@@ -18,6 +18,7 @@ from core.errors import StablefaceError
 SLOW_OPEN_SECONDS = 4.0
 STREAM_STALL_SECONDS = 5.0  # networks hiccup, and some streams send a frame only now and then
 DARK_SECONDS = 1.5  # cameras start dark
+RATE_FRAMES = 20  # enough to measure a rate
 PERMISSION_SECONDS = 120.0
 RETRY_SECONDS = 1.0
 LONGEST_RETRY_SECONDS = 30.0  # after errors, as some cameras lock out who keeps failing to log in
@@ -101,12 +102,20 @@ class Feed:
     @property
     def message(self) -> str:
         """What the user should know. Empty when all is well."""
-        source, advice, state = self.source.label, STREAM_ADVICE, self.state
-        if isinstance(self.source, Camera):
-            source, advice = self.source.name or f"camera {self.source.index}", CAMERA_ADVICE
+        state = self.state
+        advice = CAMERA_ADVICE if isinstance(self.source, Camera) else STREAM_ADVICE
         dark = self.newest and self.newest.time - self._lit_at > DARK_SECONDS
         text = DARK if dark and state is State.LIVE else state.value
-        return text.format(source=source, advice=advice, error=self._error)
+        return text.format(source=self.name, advice=advice, error=self._error)
+
+    @property
+    def name(self) -> str:
+        source = self.source
+        return (
+            f"camera {source.index}"
+            if isinstance(source, Camera) and not source.name
+            else source.label
+        )
 
     @property
     def size(self) -> tuple[int, int] | None:
@@ -193,6 +202,7 @@ class Reporter:
 
     def __init__(self, feed: Feed, tell: Callable[[str], None]) -> None:
         self._feed, self._tell, self._told = feed, tell, ""
+        self._mode_told = not isinstance(feed.source, Camera)
 
     def report(self) -> None:
         """Raises if the source has failed before its first picture."""
@@ -203,6 +213,9 @@ class Reporter:
         if message and message != self._told:
             self._tell(message)
         self._told = message
+        if not self._mode_told and feed.size and feed.newest and feed.newest.index >= RATE_FRAMES:
+            (width, height), self._mode_told = feed.size, True
+            self._tell(f"{feed.name} gives {width} × {height} at {feed.rate:.0f} fps.")
 
 
 def live_frames(

@@ -1,3 +1,4 @@
+import re
 import sys
 import time
 from itertools import islice
@@ -67,9 +68,17 @@ def test_the_best_mode_is_taken(webcam, feeds, offered, taken):
     assert feed.size == (webcam.mode.height, webcam.mode.width)
 
 
+def test_a_command_says_what_the_camera_really_gives(webcam):
+    webcam.rate, webcam.claimed_rate, said = 20, 30, []
+    for _ in live_frames(Camera(0), 30, said.append):
+        if mode := re.search(r"camera 0 gives 640 × 360 at (\d+) fps", " ".join(said)):
+            break
+    assert 0 < int(mode[1]) <= 20
+
+
 def test_each_system_has_its_own_back_end():
     assert cameras.BACKENDS["win32"] == cv2.CAP_DSHOW  # the headless wheel has no Media Foundation
-    assert cameras.BACKEND in cv2.videoio_registry.getCameraBackends(), sys.platform
+    assert cv2.videoio_registry.hasBackend(cameras.BACKEND)
 
 
 def test_a_camera_that_is_slow_to_start_is_not_given_up(webcam, feeds):

@@ -49,13 +49,20 @@ def test_motion_jpeg_comes_at_the_cameras_pace_and_is_turned(monkeypatch):
 
 
 def test_a_stream_that_falls_silent_is_lost(monkeypatch, feeds):
-    monkeypatch.setattr(streams, "TIMEOUT_SECONDS", 1)
+    monkeypatch.setattr(streams, "SILENCE_SECONDS", 1)
     done = Event()
     with serving(lambda request: (mjpeg([generated(0)], 1)(request), done.wait())) as host:
         feed = feeds(Stream(f"http://{host}/video"))
         eventually(lambda: feed.state is State.LOST)
         eventually(lambda: feed.state is State.LIVE)
         done.set()
+
+
+def test_a_stream_that_cannot_be_decoded_is_given_up(monkeypatch):
+    monkeypatch.setattr(streams, "FIRST_FRAME_SECONDS", 1)
+    monkeypatch.setattr("app.sources.decoding.MOST_PIXELS_A_FRAME", 1000)
+    with serving(mjpeg([generated(0)])) as host, pytest.raises(StablefaceError, match="Can't open"):
+        next(live_frames(Stream(f"http://{host}/video"), None, print))
 
 
 @contextmanager
