@@ -60,7 +60,7 @@ class Guide:
     def __init__(self, recorder: Recorder, known: Floats, chosen: Floats | None = None) -> None:
         """Whoever has the `known` faces is preferred. Only whoever has the `chosen` will do."""
         self.recorder, self._recipe = recorder, recorder.engine.recipe
-        self._known, self._chosen = known, chosen
+        self._known, self._chosen = known, chosen if chosen is not None and len(chosen) else None
         self.guidance = Guidance()
         self.learner = self._recipe.learner()
         self._prompts = [*PROMPTS, LAST_PROMPT]

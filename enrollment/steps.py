@@ -7,11 +7,12 @@ from enum import Enum, auto
 
 from core.arrays import Picture
 from core.errors import StablefaceError
-from enrollment.cast import Cast, SeveralPeople, takes_of_each, takes_of_one
+from enrollment.cast import Cast, SeveralPeople
 from enrollment.draft import Draft, take_of
 from enrollment.guide import Guidance, Guide
 from enrollment.recorder import Recorder
 from enrollment.review import Doubt, People, Review, addressed, review
+from enrollment.takes import takes_of_each, takes_of_one
 from models.faces.samples import Sample
 from models.gallery.gallery import Person
 from models.gallery.names import checked_name, name_key
@@ -66,12 +67,10 @@ class Enrolment:
     def record(self, source: str, liveness: bool, chosen: Sequence[Sample] = ()) -> None:
         """`chosen` shows whom to record, whoever else is in view."""
         engine = self.draft.engine
-        faces = take_of(engine, source, chosen[-FACES_THAT_CHOOSE:]).faces if chosen else ()
+        faces = take_of(engine, source, chosen[-FACES_THAT_CHOOSE:]).faces if chosen else None
         # Compiles the learning kernels now, rather than in the middle of the recording.
         engine.recipe.learner().replay(engine.recipe.strangers.faces[:2], steps=1)
-        self._guide = Guide(
-            Recorder(engine, source, liveness), self._known, faces if len(faces) else None
-        )
+        self._guide = Guide(Recorder(engine, source, liveness), self._known, faces)
         self.step = Step.RECORDING
 
     def see(self, picture: Picture, time: float) -> None:

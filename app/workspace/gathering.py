@@ -13,11 +13,12 @@ from app.sources.videos import BrokenOff, VideoFile
 from core.arrays import Floats
 from core.errors import StablefaceError
 from core.progress import Progress
-from enrollment.cast import Cast, takes_of_one
+from enrollment.cast import Cast
 from enrollment.draft import Draft
 from enrollment.guide import SECONDS
 from enrollment.photos import PhotoPicker
 from enrollment.recorder import Recorder
+from enrollment.takes import takes_of_one
 from models.engines.engine import Engine
 
 Tell = Callable[[str], None]

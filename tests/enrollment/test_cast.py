@@ -6,8 +6,19 @@ import pytest
 from core.faces import Box, Face
 from enrollment import candidate
 from enrollment.candidate import DOMINANT, Candidate, prominence
-from enrollment.cast import Cast, SeveralPeople, joined, takes_of_each, takes_of_one
-from tests.enrollment.made_up import RECIPE, YEARS, faces, in_photo, in_video, shot, who
+from enrollment.cast import Cast, SeveralPeople, joined
+from enrollment.takes import takes_of_each, takes_of_one
+from tests.enrollment.made_up import (
+    RECIPE,
+    YEARS,
+    around,
+    centre,
+    faces,
+    in_photo,
+    in_video,
+    shot,
+    who,
+)
 
 NOBODY = faces(0, 0)
 GUESSING = replace(
@@ -55,6 +66,13 @@ def test_with_no_evident_person_it_is_refused_unless_one_is_known(cast):
     with pytest.raises(SeveralPeople, match="isn't clear whom"):
         cast.take()
     assert who(cast.take(faces(1, 5)).faces) == {1}
+
+
+def test_among_photos_of_strangers_a_faint_likeness_makes_no_subject():
+    faint = Candidate([shot(around(0.3 * centre(0) + 0.95 * centre(9)))], [("faint", 0)])
+    assert len(photos(in_photo(0, "a"), faint).take().samples) == 2
+    with pytest.raises(SeveralPeople):
+        photos(faint, *(in_photo(each, f"{each}") for each in range(4))).take()
 
 
 def test_a_stray_photo_is_left_out_and_named():

@@ -1,6 +1,7 @@
 """The Enrol page: it shows an Enrolment's step, and runs what the user asks of it as jobs."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
@@ -228,11 +229,15 @@ class EnrolPage(QStackedWidget):
             self._end(saved=True)
             self._after_save()
 
+        def insist(doubt: Doubt) -> None:
+            enrolment.insist(doubt)
+            self._save(then)
+
         def go_on(doubt: Doubt | None) -> None:
             if doubt:
                 self.setEnabled(True)
                 self._review()
-                ask_about(self, doubt, lambda: (enrolment.insist(doubt), self._save(then)))
+                ask_about(self, doubt, partial(insist, doubt))
             else:
                 self._session.edit(enrolment.save, saved, self._failed)
 

@@ -1,5 +1,7 @@
 """Everyone in some files, a card each, to name, add to someone or skip. It only shows and asks."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QStringListModel, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QCompleter, QFrame, QLineEdit, QWidget
 
@@ -105,7 +107,7 @@ class GroupsStep(QWidget):
         parts = self.title, self._summary, self.area, self.problem, foot
         self.setLayout(column(*parts, margin=MARGIN, gap=8))
 
-    def show_groups(self, enrolment: Enrolment, people: list[Person]) -> None:
+    def show_groups(self, enrolment: Enrolment, people: Sequence[Person]) -> None:
         self.clear()
         self._names.setStringList([each.name for each in people])
         self.title.setText(f"{plural(len(enrolment.groups), 'person', 'people')} found")

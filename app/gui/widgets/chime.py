@@ -16,7 +16,7 @@ def waveform() -> np.ndarray:
     seconds = np.arange(round(RATE * NOTE_SECONDS)) / RATE
     envelope = np.minimum(seconds / 0.005, (1 - seconds / NOTE_SECONDS) ** 2)
     notes = [np.sin(2 * np.pi * pitch * seconds) * envelope for pitch in NOTES]
-    return (np.concatenate(notes) * VOLUME * 2**15).astype(np.int16)
+    return np.asarray(np.concatenate(notes) * VOLUME * 2**15, np.int16)
 
 
 def chime() -> None:
