@@ -40,10 +40,10 @@ class Run:
     """An unbroken stretch of a track, and so one person."""
 
     followed: Followed  # at the last look
+    liveness: Liveness
     prominence: float = 0.0
     candidate: Candidate | None = None
     unclear: bool = False  # its last sample was
-    liveness: Liveness = field(default_factory=Liveness)
     moments: set[Moment] = field(default_factory=set)  # not yet credited to the candidate
     best: _Glimpse | None = None
     sampled_at: float = -math.inf
@@ -74,12 +74,19 @@ class Recorder:
             return
         self._looked_at = time
         in_view = self._follower.update(picture, time)
-        for track in self.runs.keys() - {each.track for each in in_view if each.steady}:
-            self._sample(self.runs.pop(track))
+        steady = {each.track for each in in_view if each.steady}
+        ended = {track: run for track, run in self.runs.items() if track not in steady}
+        for track, run in ended.items():
+            self._sample(run)
+            run.liveness.distrust()
+            del self.runs[track]
         if self._check and not in_view:
             self._check.see_empty(picture, time)
         for each in in_view:
-            self._judge(self.runs.setdefault(each.track, Run(each)), picture, each)
+            if each.track not in self.runs:
+                liveness = ended[each.track].liveness if each.track in ended else Liveness()
+                self.runs[each.track] = Run(each, liveness)
+            self._judge(self.runs[each.track], picture, each)
         for run in self.runs.values():
             self._note(run, picture)
             settled = run.candidate and len(run.candidate.shots) >= FIRST_SAMPLES

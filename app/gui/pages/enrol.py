@@ -9,11 +9,9 @@ from PySide6.QtWidgets import QStackedWidget
 from app.gui.jobs import Job
 from app.gui.pages.enrol_groups import GroupsStep
 from app.gui.pages.enrol_recording import Action, NameStep, RecordStep
-from app.gui.pages.enrol_review import ReviewStep
+from app.gui.pages.enrol_review import ReviewStep, ask_about
 from app.gui.session import Session, nothing
 from app.gui.widgets import dialogs
-from app.gui.widgets.basics import short
-from app.gui.widgets.people_dialogs import ask_same_person
 from app.sources.feed import Feed
 from app.sources.frames import Frame
 from app.sources.kinds import expand_source
@@ -252,16 +250,3 @@ class EnrolPage(QStackedWidget):
             problem.setText(f"{message} The samples are kept until you leave.")
             problem.show()
         self._review()
-
-
-def ask_about(page: EnrolPage, doubt: Doubt, then: Action) -> None:
-    name = short(doubt.name)
-    ask_same_person(
-        page,
-        f"Are both {name}?",
-        "These faces clearly differ. Two people under one name would both get that name.",
-        (doubt.name, [each.jpeg for each in doubt.known]),
-        ("To be added", [each.jpeg for each in doubt.offered]),
-        f"Yes, both are {name}",
-        then,
-    )

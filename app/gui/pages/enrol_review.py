@@ -5,9 +5,10 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from app.gui.pages.enrol_recording import MARGIN, Action
 from app.gui.theme import restyle
 from app.gui.widgets.basics import STRETCH, button, column, label, literal, plain_tip, row, short
+from app.gui.widgets.people_dialogs import ask_same_person
 from app.gui.widgets.unsaved_samples import UnsavedSamples
 from core.words import plural
-from enrollment.review import Review
+from enrollment.review import Doubt, Review
 from enrollment.steps import Enrolment
 
 
@@ -78,3 +79,16 @@ class ReviewStep(QWidget):
 def notes_in_brief(enrolment: Enrolment) -> str:
     first, more = enrolment.notes[:1], len(enrolment.notes) - 1
     return " ".join(first + [f"({plural(more, 'more note')}: point here.)"] * (more > 0))
+
+
+def ask_about(page: QWidget, doubt: Doubt, then: Action) -> None:
+    name = short(doubt.name)
+    ask_same_person(
+        page,
+        f"Are both {name}?",
+        "These faces clearly differ. Two people under one name would both get that name.",
+        (doubt.name, [each.jpeg for each in doubt.known]),
+        ("To be added", [each.jpeg for each in doubt.offered]),
+        f"Yes, both are {name}",
+        then,
+    )
