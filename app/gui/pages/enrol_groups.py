@@ -6,14 +6,13 @@ from PySide6.QtCore import QStringListModel, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QCompleter, QFrame, QLineEdit, QWidget
 
 from app.gui.pages.enrol_recording import MARGIN, Action
-from app.gui.pages.enrol_review import notes_in_brief
+from app.gui.pages.enrol_review import summarise
 from app.gui.widgets.basics import (
     STRETCH,
     button,
     column,
     label,
     panel,
-    plain_tip,
     row,
     scrolling,
     short,
@@ -112,8 +111,7 @@ class GroupsStep(QWidget):
         self._names.setStringList([each.name for each in people])
         self.title.setText(f"{plural(len(enrolment.groups), 'person', 'people')} found")
         summary = "Name those to enrol. An enrolled person's name adds to them."
-        self._summary.setText(f"{summary} {notes_in_brief(enrolment)}".strip())
-        self._summary.setToolTip(plain_tip("\n".join(enrolment.notes[:30])))
+        summarise(self._summary, summary, enrolment.notes)
         for place, group in enumerate(enrolment.groups):
             self.cards.append(GroupCard(enrolment, group, self._names))
             self.cards[-1].changed.connect(self._count)

@@ -1,6 +1,8 @@
 """The review of one person's samples. It only shows and asks."""
 
-from PySide6.QtWidgets import QPushButton, QWidget
+from collections.abc import Iterator, Sequence
+
+from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
 from app.gui.pages.enrol_recording import MARGIN, Action
 from app.gui.theme import restyle
@@ -10,6 +12,9 @@ from app.gui.widgets.unsaved_samples import UnsavedSamples
 from core.words import plural
 from enrollment.review import Doubt, Review
 from enrollment.steps import Enrolment
+
+HOW_TO = "Click a picture to leave it out. Nothing is stored until you save."
+MOST_NOTES = 30
 
 
 class ReviewStep(QWidget):
@@ -35,24 +40,12 @@ class ReviewStep(QWidget):
         return self.save if self._other.isHidden() else self._other
 
     def show_review(self, review: Review, enrolment: Enrolment) -> None:
-        self.review, draft, other = review, review.draft, review.lookalike
+        self.review, draft = review, review.draft
         if self.samples.samples != enrolment.draft.samples:
             self.samples.show_samples(enrolment.draft.samples, enrolment.left_out)
-        name = short(draft.name, 40)
-        self.title.setText(f"{plural(len(draft.samples), 'sample')} of {name}")
-        summary = "Click a picture to leave it out. Nothing is stored until you save."
-        self.summary.setText(
-            " ".join(filter(None, [summary, review.advice, notes_in_brief(enrolment)]))
-        )
-        self.summary.setToolTip(plain_tip("\n".join(enrolment.notes[:30])))
-        warnings = {
-            f"{name} was deleted meanwhile.": review.deleted,
-            f"This doesn't look like {name}."
-            if draft.person
-            else "These show different people.": review.doubt,
-            f"This looks like {other and short(other.name, 40)}, who is already enrolled.": other,
-        }
-        self.warning.setText(" ".join(text for text, applies in warnings.items() if applies))
+        self.title.setText(f"{plural(len(draft.samples), 'sample')} of {short(draft.name, 40)}")
+        summarise(self.summary, f"{HOW_TO} {review.advice}", enrolment.notes)
+        self.warning.setText(" ".join(_warnings(review)))
         self.warning.setVisible(bool(self.warning.text()))
         self.problem.setVisible(bool(self.problem.text()))
         self._everyone.setText(f"Name all {len(enrolment.groups)} people…")
@@ -76,9 +69,21 @@ class ReviewStep(QWidget):
             each.setEnabled(bool(draft.takes))
 
 
-def notes_in_brief(enrolment: Enrolment) -> str:
-    first, more = enrolment.notes[:1], len(enrolment.notes) - 1
-    return " ".join(first + [f"({plural(more, 'more note')}: point here.)"] * (more > 0))
+def _warnings(review: Review) -> Iterator[str]:
+    name = short(review.draft.name, 40)
+    if review.deleted:
+        yield f"{name} was deleted meanwhile."
+    if review.doubt:
+        yield f"This doesn't look like {name}." if review.draft.person else "This shows two people."
+    if review.lookalike:
+        yield f"This looks like {short(review.lookalike.name, 40)}, who is already enrolled."
+
+
+def summarise(summary: QLabel, text: str, notes: Sequence[str]) -> None:
+    """The first note follows the text, and the others are in the tooltip."""
+    more = [f"({plural(len(notes) - 1, 'more note')}: point here.)"] * (len(notes) > 1)
+    summary.setText(" ".join([text.strip(), *notes[:1], *more]))
+    summary.setToolTip(plain_tip("\n".join(notes[:MOST_NOTES])))
 
 
 def ask_about(page: QWidget, doubt: Doubt, then: Action) -> None:

@@ -1,0 +1,107 @@
+"""One person under one name: what is kept of honest sets, and of sets that mix two people."""
+
+from collections import Counter
+from contextlib import suppress
+from functools import cache
+
+import cv2
+import numpy as np
+
+from app.sources.photos import read_photo
+from benchmarks import scenes
+from benchmarks.data import DATA, run_parts
+from enrollment.cast import Cast, NoUsableFace, SeveralPeople, joined
+from enrollment.photos import PhotoPicker
+from enrollment.recorder import Recorder
+from models.engines.engine import load_engine
+from models.engines.table import ENGINES
+
+SETS = "vidtimit", "georgia-tech", "lfw", "profiles", "masks", "children"
+PEOPLE, PHOTOS = 27, 5  # at most, of a set and of a person
+
+
+@cache
+def _photos(engine, name):
+    """For each person, the candidates in each of their usable photos."""
+    everyone = []
+    for folder in sorted((DATA / "people" / name / "enroll").iterdir())[:PEOPLE]:
+        everyone.append({})
+        for path in sorted(folder.iterdir())[:PHOTOS]:
+            picker = PhotoPicker(load_engine(engine))
+            with suppress(NoUsableFace):
+                picker.add(read_photo(path), str(path))
+                everyone[-1][str(path)] = picker.finish().candidates
+    return [each for each in everyone if each]
+
+
+def _kept(engine, photos):
+    recipe = load_engine(engine).recipe
+    candidates = joined([each for found in photos.values() for each in found], recipe)
+    with suppress(SeveralPeople):
+        return {photo for photo, _ in Cast("", recipe, candidates, [*photos]).subject().moments}
+    return set()
+
+
+def _percent(flags):
+    return round(100 * float(np.mean(flags)), 1)
+
+
+def _both_kept(engine, everyone, first, second):
+    """Over all pairs of people, given so many photos of each."""
+    flags = []
+    for place, one in enumerate(everyone):
+        for other in everyone[:place]:
+            kept = _kept(engine, dict([*one.items()][:first] + [*other.items()][:second]))
+            flags.append(bool(kept & one.keys() and kept & other.keys()))
+    return _percent(flags)
+
+
+def photos(options):
+    table = {}
+    for engine in ENGINES:
+        for name in SETS:
+            everyone = _photos(engine, name)
+            kept = [_kept(engine, each) for each in everyone]
+            table[f"{engine}, {name}"] = {
+                "people": len(everyone),
+                "accepted %": _percent([bool(each) for each in kept]),
+                "photos kept %": round(100 * sum(map(len, kept)) / sum(map(len, everyone)), 1),
+            } | {
+                f"both kept of {a} + {b} %": _both_kept(engine, everyone, a, b)
+                for a, b in ((PHOTOS, PHOTOS), (PHOTOS, 1), (1, 1))
+            }
+    return table
+
+
+def _dissolve(first, second, fade):
+    """Six seconds of one speaker, the fade, and three of another."""
+    count = (9 + fade) * scenes.RATE
+    films = (scenes.looped(scenes.clip(f"speakers/{each:02}"), count) for each in (first, second))
+    shares = np.interp(np.arange(count) / scenes.RATE, [6, 6 + fade], [0, 1])
+    return (cv2.addWeighted(a, 1 - w, b, w, 0) for a, b, w in zip(*films, shares, strict=True))
+
+
+def _outcome(engine, first, second, fade):
+    recorder = Recorder(load_engine(engine), "")
+    for index, picture in enumerate(_dissolve(first, second, fade)):
+        recorder.see(picture, index / scenes.RATE)
+    try:
+        times = [sample.time for sample in recorder.finish().take().samples]
+    except SeveralPeople:
+        return "refused"
+    both = min(times) < 6 + fade / 3 and max(times) > 6 + 2 * fade / 3
+    return "both kept" if both else "one kept"
+
+
+def dissolves(options):
+    table = {}
+    for engine in ENGINES:
+        for fade in (1, 5):
+            tally = Counter(_outcome(engine, n, n % 10 + 1, fade) for n in range(1, 11))
+            outcomes = "one kept", "refused", "both kept"
+            table[f"{engine}, a fade of {fade} s"] = {each: tally[each] for each in outcomes}
+    return table
+
+
+def measure(options):
+    return run_parts([photos, dissolves], options)
