@@ -23,7 +23,7 @@ from models.gallery.sheets import write_attendance
 
 LINES_AT_ONCE = 60
 ABOUT = (
-    "Each time an enrolled person is before a camera, the log keeps when and where. "
+    "Each time an enrolled person is before a camera, the log keeps when and where.\n"
     "It keeps no pictures, and nothing about strangers or video files."
 )
 
@@ -31,7 +31,7 @@ ABOUT = (
 class AttendancePage(QWidget):
     def __init__(self, session: Session, thumbnails: Thumbnails) -> None:
         super().__init__()
-        self._session, self._days = session, Days()
+        self._session, self._days, self._any_visits = session, Days(), False
         self._reloader = Reloader(session, self._show)
         self.range, self.person = DayRange(), QComboBox(maxVisibleItems=15)
         self.person.setAccessibleName("Person")
@@ -103,12 +103,12 @@ class AttendancePage(QWidget):
         self._reloader.load(read)
 
     def _show(self, found: tuple[Days, bool]) -> None:
-        self._days, any_visits = found
+        self._days, self._any_visits = found
         self.table.rows.has_more = self._days.goes_on is not None
         self.table.show_lines(self._days.lines)
         self._show_visits()
         self._export.setEnabled(bool(self._days.lines))
-        self._clear.setEnabled(any_visits)
+        self._clear.setEnabled(self._any_visits)
         self._stack.setCurrentWidget(self._filled if self._days.lines else self.empty)
         self._show_settings()
 
@@ -116,12 +116,12 @@ class AttendancePage(QWidget):
         self.visits.show_line(self.table.chosen)
 
     def _show_settings(self) -> None:
-        settings, any_visits = self._session.settings, self._clear.isEnabled()
+        settings, any_visits = self._session.settings, self._any_visits
         self._on.setChecked(settings.sightings)
         self._turn_on.setHidden(settings.sightings)
         self._show_all.setVisible(any_visits and self.range.days[0] != date.min)
         if any_visits:
-            self.empty.say("No visits to show", "There are none of this person or on these days.")
+            self.empty.say("No visits to show", "Try other days, or another person.")
         else:
             self.empty.say("No visits yet" if settings.sightings else "The log is off", ABOUT)
         days = settings.retention_days

@@ -2,8 +2,9 @@
 
 from datetime import date, timedelta
 
-from PySide6.QtCore import QDate, Signal
-from PySide6.QtWidgets import QComboBox, QDateEdit, QWidget
+from PySide6.QtCore import QDate, Qt, Signal
+from PySide6.QtGui import QTextCharFormat
+from PySide6.QtWidgets import QCalendarWidget, QComboBox, QDateEdit, QToolButton, QWidget
 
 from app.gui.widgets.basics import label, row
 
@@ -23,6 +24,7 @@ class DayRange(QWidget):
         for field, name in ((self.first, "First day"), (self.last, "Last day")):
             field.setAccessibleName(name)
             field.setCalendarPopup(True)
+            _follow_the_theme(field.calendarWidget())
             field.setDisplayFormat("yyyy-MM-dd")
             field.setKeyboardTracking(False)  # a half-typed year must not drag the other end along
             field.dateChanged.connect(lambda _, edited=field: self._edited(edited))
@@ -62,6 +64,17 @@ class DayRange(QWidget):
         if self.first.date() > self.last.date():
             (self.last if field is self.first else self.first).setDate(field.date())
         self.changed.emit()
+
+
+def _follow_the_theme(calendar: QCalendarWidget) -> None:
+    """Qt's red weekends and black arrows can't be read on a dark ground."""
+    calendar.setMinimumSize(280, 220)
+    for day in (Qt.DayOfWeek.Saturday, Qt.DayOfWeek.Sunday):
+        calendar.setWeekdayTextFormat(day, QTextCharFormat())
+    for name, arrow in (("qt_calendar_prevmonth", "‹"), ("qt_calendar_nextmonth", "›")):
+        for each in calendar.findChildren(QToolButton, name):
+            each.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
+            each.setText(f" {arrow} ")
 
 
 def _set(field: QDateEdit, day: date) -> None:

@@ -68,4 +68,4 @@ def _verdict(profile: Profile) -> str:
     name, stability = profile.confused_with[0]
     if stability > profile.threshold:
         return f"Could be mistaken for {name}."
-    return "Told apart from everyone else."
+    return "Their usual face fits nobody else."

@@ -85,6 +85,7 @@ class Scatter(QWidget):
             spots = [area.translated(0, line * area.height()) for line in range(len(self._groups))]
             if not self._about_origin:
                 spots = self._spots_around(area, places[members])
+                spots.sort(key=lambda spot: _covers(spot, places))
             area = next((each for each in spots if not any(map(each.intersects, taken))), spots[0])
             taken.append(area)
             painter.setPen(self._colour(number))
@@ -154,3 +155,8 @@ class Scatter(QWidget):
     def _open(self) -> None:
         if self.hovered is not None:
             self.opened.emit(self.dots[self.hovered].person, [self.dots[self.hovered].sample])
+
+
+def _covers(area: QRectF, places: np.ndarray) -> bool:
+    centre, half = area.center(), (area.width() / 2 + 3, area.height() / 2 + 3)
+    return bool((np.abs(places - (centre.x(), centre.y())) < half).all(axis=1).any())
