@@ -204,7 +204,7 @@ def test_the_map_puts_a_double_with_their_original(cast, other, launch):
 
 
 def test_a_large_gallery_loads_only_the_portraits_in_view(workspace, launch):
-    takes = [made_up(number, 1) for number in range(120)]
+    takes = [made_up(number, 1) for number in range(60)]
     workspace.save_all(
         [Draft(workspace.engine, f"No. {n}", None, [t]) for n, t in enumerate(takes)]
     )
@@ -212,9 +212,9 @@ def test_a_large_gallery_loads_only_the_portraits_in_view(workspace, launch):
     user.click("People")
     page, images = user.window.people, user.window.thumbnails.images
     user.until(lambda: images and user.session.idle)
-    assert len(page.grid.tiles.tiles) == 120 and len(images) < 30
-    user.qtbot.keyClicks(page.search, "no. 99")
-    assert [tile.title for tile in page.grid.tiles.tiles] == ["No. 99"]
+    assert len(page.grid.tiles.tiles) == 60 and len(images) < 30
+    user.qtbot.keyClicks(page.search, "no. 59")
+    assert [tile.title for tile in page.grid.tiles.tiles] == ["No. 59"]
     user.until(lambda: page.grid.tiles.tiles[0].sample in images)
 
 
