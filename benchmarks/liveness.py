@@ -56,7 +56,12 @@ def prints_and_people(options):
 
 
 def poor_webcams(options):
-    changes = "a third of the brightness, with noise", "colour cast", "heavy compression"
+    changes = (
+        "a third of the brightness, with noise",
+        "colour cast",
+        "warm light",
+        "heavy compression",
+    )
     return {
         f"{kind}, {change}": _tally(kind, True, change)
         for change in changes

@@ -137,6 +137,7 @@ WEBCAM_CHANGES = {
     "strong side light": _side_lit,
     "backlight": _backlit,
     "colour cast": lambda picture, _: _lit(picture, [1.3, 1.0, 0.7]),
+    "warm light": lambda picture, _: _lit(picture, [0.7, 1.0, 1.3]),
     "grey": lambda picture, _: cv2.merge([cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)] * 3),
     "320 × 240": lambda picture, _: next(resized([picture], 320, 240)),
     "heavy compression": _compressed,

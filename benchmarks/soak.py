@@ -100,6 +100,7 @@ def _compared(expected, found):
         "expected": expected.total(),
         "lost": (expected - found).total(),
         "doubled or wrong": (found - expected).total(),
+        "which": ", ".join(map(str, (expected - found) + (found - expected))),
     }
 
 

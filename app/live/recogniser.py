@@ -96,15 +96,21 @@ class Recogniser:
             described = self._describe(frame.picture, track)
         else:
             track.identity.trusted_at = time
-        if not self._check:
-            track.liveness.waive(time)
-        elif track.liveness.is_due(time) or not track.latest.seamless:
-            self._check.look(track.liveness, frame.picture, track.face, time)
+        self._check_liveness(frame, track)
         if track.liveness.verdict is Verdict.SPOOF:
             track.identity = Identity()
             track.samples.clear()
         elif described and self._keep_samples:
             self._keep_sample(frame.picture, track)
+
+    def _check_liveness(self, frame: Frame, track: FollowedTrack) -> None:
+        liveness, glimpse = track.liveness, track.latest.glimpse
+        if not self._check:
+            liveness.waive(frame.time)
+        elif liveness.is_due(frame.time) or glimpse.jolted or not glimpse.seamless:
+            if glimpse.weight and not glimpse.seamless:
+                liveness.jump()
+            self._check.look(liveness, frame.picture, track.face, frame.time)
 
     def _describe(self, picture: Picture, track: FollowedTrack) -> bool:
         """Whether the description counted."""

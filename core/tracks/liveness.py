@@ -9,7 +9,7 @@ from enum import Enum, auto
 
 NEUTRAL = 0.15  # prints score near 0, and real faces anywhere above
 ONE_LOOK = 0.35  # what a photo needs, which gets no second
-MOST_A_LOOK, BOUND = 5.0, 8.0  # in log-odds
+AFTER_A_JUMP, MOST_A_LOOK, BOUND = 2.0, 5.0, 8.0  # in log-odds
 SETTLED = 0.35  # seconds between looks while they agree with the verdict
 EXPOSED_SECONDS = 0.6
 
@@ -64,6 +64,10 @@ class Liveness:
             self.verdict = Verdict.PENDING
         spoof = self.verdict is Verdict.SPOOF
         self._spoof_since = min(self._spoof_since, time) if spoof else math.inf
+
+    def jump(self) -> None:
+        """The picture has jumped, so one look that says "print" is enough to take the name."""
+        self._sum = min(self._sum, AFTER_A_JUMP)
 
     def distrust(self) -> None:
         """Another face may be here now. It inherits any suspicion, but no trust."""

@@ -17,7 +17,7 @@ from core.tracks.liveness import Liveness
 from models.engines.networks import LIVENESS, download, missing, networks_folder, require
 
 SIDE, SURROUNDINGS = 80, 2.7  # the network sees this many pixels, of this many times the face's box
-BEYOND_DOUBT = 0.97
+HOPELESS, BEYOND_DOUBT = 0.01, 0.96
 RETRY_SECONDS = 600
 # A grey source has one chroma everywhere. A colour sensor doesn't, even before a grey print.
 CHROMA_SPREAD, FLAT_SHARE, LEAST_CONTRAST = 2, 0.98, 2
@@ -94,8 +94,15 @@ def _chance_real(network: Network, picture: Picture, face: Face) -> float:
     for sampling in (cv2.INTER_LINEAR, cv2.INTER_AREA):
         if chance < BEYOND_DOUBT:
             small = cv2.resize(part, (SIDE, SIDE), interpolation=sampling)
-            chance = max(chance, float(network(floats(small.transpose(2, 0, 1)[None]))[0][0, 1]))
+            chance = max(chance, _in_any_light(network, floats(small.transpose(2, 0, 1)[None])))
     return chance
+
+
+def _in_any_light(network: Network, batch: Floats) -> float:
+    """Warm or cold light can make a print pass, so it must also pass with the cast taken out."""
+    means = batch.mean(axis=(2, 3), keepdims=True) + 1
+    balanced = float(network(floats(batch * (means.mean() / means)))[0][0, 1])
+    return balanced if balanced < HOPELESS else min(balanced, float(network(batch)[0][0, 1]))
 
 
 def has_colour(picture: Picture) -> bool | None:

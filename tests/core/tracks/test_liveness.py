@@ -32,6 +32,15 @@ def test_an_hour_in_the_flesh_buys_a_print_less_than_a_second(rate):
     assert Verdict.REAL not in found[-rate - 1 :] and found[-1] is Verdict.SPOOF
 
 
+def test_after_a_jump_one_look_at_a_print_takes_the_name():
+    liveness = Liveness()
+    verdicts([0.99] * 50, liveness=liveness)
+    liveness.jump()
+    assert liveness.passed
+    liveness.add(0.01, 2)
+    assert not liveness.passed
+
+
 def test_one_bad_frame_in_five_changes_nothing():
     assert set(verdicts([0.99, 0.99, 0.99, 0.99, 0.0] * 50)) == {Verdict.REAL}
 

@@ -56,6 +56,12 @@ def test_prints_that_would_be_named_are_marked_instead(seen):
         }
 
 
+@pytest.mark.parametrize("light", ["colour cast", "warm light"])
+def test_coloured_light_lets_no_print_pass(seen, printed, real, light):
+    assert not any(names(seen(scenes.changed(printed[:6], light))))
+    assert names(seen(scenes.changed(real, light)))[-1] == {PERSON}
+
+
 def test_a_real_face_is_named_at_once(seen, real):
     assert [(face.name, face.live, face.unchecked) for face in seen(real)[1]] == [
         (PERSON, True, False)
