@@ -79,8 +79,10 @@ class Watcher:
 
     def _run(self) -> None:
         last: Frame | None = None
-        while not self._stopping.is_set():
+        while True:
             frame = self.feed.next_after(last, TICK_SECONDS)
+            if self._stopping.is_set():  # before the feed's end is taken for a lost camera
+                break
             last = frame or last
             try:
                 self._step(frame)

@@ -67,7 +67,8 @@ class Liveness:
 
     def jump(self) -> None:
         """The picture has jumped, so one look that says "print" is enough to take the name."""
-        self._sum = min(self._sum, AFTER_A_JUMP)
+        if self.passed:
+            self._sum = min(self._sum, AFTER_A_JUMP)
 
     def distrust(self) -> None:
         """Another face may be here now. It inherits any suspicion, but no trust."""

@@ -2,6 +2,9 @@
 
 import shutil
 import sqlite3
+import subprocess
+import sys
+import time
 from contextlib import closing
 
 import pytest
@@ -12,7 +15,7 @@ from app.sources.kinds import Video
 from app.workspace.workspace import Workspace
 from benchmarks.data import VIDEO
 from benchmarks.rig import Rig, short_films
-from benchmarks.studio import empty_room
+from benchmarks.studio import Studio, empty_room
 from core.errors import StablefaceError
 from core.tracks.reasons import Reason
 from tests.helpers import eventually
@@ -176,3 +179,24 @@ def test_diverted_frames_are_not_named(rig, films):
     assert not rig.events
     rig.monitor.divert("Door", None)
     rig.sees("Door", "Ada")
+
+
+def test_a_kill_loses_only_the_last_seconds_of_a_visit(cast, home, films):
+    with Workspace(home) as workspace, Studio(films["Ada"], rate=10) as door:
+        workspace.change_settings(sightings=True)
+        command = [sys.executable, "-m", "app", "watch", door.source.url]
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as watching:
+            try:
+                eventually(
+                    lambda: any(
+                        (each.last - each.first).total_seconds() > 2
+                        and time.time() - each.last.timestamp() < 3
+                        for each in workspace.visits()
+                    ),
+                    seconds=120,
+                )
+                written = workspace.visits()[0]
+            finally:
+                watching.kill()
+        (kept,) = workspace.visits()
+        assert kept.id == written.id and kept.last >= written.last

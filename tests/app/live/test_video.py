@@ -45,7 +45,7 @@ def test_strangers_are_unknown(cast, people):
 
 
 def test_a_photos_faces_go_from_left_to_right_and_say_why_they_have_no_name(cast):
-    actors = [("speakers/06", 200), ("speakers/01", 36), ("fadg0-day2", 400), ("speakers/02", 260)]
+    actors = [("speakers/06", 200), ("speakers/01", 44), ("fadg0-day2", 400), ("speakers/02", 260)]
     row = [(bust(name, size), at(20 + 220 * n, 40)) for n, (name, size) in enumerate(actors)]
     row[3] = row[3][0], at(760, 40)
     faces = Recogniser(cast).photo(next(stage(960, 480, 1, *row)))
