@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from app.crashes import explain
 from app.gui.instance import Instance
+from app.gui.placing import place
 from app.gui.session import Session
 from app.gui.theme import follow_system_theme
 from app.gui.window import Window
@@ -35,7 +36,7 @@ def open_window(
     window = Window(session)
     with suppress(StablefaceError):  # the session names the mistake, once there is a window
         geometry = load_settings(home).geometry
-    window.place(geometry)
+    place(window, geometry)
     window.tray.show()
     if not hidden:
         window.show()

@@ -1,11 +1,12 @@
 """The main window: its pages, the way between them, and how it opens and closes."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property
+from typing import TypeVar
 
-from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, Signal
+from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QMainWindow, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QPushButton, QSizePolicy, QStackedWidget, QWidget
 
 from app.gui.pages.attendance import AttendancePage
 from app.gui.pages.enrol import EnrolPage
@@ -14,6 +15,7 @@ from app.gui.pages.people import PeoplePage
 from app.gui.pages.people_hints import Hints
 from app.gui.pages.person import PersonPage
 from app.gui.pages.settings import SettingsPage
+from app.gui.placing import place_of
 from app.gui.session import Session
 from app.gui.theme import app_icon
 from app.gui.tray import Tray
@@ -25,8 +27,7 @@ from app.gui.widgets.thumbnails import Thumbnails
 from app.sources.kinds import Video, parse_source
 from models.faces.samples import Sample
 
-SMALLEST, USUAL = QSize(900, 460), QSize(1120, 700)
-TITLE_BAR, FRAME = 36, 4  # pixels left for the system's, which are unknown until it is shown
+Page = TypeVar("Page", bound=QWidget)
 
 
 class Window(QMainWindow):
@@ -40,22 +41,14 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
 
         self.thumbnails = Thumbnails(session)
-        self.live, self.enrol = LivePage(session, self.thumbnails), EnrolPage(session)
-        hints = Hints(session)
-        self.people = PeoplePage(session, self.thumbnails, hints)
-        self.person = PersonPage(session, self.thumbnails, hints)
-        self.attendance = AttendancePage(session, self.thumbnails)
-        self.settings = SettingsPage(session)
-        named = {
-            "Live": self.live, "People": self.people,
-            "Attendance": self.attendance, "Settings": self.settings,
-        }  # fmt: skip
         self.pages = QStackedWidget()
         self.pages.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        for page in (*named.values(), self.person, self.enrol):
-            self.pages.addWidget(page)
-        self._tabs = {
-            page: button(name, partial(self.go, page), "page") for name, page in named.items()
+        self.live = self._added(LivePage(session, self.thumbnails))
+        self._tabs: dict[type, QPushButton] = {
+            LivePage: button("Live", lambda: self.go(self.live), "page"),
+            PeoplePage: button("People", lambda: self.go(self.people), "page"),
+            AttendancePage: button("Attendance", lambda: self.go(self.attendance), "page"),
+            SettingsPage: button("Settings", lambda: self.go(self.settings), "page"),
         }
         for number, tab in enumerate(self._tabs.values(), start=1):
             tab.setCheckable(True)
@@ -83,13 +76,6 @@ class Window(QMainWindow):
         self.live.full_screen_wanted.connect(self._toggle_full_screen)
         corrections.enrol_wanted.connect(lambda samples: self._begin_enrolment(None, samples))
         corrections.samples_wanted.connect(self._open_person)
-        self.people.enrol_wanted.connect(self._begin_enrolment)
-        self.people.opened.connect(self._open_person)
-        self.person.closed.connect(lambda: self.go(self.people))
-        self.person.record_wanted.connect(self._begin_enrolment)
-        self.enrol.ended.connect(
-            lambda saved: self.go(self.live if saved else self._before_enrolment)
-        )
         self.footer.destinations_wanted.connect(self._show_destinations)
         for keys, action in (
             ("F11", self._toggle_full_screen),
@@ -101,22 +87,54 @@ class Window(QMainWindow):
         ):
             QShortcut(QKeySequence(keys), self, action)
 
+    # The other pages are built when they are first needed, so that the picture comes sooner.
+
+    @cached_property
+    def people(self) -> PeoplePage:
+        page = PeoplePage(self.session, self.thumbnails, self._hints)
+        page.enrol_wanted.connect(self._begin_enrolment)
+        page.opened.connect(self._open_person)
+        return self._added(page)
+
+    @cached_property
+    def person(self) -> PersonPage:
+        page = PersonPage(self.session, self.thumbnails, self._hints)
+        page.closed.connect(lambda: self.go(self.people))
+        page.record_wanted.connect(self._begin_enrolment)
+        return self._added(page)
+
+    @cached_property
+    def attendance(self) -> AttendancePage:
+        return self._added(AttendancePage(self.session, self.thumbnails))
+
+    @cached_property
+    def settings(self) -> SettingsPage:
+        return self._added(SettingsPage(self.session))
+
+    @cached_property
+    def enrol(self) -> EnrolPage:
+        page = EnrolPage(self.session)
+        page.ended.connect(lambda saved: self.go(self.live if saved else self._before_enrolment))
+        return self._added(page)
+
+    @cached_property
+    def _hints(self) -> Hints:
+        return Hints(self.session)
+
+    def _added(self, page: Page) -> Page:
+        self.pages.addWidget(page)
+        return page
+
+    @property
+    def _enrolling(self) -> bool:
+        return isinstance(self.pages.currentWidget(), EnrolPage)
+
     def go(self, page: QWidget) -> None:
         self.pages.setCurrentWidget(page)
-        self._bar.setHidden(page is self.enrol)  # leaving is by Cancel or Save, never by accident
-        for each, tab in self._tabs.items():
-            tab.setChecked(each is (self.people if page is self.person else page))
+        self._bar.setHidden(self._enrolling)  # leaving is by Cancel or Save, never by accident
+        for kind, tab in self._tabs.items():
+            tab.setChecked(kind is (PeoplePage if isinstance(page, PersonPage) else type(page)))
         self.pages.setFocus()
-
-    def place(self, saved: str) -> None:
-        """Where it was last time, which Qt keeps inside today's screens, or else in the middle."""
-        screen = self.screen().availableGeometry().adjusted(FRAME, TITLE_BAR, -FRAME, -FRAME)
-        # Without a minimum of its own, whatever a page shows could make the window grow.
-        self.setMinimumSize(SMALLEST.boundedTo(screen.size()))
-        if not self.restoreGeometry(QByteArray.fromBase64(saved.encode())):
-            self.resize(USUAL.boundedTo(screen.size()))
-            self.setGeometry(self.rect().translated(screen.center() - self.rect().center()))
-        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowFullScreen)
 
     def come_forward(self) -> None:
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
@@ -125,14 +143,15 @@ class Window(QMainWindow):
         self.activateWindow()
 
     def quit(self) -> None:
-        if self.enrol.has_unsaved_work:
+        if self._enrolling:
             self.come_forward()
-        self.enrol.leave(self.leave)
+            self.enrol.leave(self.leave)
+        else:
+            self.leave()
 
     def leave(self) -> None:
         if self.session.opened and not self._leaving:
-            geometry = bytes(self.saveGeometry().toBase64().data()).decode()
-            self.session.change_settings(geometry=geometry)
+            self.session.change_settings(geometry=place_of(self))
         self._leaving = True
         self.hide()
         self.tray.hide()
@@ -142,7 +161,7 @@ class Window(QMainWindow):
         if self._leaving:
             return
         if self.session.settings.close_to_tray and self.tray.isSystemTrayAvailable():
-            if self.pages.currentWidget() is self.enrol:  # no recording goes on out of sight
+            if self._enrolling:  # no recording goes on out of sight
                 event.ignore()
                 self.enrol.leave(lambda: (self.enrol.cancel(), self.close()))
         else:
@@ -154,12 +173,12 @@ class Window(QMainWindow):
         self.person.open(person, samples)
 
     def _open_video(self) -> None:
-        if self.pages.currentWidget() is not self.enrol:
+        if not self._enrolling:
             self.go(self.live)
         self.live.open_video()
 
     def _show_destinations(self) -> None:
-        if self.pages.currentWidget() is not self.enrol:
+        if not self._enrolling:
             self.go(self.settings)
             self.settings.show_destinations()
 
@@ -170,7 +189,7 @@ class Window(QMainWindow):
 
     def _toggle_full_screen(self) -> None:
         full = not self.isFullScreen()
-        if self.pages.currentWidget() is self.enrol:
+        if self._enrolling:
             return
         self.go(self.live)
         self.live.picture_only(full)
@@ -181,16 +200,15 @@ class Window(QMainWindow):
             self.session.say("Press Esc to leave full screen.")
 
     def _escape(self) -> None:
-        page = self.pages.currentWidget()
         if self.isFullScreen():
             self._toggle_full_screen()
-        elif page is self.person:
+        elif isinstance(self.pages.currentWidget(), PersonPage):
             self.go(self.people)
-        elif page is self.enrol and not self.enrol.has_unsaved_work:
+        elif self._enrolling and not self.enrol.has_unsaved_work:
             self.enrol.cancel()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _dropped_video(event.mimeData()) and self.pages.currentWidget() is not self.enrol:
+        if _dropped_video(event.mimeData()) and not self._enrolling:
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
