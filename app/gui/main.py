@@ -37,11 +37,8 @@ def open_window(
     with suppress(StablefaceError):  # the session names the mistake, once there is a window
         geometry = load_settings(home).geometry
     place(window, geometry)
-    window.tray.show()
-    if not hidden:
-        window.show()
-    elif not window.tray.isSystemTrayAvailable():
-        window.showMinimized()  # a camera is never on with no sign of it
+    window.setVisible(not hidden)
+    window.tray.start()
     session.open(source)
     return window
 

@@ -96,7 +96,7 @@ class Sources:
         elif settings.video:
             self._video = Video(settings.video)
         elif not settings.cameras and not settings.cameras_chosen:
-            self._session.read(list_cameras, lambda found: found and self.use(found[0]))
+            self._session.read(list_cameras, lambda found: self.use(next(iter(found), None)))
         self._sync()
 
     def close(self) -> None:

@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon, QWidget
 
 from app.gui.session import Session
 from app.gui.theme import app_icon, icon
 from app.gui.widgets.footer import cameras_in_words
+
+LOOK_MS = 15_000  # a desktop's tray can come after the window, and go
 
 
 class Tray(QSystemTrayIcon):
@@ -14,7 +17,7 @@ class Tray(QSystemTrayIcon):
         self, window: QWidget, session: Session, show: Callable[[], None], quit: Callable[[], None]
     ) -> None:
         super().__init__(window)
-        self._session = session
+        self._window, self._session, self._show = window, session, show
         self.menu = QMenu(window)
         self.menu.addAction("Open Stableface", show)
         self._off = self.menu.addAction("Turn the cameras off", lambda: self._switch(False))
@@ -22,16 +25,32 @@ class Tray(QSystemTrayIcon):
         self.menu.addSeparator()
         self.menu.addAction("Quit", quit)
         self.setContextMenu(self.menu)
-        self.activated.connect(lambda how: how is self.ActivationReason.Trigger and show())
+        self.activated.connect(self._activated)
         self.messageClicked.connect(show)
         session.cameras_changed.connect(self._refresh)
-        session.ticked.connect(self._look_for_tray)  # at login, it may come after the window
         # As the title, because Linux reads a notification's body as markup.
         session.notified.connect(lambda sentence: self.showMessage(sentence, "", app_icon()))
+        self._timer = QTimer(self, interval=LOOK_MS)
+        self._timer.timeout.connect(self._look_for_tray)
         self._refresh()
 
+    def start(self) -> None:
+        self.show()
+        self._timer.start()
+        self._look_for_tray()
+
+    def stop(self) -> None:
+        self._timer.stop()
+        self.hide()
+
     def _look_for_tray(self) -> None:
-        self._session.has_tray = self.isVisible() and self.isSystemTrayAvailable()
+        self._session.has_tray = self.isSystemTrayAvailable()
+        if self._window.isHidden() and not self._session.has_tray:
+            self._window.showMinimized()  # a camera is never on with no sign of it
+
+    def _activated(self, how: QSystemTrayIcon.ActivationReason) -> None:
+        if how is self.ActivationReason.Trigger:
+            self._show()
 
     def _switch(self, on: bool) -> None:
         for camera in self._session.settings.cameras:

@@ -154,7 +154,7 @@ class Window(QMainWindow):
             self.session.change_settings(geometry=place_of(self))
         self._leaving = True
         self.hide()
-        self.tray.hide()
+        self.tray.stop()
         self.left.emit()
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -163,10 +163,14 @@ class Window(QMainWindow):
         if self.session.settings.close_to_tray and self.tray.isSystemTrayAvailable():
             if self._enrolling:  # no recording goes on out of sight
                 event.ignore()
-                self.enrol.leave(lambda: (self.enrol.cancel(), self.close()))
+                self.enrol.leave(self._close_enrolment)
         else:
             self.quit()
             event.setAccepted(self._leaving)
+
+    def _close_enrolment(self) -> None:
+        self.enrol.cancel()
+        self.close()
 
     def _open_person(self, person: str, samples: list[int]) -> None:
         self.go(self.person)

@@ -1,8 +1,10 @@
 """Who is here now, why Stableface thinks so, and what can be done about it."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QListWidget
 
 from app.gui.pages.live_corrections import Corrections
@@ -67,10 +69,8 @@ class HerePanel(QFrame):
         self._why = panel(column(self.reason, self.bars, row(self._numbers, STRETCH), gap=8))
 
         self._enrol = button("Enrol this person", self._enrol_face, "primary")
-        self._this_is = button(
-            "This is…", lambda: self.chosen and self.corrections.ask_who(*self.chosen)
-        )
-        self._not = button("", lambda: self.chosen and self.corrections.reject(*self.chosen))
+        self._this_is = button("This is…", lambda: self._correct(self.corrections.ask_who))
+        self._not = button("", lambda: self._correct(self.corrections.reject))
         self._unchecked = button("Turn the check off for this camera", self._stop_checking)
         self._invitation = panel(
             column(
@@ -84,9 +84,14 @@ class HerePanel(QFrame):
         parts = label("Here now", "heading"), middle, offers, self._invitation
         self.setLayout(column(*parts, margin=12, gap=8))
         self._timer = QTimer(self, interval=REFRESH_MS)
-        self._timer.timeout.connect(lambda: self.isVisible() and self._refresh())
+        self._timer.timeout.connect(self._refresh)
+
+    def showEvent(self, event: QShowEvent) -> None:
         self._timer.start()
         self._refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._timer.stop()
 
     @property
     def chosen(self) -> InView | None:
@@ -147,6 +152,10 @@ class HerePanel(QFrame):
         self.bars.numbers = not self.bars.numbers
         self._numbers.setText(f"{'Hide' if self.bars.numbers else 'Show'} the numbers")
         self._explain()
+
+    def _correct(self, correction: Callable[[str, SeenFace], None]) -> None:
+        if chosen := self.chosen:
+            correction(*chosen)
 
     def _enrol_face(self) -> None:
         if chosen := self.chosen:

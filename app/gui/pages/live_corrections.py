@@ -129,11 +129,12 @@ def likeliest_people(
 
 def pictures_if_different(workspace: Workspace, draft: Draft) -> list[bytes]:
     """Of the person whom the draft is for, if it clearly shows somebody else."""
-    assert draft.person
-    draft, known = draft.under(workspace.engine), workspace.faces(draft.person)
+    person, draft = draft.person, draft.under(workspace.engine)
+    assert person
+    known = workspace.faces(person)
     if not clearly_differ(known, draft.faces, draft.engine.recipe):
         return []
-    return list(_most_like(workspace, draft.person, known).values())
+    return list(_most_like(workspace, person, known).values())
 
 
 def nearest_samples(

@@ -91,8 +91,8 @@ class SettingsPage(QWidget):
         self._refresh()
 
     def show_destinations(self) -> None:
-        top = self.destinations.mapTo(self.area.widget(), self.destinations.rect().topLeft()).y()
-        self.area.verticalScrollBar().setValue(top - 12)
+        top = self.destinations.y()
+        self.area.verticalScrollBar().setValue(top)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._no_tray.setHidden(QSystemTrayIcon.isSystemTrayAvailable())
@@ -155,7 +155,8 @@ class SettingsPage(QWidget):
 
     def _switch(self, name: str) -> None:
         session, self._switching_to = self._session, name
-        if session.starting or session.engine is None or name != session.engine.name:
+        settled = not session.starting and not session.workspace.fell_back
+        if not (settled and session.engine and session.engine.name == name):
             session.start(lambda progress: session.workspace.switch_engine(name, progress))
 
     def _ask_to_retain(self) -> None:

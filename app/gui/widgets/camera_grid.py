@@ -41,10 +41,10 @@ class CameraGrid(QWidget):
     def _refresh(self) -> None:
         before = self.tiles
         names = self._session.sources.names
-        self.tiles = {name: before.pop(name, None) or self._new_tile(name) for name in names}
-        for gone in before.values():
-            gone.hide()
-            gone.deleteLater()
+        self.tiles = {name: before.get(name) or self._new_tile(name) for name in names}
+        for gone in before.keys() - names:
+            before[gone].hide()
+            before[gone].deleteLater()
         self._arrange()
 
     def _new_tile(self, name: str) -> CameraTile:

@@ -107,7 +107,7 @@ class CameraTile(QFrame):
         check.setChecked(saved.liveness)
         menu.addSection("Rotation")
         for degrees, words in TURNS.items():
-            turn = menu.addAction(words, lambda degrees=degrees: change(rotate=degrees))
+            turn = menu.addAction(words, partial(change, rotate=degrees))
             turn.setCheckable(True)
             turn.setChecked(degrees == saved.rotate)
         menu.addSeparator()

@@ -28,6 +28,7 @@ class Question(QDialog):
         self.cancel = button("Cancel", self.reject)
         self._answers = row(STRETCH, self.cancel)
         self.setLayout(column(self.title, self.text, *fields, self._answers, margin=20))
+        self.cancel.setDefault(True)
 
     def offer(self, action: str, then: Callable[[], object], role: str = "") -> QPushButton:
         """Enter gives the primary answer, and never a dangerous one."""
@@ -38,7 +39,7 @@ class Question(QDialog):
 
         offered = button(action, answer, role)
         self._answers.addWidget(offered)
-        (offered if role == "primary" else self.cancel).setDefault(True)
+        offered.setDefault(role == "primary")
         return offered
 
     def fit(self) -> None:
