@@ -1,6 +1,6 @@
 """The gallery's tables. A released migration never changes or is renamed: add another.
 
-When SQLite rearranges a page, it leaves stray copies of rows there, which deleting the rows never
+When SQLite rearranges a page, it can leave a stray copy of a row there, which no deletion
 reaches. But what doesn't fit a row's first page goes to overflow pages, which are never moved or
 shared, and which `secure_delete` zeroes. So whatever is personal comes after a page of `padding`,
 and deleting it needs no VACUUM. An index can't be padded: it holds a `hint`, a hash too short to

@@ -45,12 +45,26 @@ def traces(home, person):
     return {cell.encode() if isinstance(cell, str) else cell[:24] for cell in cells}
 
 
-def test_no_stray_copy_outlasts_a_person_in_a_gallery_of_many_pages(home):
-    people, gallery = crowd(home, 150, samples=2, picture_bytes=300), Gallery(home)
+def test_nothing_personal_lies_where_sqlite_can_leave_a_stray_copy(home):
+    """It does so too rarely for a test to count on, and only in the pages of its B-trees."""
+    personal = set().union(*(traces(home, each) for each in crowd(home, 5, 3, picture_bytes=9000)))
+    personal |= {
+        cell[:24] for row in sql(home, "SELECT template, data FROM subnets") for cell in row
+    }
+    stored = all_bytes(home)
+    pages = [stored[start : start + 4096] for start in range(0, len(stored), 4096)]
+    trees = b"".join(page for page in pages if page[0] in (2, 5, 10, 13))
+    assert sql(home, "SELECT id FROM people")[0][0].encode() in trees
+    assert all(trace in stored for trace in personal)
+    assert [trace for trace in personal if trace in trees] == []
+
+
+def test_nothing_outlasts_a_person_in_a_gallery_of_many_pages(home):
+    people, gallery = crowd(home, 40, samples=2, picture_bytes=300), Gallery(home)
     random.Random(0).shuffle(people)
-    gone = set().union(*(traces(home, each) for each in people[:120]))
+    gone = set().union(*(traces(home, each) for each in people[:30]))
     kept = traces(home, people[-1])
-    for person in people[:120]:
+    for person in people[:30]:
         edits.delete(gallery, person)
     stored = all_bytes(home)
     assert all(trace in stored for trace in kept)
