@@ -23,6 +23,8 @@ FIXTURES = ROOT / "tests" / "fixtures" / "format-1"
 
 def state(home):
     """Everything that a user would notice, after checking that the file is sound."""
+    with closing(sqlite3.connect(home / "gallery.db")) as db:
+        version = db.execute("PRAGMA user_version").fetchone()
     with Gallery(home) as gallery:
         with closing(sqlite3.connect(gallery.store.path)) as db:
             assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
@@ -39,7 +41,7 @@ def state(home):
             for person in gallery.people()
         }
         named = load_snapshot(gallery, load_engine(gallery.engine)).names
-        return gallery.engine, people, named, rows
+        return version, gallery.engine, people, named, rows
 
 
 def command(home, *arguments):
@@ -80,14 +82,15 @@ def measure(options):
             "delete": ["people", "delete", "Sample A", "--yes"],
             "import": ["import", scratch / "other.zip"],
             "engine switch": ["engine", "classic"],
+            "upgrade": ["people", "list"],
         }
 
-        def fresh():
+        def fresh(edit):
             shutil.rmtree(home, ignore_errors=True)
-            return shutil.copytree(start, home)
+            return shutil.copytree(FIXTURES if edit == "upgrade" else start, home)
 
         for edit, arguments in edits.items():
-            before, began = state(fresh()), time.monotonic()
+            before, began = state(fresh(edit)), time.monotonic()
             command(home, *arguments)
             seconds, after = time.monotonic() - began, state(home)
             assert before != after
@@ -95,7 +98,8 @@ def measure(options):
             for kill in range(options.count // len(edits)):
                 aimed = kill % 2  # a transaction is too short for chance alone to hit often
                 delay = chance.uniform(0, 0.003 if aimed else 1.3 * seconds)
-                counts["killed in a transaction"] += kill_during(fresh(), arguments, delay, aimed)
+                left_a_journal = kill_during(fresh(edit), arguments, delay, aimed)
+                counts["killed in a transaction"] += left_a_journal
                 found = state(home)
                 counts["before" if found == before else "after" if found == after else "a mix"] += 1
             table[edit] = dict(counts)

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 from sqlite_utils import Database
 
-from core.arrays import Floats
+from core.arrays import Floats, floats
 from core.errors import StablefaceError
 from core.iss.subnet import Subnet
 from core.progress import Progress, unwatched
@@ -114,7 +114,8 @@ def _stored_vectors(
     with gallery.store.reading() as db:
         rows = db.execute(query, [recipe.id, among(samples)]).fetchall()
     unpacked = ((sample, unpack(blob)) for sample, blob in rows)
-    return {sample: ys.reshape(-1, recipe.tuning.p) for sample, ys in unpacked if ys is not None}
+    p = recipe.tuning.p
+    return {sample: floats(ys.reshape(-1, p)) for sample, ys in unpacked if ys is not None}
 
 
 def _completed(

@@ -28,4 +28,6 @@ def name_key(name: str) -> str:
 
 def printable(text: str) -> str:
     """Safe to store and to show on a terminal, where control characters would act."""
+    if text.isprintable():  # the usual case, and far quicker
+        return text
     return "".join("\ufffd" if unicodedata.category(c) in UNPRINTABLE else c for c in text)

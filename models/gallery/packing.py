@@ -5,7 +5,7 @@ import zlib
 
 import numpy as np
 
-from core.arrays import Floats, floats
+from core.arrays import Floats
 from core.iss.subnet import Subnet
 
 CRC_BYTES = 4
@@ -16,9 +16,9 @@ def pack(values: Floats) -> bytes:
 
 
 def unpack(blob: object) -> Floats | None:
-    """Flat."""
+    """Flat, and read-only: it is the blob's own memory."""
     content = _unsealed(blob)
-    return None if content is None else floats(np.frombuffer(content, "<f4"))
+    return None if content is None else np.frombuffer(content, "<f4")
 
 
 def pack_subnet(subnet: Subnet) -> bytes:
@@ -37,8 +37,8 @@ def _sealed(content: bytes) -> bytes:
     return zlib.crc32(content).to_bytes(CRC_BYTES) + content
 
 
-def _unsealed(blob: object) -> bytes | None:
+def _unsealed(blob: object) -> memoryview | None:
     if not isinstance(blob, bytes):
         return None
-    crc, content = blob[:CRC_BYTES], blob[CRC_BYTES:]
+    crc, content = blob[:CRC_BYTES], memoryview(blob)[CRC_BYTES:]
     return content if zlib.crc32(content).to_bytes(CRC_BYTES) == crc else None

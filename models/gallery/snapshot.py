@@ -35,6 +35,9 @@ class _Entry(NamedTuple):
     template: Floats | None
 
 
+_UNTRAINED = _Entry(None, None)
+
+
 class Templates:
     """What scoring needs of each person under one engine."""
 
@@ -44,9 +47,10 @@ class Templates:
 
     def load(self, people: Sequence[Person]) -> list[Person]:
         """In the transaction that read `people`. Returns those who must be trained."""
-        known = self._entries
-        self._entries = {each.id: known[each.id] for each in people if each.id in known}
-        changed = {each.id: each for each in people if not self._is_fresh(each)}
+        entries = self._entries
+        for person in entries.keys() - {each.id for each in people}:
+            del entries[person]
+        changed = {p.id: p for p in people if entries.get(p.id, _UNTRAINED).stamp != p.stamp}
         query = f"SELECT id, template FROM subnets WHERE recipe = ? AND id {AMONG}"
         with self._gallery.store.reading() as db:
             for person, blob in db.execute(query, [self.engine.recipe.id, among(changed)]):
@@ -64,21 +68,17 @@ class Templates:
 
     def snapshot(self, people: Sequence[Person], revision: int) -> Snapshot:
         """Those who await training keep their last template, or are left out."""
-        entries = self._entries
-        trained = [(each, entries[each.id].template) for each in people if each.id in entries]
-        seen = [(each, template) for each, template in trained if template is not None]
-        templates = floats([template for _, template in seen] or np.empty((0, 0)))
-        return Snapshot(
-            self.engine,
-            ids=[each.id for each, _ in seen],
-            names=[each.name for each, _ in seen],
-            isnn=self.engine.recipe.isnn(templates),
-            unseen=[each.name for each, template in trained if template is None],
-            revision=revision,
-        )
-
-    def _is_fresh(self, person: Person) -> bool:
-        return person.id in self._entries and self._entries[person.id].stamp == person.stamp
+        ids, names, templates, unseen = [], [], [], []
+        for person in people:
+            entry = self._entries.get(person.id, _UNTRAINED)
+            if entry.template is not None:
+                ids.append(person.id)
+                names.append(person.name)
+                templates.append(entry.template)
+            elif entry is not _UNTRAINED:
+                unseen.append(person.name)
+        isnn = self.engine.recipe.isnn(floats(templates or np.empty((0, 0))))
+        return Snapshot(self.engine, ids, names, isnn, unseen, revision)
 
 
 def load_snapshot(gallery: Gallery, engine: Engine, progress: Progress = unwatched) -> Snapshot:

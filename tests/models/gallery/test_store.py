@@ -84,7 +84,7 @@ def test_a_read_only_folder_names_people_and_refuses_edits(demo, home, tmp_path)
 
 
 def test_kills_leave_the_state_before_or_after(shared):
-    command = [sys.executable, "-m", "benchmarks", "kills", "--count", "10", "--json"]
+    command = [sys.executable, "-m", "benchmarks", "kills", "--count", "12", "--json"]
     edits = json.loads(subprocess.check_output(command, cwd=ROOT))["kills"].values()
-    assert [each["before"] + each["after"] for each in edits] == [2] * 5
+    assert [each["before"] + each["after"] for each in edits] == [2] * 6
     assert sum(each["killed in a transaction"] for each in edits) > 0
