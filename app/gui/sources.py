@@ -62,7 +62,7 @@ class Sources:
 
     @property
     def watching(self) -> list[str]:
-        return [name for name, each in self._open.items() if not isinstance(each.source, Video)]
+        return [name for name in self._open if name != self.video]
 
     @property
     def selected(self) -> str | None:

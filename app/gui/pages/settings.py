@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QShowEvent
+from PySide6.QtGui import QDesktopServices, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -61,6 +61,11 @@ class Choice(QFrame):
         )
 
 
+class SteadyComboBox(QComboBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling the page past it must not change a setting
+
+
 class SettingsPage(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -68,7 +73,7 @@ class SettingsPage(QWidget):
         self.strictness = Choice(STRICTNESS, lambda to: session.change_settings(strictness=to))
         self.rates = label(role="muted")
         self.engine = Choice(dict.fromkeys(ENGINES, ""), self._switch)
-        self.retention = QComboBox()
+        self.retention = SteadyComboBox()
         self.retention.setAccessibleName("How long visits are kept")
         self.retention.activated.connect(self._ask_to_retain)
         self.destinations = DestinationsSection(session)
@@ -122,7 +127,7 @@ class SettingsPage(QWidget):
         erase = button("Erase everything…", self._ask_to_erase, "danger")
         return card(
             label("Your data", "heading"),
-            row(label("Keep visits for", wrap=False), self.retention, STRETCH),
+            row(label("Keep visits", wrap=False), self.retention, STRETCH),
             folder,
             row(button("Open the folder", show), STRETCH, erase),
         )
@@ -142,15 +147,15 @@ class SettingsPage(QWidget):
         self.engine.buttons[engine].setChecked(True)
         for name, spec in ENGINES.items():
             coming = session.starting and name == self._switching_to != engine
-            size = f" Its networks are a download of {spec.download_size / 1e6:.0f} MB, once."
+            size = f" Downloads {spec.download_size / 1e6:.0f} MB, once."
             about = spec.about + size * bool(spec.networks)
             self.engine.notes[name].setText("Switching to this engine…" if coming else about)
         self.mirror.setChecked(settings.mirror)
         self.to_tray.setChecked(settings.close_to_tray)
         self.retention.clear()
-        self.retention.addItem("ever", 0)
+        self.retention.addItem("for ever", 0)
         for days in sorted({*RETENTIONS, settings.retention_days or RETENTIONS[0]}):
-            self.retention.addItem(plural(days, "day"), days)
+            self.retention.addItem(f"for {plural(days, 'day')}", days)
         self.retention.setCurrentIndex(self.retention.findData(settings.retention_days or 0))
 
     def _switch(self, name: str) -> None:

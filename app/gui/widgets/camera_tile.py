@@ -15,7 +15,7 @@ from app.sources.feed import State
 from app.sources.saved import find_camera
 from app.workspace.settings import SavedCamera
 
-TURNS = {0: "Upright", 90: "A quarter turn right", 180: "Upside down", 270: "A quarter turn left"}
+TURNS = {0: "No rotation", 90: "Rotate 90° right", 180: "Rotate 180°", 270: "Rotate 90° left"}
 
 
 class CameraTile(QFrame):
@@ -105,7 +105,7 @@ class CameraTile(QFrame):
         )
         check.setCheckable(True)
         check.setChecked(saved.liveness)
-        menu.addSection("Rotation")
+        menu.addSeparator()
         for degrees, words in TURNS.items():
             turn = menu.addAction(words, partial(change, rotate=degrees))
             turn.setCheckable(True)

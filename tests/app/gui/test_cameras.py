@@ -122,7 +122,7 @@ def test_cameras_are_added_turned_renamed_and_shown_in_a_grid(door, launch, secr
         user.type("Name", "Hall")
         user.click("Add")
         user.until(lambda: "360 × 640" in tile(user, "Hall").details.text())
-        user.click_in_menu(tile(user, "Hall").menu, "A quarter turn right")
+        user.click_in_menu(tile(user, "Hall").menu, "Rotate 90° right")
         user.click_in_menu(tile(user, "Hall").menu, "Check for photos and screens")
         user.click_in_menu(tile(user, "Hall").menu, "Rename…")
         user.type("Rename the camera", "Porch")

@@ -212,7 +212,7 @@ def test_a_shorter_retention_is_asked_about_first(demo, launch):
         user.click(answer)
         user.until(lambda: user.session.idle)
         assert user.session.settings.retention_days == days
-    user.until(lambda: user.window.settings.retention.currentText() == "7 days")
+    user.until(lambda: user.window.settings.retention.currentText() == "for 7 days")
 
 
 @pytest.mark.usefixtures("deep")
