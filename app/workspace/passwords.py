@@ -6,12 +6,14 @@ A URL is kept whole, because a secret can be in any part of it. `purpose` is "we
 
 import os
 import re
-from contextlib import suppress
-
-import keyring
-from keyring.errors import KeyringError
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
 
 from core.errors import StablefaceError
+
+if TYPE_CHECKING:
+    from keyring.backend import KeyringBackend
 
 SERVICE = "stableface"
 
@@ -24,20 +26,19 @@ def variable(purpose: str) -> str:
 
 def keep(purpose: str, shown: str, url: str) -> str | None:
     """Returns what to tell the user if the URL could not be kept."""
-    try:
+    with _keyring() as keyring:
         keyring.set_password(SERVICE, _account(purpose, shown), url)
-    except KeyringError:
-        return (
-            "No keyring is open on this computer, so the password was not saved. "
-            f"Set {variable(purpose)} to the whole URL where Stableface runs."
-        )
-    return None
+        return None
+    return (
+        "No keyring is open on this computer, so the password was not saved. "
+        f"Set {variable(purpose)} to the whole URL where Stableface runs."
+    )
 
 
 def fetch(purpose: str, shown: str) -> str:
     """May wait while the system asks the user to unlock the keyring."""
     url = os.environ.get(variable(purpose))
-    with suppress(KeyringError):
+    with _keyring() as keyring:
         url = url or keyring.get_password(SERVICE, _account(purpose, shown))
     if not url:
         raise StablefaceError(
@@ -48,8 +49,17 @@ def fetch(purpose: str, shown: str) -> str:
 
 
 def forget(purpose: str, shown: str) -> None:
-    with suppress(KeyringError):
+    with _keyring() as keyring:
         keyring.delete_password(SERVICE, _account(purpose, shown))
+
+
+@contextmanager
+def _keyring() -> Iterator["KeyringBackend"]:
+    """Ends the block early if there is none, or it is locked. Slow to import, and seldom used."""
+    from keyring import errors, get_keyring
+
+    with suppress(errors.KeyringError):
+        yield get_keyring()
 
 
 def _account(purpose: str, shown: str) -> str:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from app.workspace import passwords
 from core.urls import safe_url
 
 OLD_KEYS = {"source_kind", "source"}
@@ -24,8 +25,6 @@ def upgraded(fields: dict[str, Any]) -> dict[str, Any]:
 def _stream(url: str, whole: bool) -> dict[str, Any]:
     shown = safe_url(url)
     if whole and shown != url:
-        from app.workspace import passwords  # keyring is slow to import
-
         passwords.keep("camera Stream", shown, url)
     locked = not whole or shown != url
     return {"name": "Stream", "kind": "stream", "source": shown, "locked": locked}

@@ -9,10 +9,8 @@ from functools import partial
 from typing import Literal, Self
 
 from app.live.destinations.desktop import Desktop, notify_through_system
-from app.live.destinations.mqtt import Mqtt
 from app.live.destinations.outbox import Destination, Outbox
 from app.live.destinations.program import Program
-from app.live.destinations.webhook import Webhook
 from app.live.events import Event, EventKind
 from app.workspace.settings import Address, Destinations
 from app.workspace.workspace import Changed, Workspace
@@ -114,21 +112,26 @@ class Dispatcher:
                 setup: before.get(setup) or self._open(setup) for setup in setups if setup[1]
             }
             for setup in before.keys() - self._outboxes.keys():
-                _show_people(before[setup].destination, {})  # leave no name on a former broker
+                before[setup].destination.show_people({})  # leave no name on a former broker
                 before[setup].close()
                 self._forget_failure(setup[0])
             for outbox in self._outboxes.values():
-                _show_people(outbox.destination, self._names())
+                outbox.destination.show_people(self._names())
 
     def _open(self, setup: Setup) -> Outbox:
+        """The network's libraries are slow to import, and most runs need none."""
         report = partial(self._report, setup)
         destination: Destination
         match setup:
             case ("program", str(command)):
                 destination = Program(command)
             case ("webhook", Address() as address):
+                from app.live.destinations.webhook import Webhook
+
                 destination = Webhook(address)
             case ("mqtt", Address() as address):
+                from app.live.destinations.mqtt import Mqtt
+
                 destination = Mqtt(address, self._node, self._is_present, report)
             case _:
                 destination = self._desktop
@@ -158,8 +161,3 @@ class Dispatcher:
 
     def _forget_failure(self, channel: Channel) -> None:
         self.failures = {key: text for key, text in self.failures.items() if key != channel}
-
-
-def _show_people(destination: Destination, names: Mapping[str, str]) -> None:
-    if isinstance(destination, Mqtt):
-        destination.show_people(names)

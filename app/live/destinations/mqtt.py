@@ -67,7 +67,6 @@ class Mqtt(Destination):
             self._client.loop_start()
 
     def show_people(self, names: Mapping[str, str]) -> None:
-        """Names by id. It never waits."""
         before, self._names = self._names, names
         if self._client.is_connected():
             for person in before.keys() | names.keys():

@@ -2,7 +2,7 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from app.crashes import explain
 from app.live.events import Event
@@ -23,6 +23,9 @@ class TryAgain(StablefaceError):
 class Destination:
     def prepare(self) -> None:
         """Whatever may wait, such as asking the keyring. It can be called again."""
+
+    def show_people(self, names: Mapping[str, str]) -> None:
+        """Who is enrolled, by id. It must not wait."""
 
     def deliver(self, event: Event) -> None:
         raise NotImplementedError
