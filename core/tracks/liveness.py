@@ -45,8 +45,8 @@ class Liveness:
 
     @property
     def exposed(self) -> bool:
-        """A photo or screen for long enough to raise an alarm."""
-        return self._looked_at - self._spoof_since >= EXPOSED_SECONDS
+        """A photo or screen for long enough to raise an alarm, and at the latest look too."""
+        return self._sum == -BOUND and self._looked_at - self._spoof_since >= EXPOSED_SECONDS
 
     def is_due(self, time: float) -> bool:
         settled = abs(self._sum) == BOUND or self.verdict is Verdict.UNCHECKED

@@ -65,9 +65,10 @@ class FollowedTrack(Track):
     look: Floats | None = None  # of its place in the last frame, unless the thread was broken
     samples: deque[Sample] = field(default_factory=lambda: deque(maxlen=RECENT_SAMPLES))
 
-    @property
-    def carried(self) -> bool:
-        return self.detected_at < self.seen_at
+    def carried_into(self, frame: Footage) -> Face | None:
+        if self.pattern is None or frame.time - self.detected_at >= CARRY_SECONDS:
+            return None
+        return self.pattern.find(frame.grey, self.face)
 
     def start_afresh(self) -> None:
         super().start_afresh()
@@ -96,36 +97,45 @@ class Follower:
     ) -> list[FollowedTrack]:
         """The tracks in this frame."""
         unbroken = 0 <= frame.time - self._time <= STEADY_SECONDS
-        faces, carried, lost_one = [], {}, False
-        for track in sorted(self.tracks, key=lambda each: -each.seen_at):
-            in_last = track.seen_at == self._time
-            if unbroken and in_last and may_carry(track) and (face := _carry(track, frame)):
-                carried[track] = face
-                continue
-            if in_last and track.carried and self._last:
-                track.look = look_at(self._last.grey, track.face)
-            if face := self._vision.look_closer(frame.picture, track.face):
-                faces.append(face)
-            else:
-                lost_one |= in_last
-        faces = self.sweeper.complete(frame, distinct([*carried.values(), *faces]), lost_one)
-        in_view = self._tracker.update(faces, frame.time)
-        self._last, self._time = frame, frame.time
+        carried = {
+            track: face
+            for track in self.tracks
+            if unbroken and track.seen_at == self._time
+            if may_carry(track) and (face := track.carried_into(frame))
+        }
+        in_view = self._tracker.update(self._faces(frame, carried), frame.time)
         for track in in_view:
             track.surely_a_face |= track.face.score >= UNSURE
         for track in self.tracks:
-            look, track.look = track.look if unbroken else None, None
-            if track not in in_view:
-                if (
-                    look is not None
-                    and (now := look_at(frame.grey, track.face)) @ look > STEADY_LOOK
-                ):
-                    track.look = now
-            elif track.face is carried.get(track):
+            if track.face is carried.get(track):
                 track.latest = replace(track.latest, face=track.face, time=frame.time, continuity=1)
-            else:
+                track.look = None
+                continue
+            look = self._last_look(track) if unbroken else None
+            if track in in_view:
                 self._assess(frame, track, look)
+            else:  # the detector can miss a face that is still there
+                place = look_at(frame.grey, track.face)
+                track.look = place if look is not None and place @ look > STEADY_LOOK else None
+        self._last, self._time = frame, frame.time
         return in_view
+
+    def _faces(self, frame: Footage, carried: dict[FollowedTrack, Face]) -> list[Face]:
+        faces, lost_one = list(carried.values()), False
+        for track in sorted(self.tracks, key=lambda each: -each.seen_at):
+            if track in carried:
+                continue
+            if face := self._vision.look_closer(frame.picture, track.face):
+                faces.append(face)
+            else:
+                lost_one |= track.seen_at == self._time
+        return self.sweeper.complete(frame, distinct(faces), lost_one)
+
+    def _last_look(self, track: FollowedTrack) -> Floats | None:
+        """That of a carried face is taken only now that it is needed."""
+        if self._last and track.pattern and track.detected_at < track.latest.time == self._time:
+            return look_at(self._last.grey, track.latest.face)
+        return track.look
 
     def _is_crowded(self, track: FollowedTrack) -> bool:
         room = track.face.box.grown(ELBOW_ROOM)
@@ -142,9 +152,3 @@ class Follower:
         track.latest = Followed(track.id, track.face, quality, frame.time, crowded, continuity)
         track.look, track.detected_at = quality.look, frame.time
         track.pattern = Pattern.of(frame.grey, track.face)
-
-
-def _carry(track: FollowedTrack, frame: Footage) -> Face | None:
-    if track.pattern is None or frame.time - track.detected_at >= CARRY_SECONDS:
-        return None
-    return track.pattern.find(frame.grey, track.face)

@@ -54,6 +54,8 @@ def test_a_moment_as_a_print_raises_no_alarm():
     assert verdicts([0.0] * 5, liveness=brief)[-1] is Verdict.SPOOF
     verdicts([0.0] * 25, liveness=long)
     assert long.exposed and not brief.exposed
+    long.add(0.9, 1)
+    assert not long.exposed
 
 
 def test_an_unchecked_face_is_judged_once_it_can_be():
