@@ -64,6 +64,8 @@ class Recogniser:
     def frame(self, frame: Frame) -> list[SeenFace]:
         """The next frame of a video. A face that is missed for an instant keeps its box."""
         time, follower = frame.time, self._follower
+        if not follower.tracks and follower.sweeper.rests(time):
+            return []
         for track in follower.follow(frame, lambda track: self._may_rest(track, time)):
             self._examine(frame, track)
         self._strangers.forget(before=time - LEAVE_AFTER)

@@ -17,7 +17,7 @@ USUAL, FINE, FINE_SECONDS = Sides(320, 640), Sides(640, 640), 5.0
 # Seconds between sweeps: just after a face was lost, while the scene changes, and while only the
 # people who are being followed move;
 AFTER_LOSS, WHILE_MOVING, WHILE_THEY_MOVE = 0.06, 0.3, 0.6
-ONCE_STILL, WHILE_STILL = 3.0, 10.0  # after the last change, and from then on
+ONCE_STILL, WHILE_STILL = 3.0, 20.0  # after the last change, and from then on
 COLUMNS, ROWS = 64, 48  # of the scene's thumbnail,
 CHANGE, CHANGE_IN_THE_DARK = 14, 6  # in any cell of which this many grey levels are a change
 SHOULDERS = 2.5  # times a face's box
@@ -29,10 +29,14 @@ class Sweeper:
         self.swept_at = self._checked_at = self._changed_at = self._finely_swept_at = -math.inf
         self._swept_scene: Picture | None = None
 
+    def rests(self, time: float, lost_one: bool = False) -> bool:
+        """Whether it is too soon even to see if anything has changed."""
+        return time - self._checked_at < (AFTER_LOSS if lost_one else WHILE_MOVING)
+
     def complete(self, frame: Footage, faces: list[Face], lost_one: bool) -> list[Face]:
         """The faces that were followed into this frame, and any new ones if a sweep is due."""
         time = frame.time
-        if time - self._checked_at < (AFTER_LOSS if lost_one else WHILE_MOVING):
+        if self.rests(time, lost_one):
             return faces
         self._checked_at, scene = time, _thumbnail(frame.grey)
         changes = self._changes(scene)

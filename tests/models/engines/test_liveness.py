@@ -100,7 +100,7 @@ def test_a_black_and_white_print_is_judged_however_much_of_the_picture_it_fills(
 
 def test_a_camera_that_turns_grey_at_nightfall_goes_on_naming(seen, real):
     room = [cv2.blur(real[0], (99, 99))]
-    (face,) = seen(real + grey(room) * 25 * RATE + grey(real))[-1]
+    (face,) = seen(real + grey(room) * 30 * RATE + grey(real))[-1]
     assert face.name == PERSON and face.unchecked
 
 
