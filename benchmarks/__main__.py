@@ -34,13 +34,15 @@ def parse():
         added.add_argument("--only", nargs="+", metavar="PART", help="run only these parts")
         return added
 
-    photos = with_parts(command("photos", "strangers, gallery size, one photo, baselines, pose"))
+    photos = with_parts(command("photos", "every set and group, baselines and peers"))
     speed = with_parts(command("speed", "time and memory, beside face_recognition"))
     for each in (photos, speed):
         each.add_argument("--peer", type=Path, help="a Python that has face_recognition")
     with_parts(command("video", "naming along tracks"))
-    command("liveness", "real faces and prints")
-    command("soak", "memory over a long watch")
+    with_parts(command("liveness", "real faces and prints"))
+    with_parts(command("enrolment", "one person under one name"))
+    command("soak", "a simulated day of visits, dropped streams and a restarted broker")
+    command("storage", "deleting among many people, attendance among many visits")
     kills = command("kills", "kill the process while it edits, and check the gallery")
     kills.add_argument("--count", type=int, default=200)
     papers = with_parts(command("papers", "both papers' experiments"))

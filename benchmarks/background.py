@@ -1,55 +1,81 @@
 """The people who stand for everybody: one photo each, in no scored set, and spoiled copies."""
 
+import csv
 from typing import NamedTuple
 
 import numpy as np
 
 from app.sources.photos import read_photo
 from benchmarks.data import DATA, cached
-from benchmarks.spoiling import SPOILERS, spoiled
+from benchmarks.spoiling import spoiled
 from models.engines.engine import load_vision
 from models.engines.vision import central
 
-FOLDERS = "background-fairface", "background"
-# Every second photo is also spoiled, in the next of these ways. The first three vary the most.
-SPOILING = *SPOILERS, "mask", "mask", "smear", "sunglasses"
+FAIRFACE, LFW = DATA / "background-fairface", DATA / "background"
+TURNED_OVER = "upside down", "sideways"
+# The ways of spoiling take turns. Those that vary the most come more than once.
+PLAINLY = (
+    *("mask", "sunglasses", "blur", "smear", "noise", "darkness", "glare", "grey", "blocks"),
+    *(*TURNED_OVER, "mask", "mask", "smear", "sunglasses"),
+)
+BADLY = (
+    *("mask + sunglasses", "old print", "half hidden", "cap", "smear", "mask + sunglasses"),
+    *("cap + mask", "cap + sunglasses", "mask + smear", "grey + smear", "half hidden", "blocks"),
+    *("mask + sunglasses", "grey + noise", "mask + blocks"),
+)
+YOUNG = "0-2", "3-9", "10-19"
 
 
 class Described(NamedTuple):
     path: object
     face: object
     x: np.ndarray
+    spoiling: str = ""
 
 
-def _described(vision, path, picture):
+def labels():
+    """FairFace's own age, gender and race, by path."""
+    with FAIRFACE.with_suffix(".csv").open() as file:
+        return {FAIRFACE / row["file"]: row for row in csv.DictReader(file)}
+
+
+def _photos():
+    return [each for folder in (FAIRFACE, LFW) for each in enumerate(sorted(folder.iterdir()))]
+
+
+def _described(engine, path, picture, spoiling=""):
+    vision = load_vision(engine)
     face = central(picture, vision.find(picture))
-    return [Described(path, face, vision.describe(picture, [face])[0])] if face else []
-
-
-def _paths(folder):
-    return sorted((DATA / folder).iterdir())
+    return [Described(path, face, vision.describe(picture, [face])[0], spoiling)] if face else []
 
 
 def background(engine):
     """The photos in which the engine finds a face."""
-
-    def work():
-        vision, paths = load_vision(engine), [path for each in FOLDERS for path in _paths(each)]
-        return [row for path in paths for row in _described(vision, path, read_photo(path))]
-
-    return cached(f"background-{engine}", work)
+    return cached(
+        f"background-{engine}",
+        lambda: [
+            row for _, path in _photos() for row in _described(engine, path, read_photo(path))
+        ],
+    )
 
 
 def spoiled_background(engine):
-    def work():
-        vision, rows = load_vision(engine), []
-        faces = {each.path: each.face for each in background("deep")}  # which have landmarks
-        for folder in FOLDERS:
-            for number, path in list(enumerate(_paths(folder)))[::2]:
-                if path in faces:
-                    kind = SPOILING[number % len(SPOILING)]
-                    picture = spoiled(read_photo(path), faces[path], kind, seed=number)
-                    rows += _described(vision, path, picture)
-        return rows
+    """Everyone once, and the young once more: the descriptor packs them the closest."""
+    faces = {each.path: each.face for each in background("deep")}  # which have landmarks
+    young = {path for path, row in labels().items() if row["age"] in YOUNG}
 
-    return cached(f"spoiled-background-{engine}", work)
+    def batch(name, kinds, wanted):
+        def work():
+            for number, path in _photos():
+                if path in faces and wanted(number, path):
+                    kind = kinds[number % len(kinds)]
+                    picture = spoiled(read_photo(path), faces[path], kind, seed=number)
+                    yield from _described(engine, path, picture, kind)
+
+        return cached(f"spoiled-{name}-{engine}", lambda: list(work()))
+
+    return [
+        *batch("plainly", PLAINLY, lambda number, path: number % 2 == 0),
+        *batch("badly", BADLY, lambda number, path: number % 2 == 1),
+        *batch("young", ["old print"], lambda number, path: path in young),
+    ]

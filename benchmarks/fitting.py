@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 from sklearn.cluster import KMeans
 
+from benchmarks.background import TURNED_OVER
 from core.arrays import floats
 from core.iss.face_space import FaceSpace, train_sga
 from core.iss.isnn import Strangers, directions
@@ -18,7 +19,7 @@ SPACES = {
     "lpp": partial(locality_space, method="lpp"),
     "udp": partial(locality_space, method="udp"),
 }
-MIXTURES, PARTS, DRAWS = 4, 48, 6000
+MIXTURES, PARTS, DRAWS = 4, 128, 9000
 FEWEST_PEOPLE = 25  # behind each Gaussian, so that it describes a crowd
 
 
@@ -54,4 +55,6 @@ def fit_recipe(name, clean, spoiled, space_name="sga"):
     xs = np.array([each.x for each in everybody])
     space = fit_space(xs[: len(clean)], tuning, space_name)
     people = np.array([str(each.path) for each in everybody])
-    return Recipe(name, tuning, space, draw_strangers(space.project(xs), people))
+    ys = space.project(xs)
+    no_face = directions(ys[[each.spoiling in TURNED_OVER for each in everybody]].mean(axis=0))
+    return Recipe(name, tuning, space, draw_strangers(ys, people), no_face)

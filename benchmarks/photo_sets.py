@@ -1,97 +1,116 @@
-"""The four photo sets as vectors, and the protocol of ../shared/score.py on those vectors."""
+"""The photo sets as vectors, and the protocol of ../shared/score.py on those vectors."""
 
-from dataclasses import dataclass
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from app.cli.evaluation import STRANGER, main_face
-from app.sources.kinds import expand_source
-from app.sources.media import read_photo
-from app.workspace.gathering import gather
-from benchmarks.data import DATA, cached
+from app.sources.photos import read_photo
+from benchmarks import peer_opencv
+from benchmarks.data import cached
+from benchmarks.layout import STRANGER, layout
 from benchmarks.peer import ask_peer
-from core.iss.naming import choose
-from core.progress import unwatched
-from enrollment.enrolment import Enrolment
 from models.engines.engine import load_engine
-from models.gallery.gallery import Gallery
+from models.engines.vision import central
+from models.faces.quality import assess
+from models.faces.samples import cut_sample
 
 
 @dataclass
 class PhotoSet:
-    people: list  # for each person, the x (views, n) of each sample
-    probes: np.ndarray  # (photos, n)
-    found: np.ndarray  # (photos,): False where the row is a filler
-    truth: np.ndarray  # (photos,)
+    people: list  # for each person, the x (views, n) of each photo; no views if it was refused
+    probes: list  # the same for each probe
+    truth: list  # for each probe, its person's place, or STRANGER
+
+    def from_first(self, photos):
+        return replace(self, people=[each[:photos] for each in self.people])
+
+    @property
+    def accepted(self):
+        return np.array([any(map(len, each)) for each in self.people])
+
+    def scored(self, score):
+        """By score(probes (count, n), [each person's x]). -inf for whatever was refused."""
+        found = np.array([len(each) > 0 for each in self.probes])
+        people = [
+            np.vstack([x for x in each if len(x)]) for each in self.people if any(map(len, each))
+        ]
+        scores = np.full((len(self.probes), len(self.people)), -np.inf, np.float32)
+        if people and found.any():
+            probes = np.float32([each[0] for each in self.probes if len(each)])
+            scores[np.ix_(found, self.accepted)] = score(probes, people)
+        return scores
 
 
-def _layout(name):
-    folder = DATA / "people" / name
-    people = sorted((folder / "enroll").iterdir())
-    probes = [
-        (path, place)
-        for place, person in enumerate(people)
-        for path in sorted((folder / "probe" / person.name).iterdir())
-    ]
-    probes += [(path, STRANGER) for path in sorted(folder.glob("strangers/*"))]
-    return people, *zip(*probes, strict=True)
-
-
-def _photo_set(people, probes, truth):
-    filler = people[0][0][0]
-    found = np.array([len(each) > 0 for each in probes])
-    rows = np.array([each[0] if len(each) else filler for each in probes], np.float32)
-    return PhotoSet(people, rows, found, np.array(truth))
+def taught(engine, picture):
+    """The x that enrolling from the photo's central face would learn."""
+    upright = engine.find_upright(picture)
+    face = central(upright.picture, upright.faces)
+    if face is None or assess(upright.picture, face).flaw:
+        return []
+    others = [each for each in upright.faces if each is not face]
+    return engine.inputs(cut_sample(upright.picture, face, others, None, 1))
 
 
 def our_set(name, engine_name):
     def work():
-        engine, (folders, probes, truth) = load_engine(engine_name), _layout(name)
-        people = []
-        with TemporaryDirectory() as scratch, Gallery(Path(scratch)) as gallery:
-            for folder in folders:
-                enrolment = Enrolment(gallery, engine, folder.name)
-                gather(enrolment, expand_source(str(folder)), unwatched, lambda message: None)
-                people.append([engine.inputs(sample) for sample in enrolment.takes[0].samples])
-        return _photo_set(people, [main_face(read_photo(each), engine) for each in probes], truth)
+        engine, (people, probes, truth) = load_engine(engine_name), layout(name)
+        people = [[taught(engine, read_photo(path)) for path in each] for each in people]
+        return people, [engine.main_face(read_photo(path)) for path in probes], truth
 
-    return cached(name, engine_name, work)
+    return PhotoSet(*cached(f"{name}-{engine_name}", work))
 
 
-def peer_set(name, options):
+def _peer_set(name, peer, describe, pick):
+    people, probes, truth = layout(name)
+    paths = [path for each in (*people, probes) for path in each]
+    found = map(pick, cached(f"{name}-{peer}", lambda: describe(paths)))
+    xs = {path: np.float32([] if x is None else [x]) for path, x in zip(paths, found, strict=True)}
+    return PhotoSet(
+        [[xs[path] for path in each] for each in people], [xs[p] for p in probes], truth
+    )
+
+
+def face_recognition_set(name, options):
     def describe(paths):
-        return [np.array([x] if x else []) for x in ask_peer(options, "describe", *paths)]
+        return ask_peer(options, "describe", *paths)
 
-    def work():
-        folders, probes, truth = _layout(name)
-        people = [[x for x in describe(sorted(each.iterdir())) if len(x)] for each in folders]
-        return _photo_set(people, describe(probes), truth)
-
-    return cached(name, "peer", work)
+    return _peer_set(name, "face_recognition", describe, lambda x: x)
 
 
-def folds(photo_set, scores):
+def opencv_set(name, least_score):
+    return _peer_set(name, "opencv", peer_opencv.describe, lambda found: found.get(least_score))
+
+
+def folds(photo_set, score):
     """Three galleries, each without a third of the people.
 
-    Yields for each probe its scores (people,) and its person's place among them, or STRANGER.
+    For each trial, the probe's scores (people,) and its person's place among them, or STRANGER.
     """
-    truth = photo_set.truth
-    scores = np.where(photo_set.found[:, None], scores, -np.inf).astype(np.float32)
-    outsider_number = np.cumsum(truth == STRANGER) - 1
+    truth, trials = np.array(photo_set.truth), []
+    scores, outsider_number = photo_set.scored(score), np.cumsum(truth == STRANGER) - 1
     for fold in range(3):
         present = [place for place in range(len(photo_set.people)) if place % 3 != fold]
         for row, place, number in zip(scores[:, present], truth, outsider_number, strict=True):
             if (number if place == STRANGER else place) % 3 == fold:
-                yield row, STRANGER
+                trials.append((row, STRANGER))
             elif place != STRANGER and place % 3 == (fold + 1) % 3:
-                yield row, present.index(place)
+                trials.append((row, present.index(place)))
+    return trials
+
+
+def iss4(recipe):
+    def score(probes, people):
+        subnets = (recipe.train(recipe.space.project(each)) for each in people)
+        isnn = recipe.isnn(np.array([recipe.template(each) for each in subnets]))
+        return isnn.stability(recipe.space.project(probes))
+
+    return score
 
 
 def as_shipped(calibration, strictness="balanced"):
     def decide(row):
-        return choose(row[None], np.float32([calibration.threshold_for(len(row), strictness)]))[0]
+        threshold = calibration.threshold_for(np.isfinite(row).sum(), strictness)
+        return calibration.choose(row[None], np.float32([threshold]))[0]
 
     return decide
 
@@ -105,7 +124,7 @@ def rates(trials, decide):
     verdicts = [(decide(row), place) for row, place in trials]
     known = [(given, place) for given, place in verdicts if place != STRANGER]
     return (
-        100 * np.mean([given == place for given, place in known]),
-        100 * np.mean([given not in (None, place) for given, place in known]),
+        100 * sum(given == place for given, place in known) / (len(known) or 1),
+        100 * sum(given not in (None, place) for given, place in known) / (len(known) or 1),
         100 * np.mean([given is not None for given, place in verdicts if place == STRANGER]),
     )

@@ -6,168 +6,159 @@ from itertools import pairwise
 
 import numpy as np
 
-from app.cli.evaluation import STRANGER
-from app.sources.media import read_photo
-from benchmarks.data import DATA, SETS, background, cached, run_parts
-from benchmarks.photo_sets import above, as_shipped, folds, our_set, peer_set, rates
-from core.iss.isnn import Isnn, distances
-from core.iss.measures import PAPER_MEASURES
+from app.sources.photos import read_photo
+from benchmarks import peer_opencv
+from benchmarks.baselines import (
+    baselines_for,
+    from_video,
+    mean_cosine,
+    nearest_cosine,
+    nearest_sample,
+)
+from benchmarks.data import DATA, run_parts
+from benchmarks.fitting import SPACES
+from benchmarks.layout import GROUPS, PEOPLE, STRANGER
+from benchmarks.photo_sets import (
+    above,
+    as_shipped,
+    face_recognition_set,
+    folds,
+    iss4,
+    opencv_set,
+    our_set,
+    rates,
+)
+from benchmarks.strangers import gallery_size, spoiled_alike
 from core.iss.naming import STRICTNESS
-from models.engines.engine import Engine, load_vision
-from models.engines.recipes import SPACES, TUNINGS, fit_recipe, shipped_recipe
-from models.faces.samples import cut_sample
+from models.engines.engine import load_vision
+from models.engines.recipes import shipped_recipe
+from models.engines.table import ENGINES
 
-CROWD = 1000
-
-
-def subnets_of(recipe, people):
-    faces = [recipe.space.project(np.vstack(samples)) for samples in people]
-    return [recipe.train(each) for each in faces], faces
+ONE_PHOTO = "lfw, from one photo"
+# The percent of its strangers that a set may name, where a threshold is chosen with hindsight.
+LIMITS = dict.fromkeys(PEOPLE, 0.5) | dict.fromkeys(GROUPS, 2) | {"lfw": 0.2, "children": 4}
 
 
-def iss4(recipe, subnets):
-    clearances = [recipe.strangers.clearance(each) for each in subnets]
-    return Isnn(subnets, clearances, recipe.strangers).stability
+def every_set(photo_set, score):
+    """The trials of each set, given photo_set(name)."""
+    by_set = {name: folds(photo_set(name), score) for name in (*PEOPLE, *GROUPS)}
+    return by_set | {ONE_PHOTO: folds(photo_set("lfw").from_first(1), score)}
 
 
 @cache
-def trials(name, engine="deep", method="ISS4", space="sga", photos=None):
-    photo_set, recipe = our_set(name, engine), shipped_recipe(engine, space)
-    people = [samples[:photos] for samples in photo_set.people]
-    if method in BASELINES:
-        scores = BASELINES[method](photo_set.probes, people)
-    else:
-        subnets, faces = subnets_of(recipe, people)
-        score = (
-            iss4(recipe, subnets) if method == "ISS4" else PAPER_MEASURES[method](subnets, faces)
-        )
-        scores = score(recipe.space.project(photo_set.probes))
-    return list(folds(photo_set, scores))
+def ours(engine="deep", space="sga"):
+    return every_set(lambda name: our_set(name, engine), iss4(shipped_recipe(engine, space)))
 
 
-def nearest_sample(probes, people):
-    return -np.column_stack([distances(probes, np.vstack(each)).min(axis=1) for each in people])
+def pooled(by_set, names=PEOPLE):
+    return [trial for name in names for trial in by_set[name]]
 
 
-def nearest_mean(probes, people):
-    return -distances(probes, np.array([np.vstack(each).mean(axis=0) for each in people]))
+def cells(by_set, decide):
+    """Named right / strangers named for each set and for all, the worst group, wrong names."""
+    sets = {name: by_set[name] for name in (*PEOPLE, ONE_PHOTO)} | {"all eight": pooled(by_set)}
+    figures = {name: rates(each, decide) for name, each in sets.items()}
+    return {name: f"{right:.1f} / {leak:.2f}" for name, (right, _, leak) in figures.items()} | {
+        "strangers of the worst group": f"{max(rates(by_set[g], decide)[2] for g in GROUPS):.1f}",
+        "wrong name": f"{figures['all eight'][1]:.2f}",
+    }
 
 
-BASELINES = {"nearest sample": nearest_sample, "distance to the mean": nearest_mean}
+def limit_threshold(by_set):
+    """The lowest single threshold that holds every set to its limit."""
 
+    def needed(name):
+        tops = sorted(scores.max() for scores, place in by_set[name] if place == STRANGER)
+        return tops[-1 - int(LIMITS[name] / 100 * len(tops))]
 
-def row(by_set, decide):
-    """Named right / strangers named for each set and for all, then wrong names."""
-    by_set = by_set | {"all": [trial for each in by_set.values() for trial in each]}
-    figures = {name: rates(each, decide) for name, each in by_set.items()}
-    cells = {name: f"{right:.1f} / {leak:.2f}" for name, (right, _, leak) in figures.items()}
-    return cells | {"wrong name": f"{figures['all'][1]:.2f}"}
+    return max(map(needed, LIMITS))
 
 
 def at_the_limits(by_set):
-    """With the one lowest threshold that names 0.5% of all strangers at most, and 2% of a set's."""
-    tops = [
-        [scores.max() for scores, place in each if place == STRANGER] for each in by_set.values()
-    ]
-    limits = [(np.concatenate(tops), 0.005), *((each, 0.02) for each in tops)]
-    threshold = max(np.sort(each)[::-1][int(share * len(each))] for each, share in limits)
-    known = [trial for each in by_set.values() for trial in each if trial[1] != STRANGER]
+    threshold = limit_threshold(by_set)
+    known = [(scores, place) for scores, place in pooled(by_set) if place != STRANGER]
     first = np.mean([np.isfinite(s.max()) and s.argmax() == place for s, place in known])
-    return row(by_set, above(threshold)) | {"rank 1": f"{100 * first:.1f}"}
+    return cells(by_set, above(threshold)) | {
+        "rank 1": f"{100 * first:.1f}",
+        "threshold": f"{threshold:.3f}",
+    }
 
 
-def every_set(**choices):
-    return {name: trials(name, **choices) for name in SETS}
+def by_columns(table):
+    rows = dict.fromkeys(row for column in table.values() for row in column)
+    return {row: {name: column.get(row, "") for name, column in table.items()} for row in rows}
+
+
+def shipped(engine, strictness="balanced"):
+    return as_shipped(ENGINES[engine].tuning.calibration, strictness)
+
+
+def sets(options):
+    return by_columns({engine: cells(ours(engine), shipped(engine)) for engine in ENGINES})
+
+
+def groups(options):
+    def cell(name, engine):
+        leak = rates(ours(engine)[name], shipped(engine))[2]
+        return f"{100 * our_set(name, engine).accepted.mean():.0f} / {leak:.1f}"
+
+    return {name: {engine: cell(name, engine) for engine in ENGINES} for name in GROUPS}
+
+
+def peers(options):
+    def dlib(name):
+        return face_recognition_set(name, options)
+
+    def opencv(least_score, score):
+        return every_set(lambda name: opencv_set(name, least_score), score)
+
+    def dlib_to_mean(probes, people):
+        return nearest_sample(probes, [each.mean(axis=0, keepdims=True) for each in people])
+
+    published = above(peer_opencv.PUBLISHED_COSINE)
+    return by_columns({
+        "Stableface": cells(ours(), shipped("deep")),
+        "OpenCV, default": cells(opencv(peer_opencv.DEFAULT_SCORE, nearest_cosine), published),
+        "OpenCV, best": at_the_limits(opencv(peer_opencv.BEST_SCORE, mean_cosine)),
+        "face_recognition, default": cells(every_set(dlib, nearest_sample), above(-0.6)),
+        "face_recognition, best": at_the_limits(every_set(dlib, dlib_to_mean)),
+    })  # fmt: skip
 
 
 def strictness(options):
-    return {
-        f"{engine}, {level}": row(every_set(engine=engine), as_shipped(tuning.calibration, level))
-        for engine, tuning in TUNINGS.items()
+    return by_columns({
+        f"{engine}, {level}": cells(ours(engine), shipped(engine, level))
+        for engine in ENGINES
         for level in STRICTNESS
-    }
-
-
-def few_photos(options):
-    return {
-        f"{engine}, from {count}": row(
-            every_set(engine=engine, photos=count), as_shipped(tuning.calibration)
-        )
-        for engine, tuning in TUNINGS.items()
-        for count in (1, 2, 3)
-    }
+    })  # fmt: skip
 
 
 def baselines(options):
-    methods = ["ISS4", *PAPER_MEASURES, *BASELINES]
-    return {method: at_the_limits(every_set(method=method)) for method in methods}
+    return by_columns({
+        method: at_the_limits(every_set(lambda name: our_set(name, "deep"), score))
+        for method, score in baselines_for(shipped_recipe("deep")).items()
+    })  # fmt: skip
 
 
 def spaces(options):
-    return {
-        f"{engine}, {space.upper()}": at_the_limits(every_set(engine=engine, space=space))
-        for engine in TUNINGS
+    return by_columns({
+        f"{engine}, {space.upper()}": at_the_limits(ours(engine, space))
+        for engine in ENGINES
         for space in SPACES
-    }
-
-
-def peer(options):
-    sets = {name: peer_set(name, options) for name in SETS}
-    by_set = {
-        name: list(folds(each, nearest_sample(each.probes, each.people)))
-        for name, each in sets.items()
-    }
-    return {f"tolerance {limit}": row(by_set, above(-limit)) for limit in (0.6, 0.45)}
-
-
-def gallery_size(options):
-    """Galleries are drawn from lfw's people and 1,000 of the background's.
-
-    The face space and strangers are fitted again on the rest of the background, without those.
-    """
-    paths, faces, xs = background("deep")
-    order = np.random.default_rng(0).permutation(len(xs))
-    recipe = fit_recipe("deep", xs[order[CROWD:]])
-    engine, lfw = Engine(load_vision("deep"), recipe), our_set("lfw", "deep")
-    crowd = cached(
-        "crowd",
-        "deep",
-        lambda: [
-            [engine.inputs(cut_sample(read_photo(paths[index]), faces[index], [], None, 1))]
-            for index in order[:CROWD]
-        ],
-    )
-    scores = iss4(recipe, subnets_of(recipe, lfw.people + crowd)[0])(
-        recipe.space.project(lfw.probes)
-    )
-    scores[~lfw.found] = -np.inf
-    random, decide, table = np.random.default_rng(0), as_shipped(recipe.calibration), {}
-    for size in (1, 10, 100, 1000):
-        drawn = []
-        for _ in range(48):
-            known = random.permutation(len(lfw.people))[: min(size, len(lfw.people) // 2)]
-            present = [*known, *(len(lfw.people) + random.permutation(CROWD)[: size - len(known)])]
-            places = [present.index(each) if each in known else STRANGER for each in lfw.truth]
-            drawn += zip(scores[:, present], places, strict=True)
-        headings = "named right", "wrong name", "strangers named"
-        table[f"{size:,}"] = dict(zip(headings, np.round(rates(drawn, decide), 2), strict=True))
-    return table
+    })  # fmt: skip
 
 
 def confidence(options):
     """Over every photo's argmax, named or not, with as many strangers' photos as the sets have."""
     table = {}
-    for engine, tuning in TUNINGS.items():
-        usable = [t for each in every_set(engine=engine).values() for t in each if t[0].max() > -9]
-        said = np.array([tuning.calibration.confidence(scores) for scores, _ in usable])
+    for engine, spec in ENGINES.items():
+        usable = [trial for trial in pooled(ours(engine)) if np.isfinite(trial[0].max())]
+        said = np.array([spec.tuning.calibration.confidence(scores) for scores, _ in usable])
         right = np.array([scores.argmax() == place for scores, place in usable])
-        named = np.array(
-            [as_shipped(tuning.calibration)(scores) is not None for scores, _ in usable]
-        )
-        edges = 0, 0.1, 0.5, 0.9, 0.99, 1.001
+        named = np.array([shipped(engine)(scores) is not None for scores, _ in usable])
         bins = {
             f"{low} to {min(high, 1)}": (low <= said) & (said < high)
-            for low, high in pairwise(edges)
+            for low, high in pairwise((0, 0.1, 0.5, 0.9, 0.99, 1.001))
         }
         for name, chosen in (bins | {"given a name": named}).items():
             if chosen.any():
@@ -194,7 +185,10 @@ def pose(options):
     }
 
 
-PARTS = strictness, few_photos, baselines, spaces, gallery_size, confidence, pose, peer
+PARTS = (
+    *(sets, groups, spoiled_alike, strictness, gallery_size, baselines, from_video),
+    *(spaces, confidence, pose, peers),
+)
 
 
 def measure(options):

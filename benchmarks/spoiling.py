@@ -48,6 +48,29 @@ def sunglasses(picture, face, random):
     return _covered(picture, face, outlines, tint, random, opacity)
 
 
+def cap(picture, face, random):
+    brim, wide = random.uniform(-0.45, -0.1), random.uniform(1, 1.3)
+    half = [(0.5, -1.6), (1.05, -1), (wide, brim + random.uniform(0, 0.2)), (0.5, brim)]
+    outline = _placed(face, [*half, *((-x, y) for x, y in reversed(half))])
+    return _covered(picture, face, [outline], random.integers(0, 160, 3), random)
+
+
+def half_hidden(picture, face, random):
+    """Behind something straight, from any side."""
+    turn, near = 1j ** random.integers(4), random.uniform(0, 0.35)
+    corners = 0.5j + turn * np.array([near - 2j, near + 2j, 3 + 2j, 3 - 2j])
+    outline = _placed(face, zip(corners.real, corners.imag, strict=True))
+    return _covered(picture, face, [outline], random.choice(MASK_COLOURS), random)
+
+
+def old_print(picture, face, random):
+    """Soft, faded and tinted."""
+    soft = cv2.GaussianBlur(picture, (0, 0), face.box.size * random.uniform(0.003, 0.012))
+    colour = random.choice([0, random.uniform(0.3, 1)])
+    faded = colour * soft + (1 - colour) * soft.mean(axis=2, keepdims=True)
+    return faded * random.uniform([0.7, 0.85, 0.95], 1.1) + random.uniform(0, 25)
+
+
 def blur(picture, face, random):
     return cv2.GaussianBlur(picture, (0, 0), face.box.size * random.uniform(0.012, 0.045))
 
@@ -99,12 +122,15 @@ SPOILERS = {
     each.__name__.replace("_", " "): each
     for each in (
         *(mask, sunglasses, blur, smear, noise, darkness, glare, grey, blocks),
-        *(upside_down, sideways),
+        *(upside_down, sideways, cap, half_hidden, old_print),
     )
 }
 
 
 def spoiled(picture, face, kind, seed):
-    """The same `seed` spoils every face alike."""
-    result = SPOILERS[kind](picture, face, np.random.default_rng(seed))
-    return np.ascontiguousarray(np.clip(result, 0, 255), np.uint8)
+    """`kind` may join several, as "mask + grey". The same `seed` spoils every face alike."""
+    random = np.random.default_rng(seed)
+    for each in kind.split(" + "):
+        result = SPOILERS[each](picture, face, random)
+        picture = np.ascontiguousarray(np.clip(result, 0, 255), np.uint8)
+    return picture

@@ -5,7 +5,7 @@ import numpy as np
 
 from app.demo.generated import ENROLLED, FACE_HEIGHT, FACE_WIDTH, NOSE
 from app.sources.photos import read_photo
-from benchmarks.background import background, spoiled_background
+from benchmarks.background import LFW, background, spoiled_background
 from benchmarks.data import ROOT, use_shared_networks
 from benchmarks.fitting import SPACES, fit_recipe
 from core.iss.isnn import directions, distances
@@ -24,14 +24,15 @@ def build_recipe(engine: str, space_name: str) -> None:
         ASSETS / f"{engine}-{space_name}.npz",
         mean=recipe.space.mean,
         basis=recipe.space.basis.astype("<f2"),
+        no_face=recipe.no_face,
         strangers=np.round(faces * (127 / np.abs(faces).max())).astype(np.int8),  # directions
     )
 
 
 def build_faces() -> None:
     """Averages of look-alikes, from groups that are as unlike each other as can be."""
-    rows = [each for each in background("deep") if each.path.parent.name == "background"]
-    paths, faces, xs = zip(*rows, strict=True)
+    rows = [each for each in background("deep") if each.path.parent == LFW]
+    paths, faces, xs, _ = zip(*rows, strict=True)
     xs = directions(np.array(xs))
     frontal = [index for index, face in enumerate(faces) if abs(face.pose.yaw) < 12]
     gaps = distances(xs[frontal], xs[frontal])

@@ -2,16 +2,16 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from sklearn.model_selection import StratifiedKFold
 
 from app.sources.kinds import expand_source, person_folders
-from app.sources.media import read_photo
+from app.sources.photos import read_photo
 from benchmarks.data import DATA, cached
 from core.faces import Box, Face
-from enrollment.candidate import by_prominence
+from enrollment.candidate import prominence
 from models.engines.classic import pixel_vector, rough_crop
 from models.engines.engine import load_vision
 from models.faces.pictures import bounds
@@ -49,8 +49,8 @@ def _crops(paths):
     vision, places = load_vision("classic"), []
     for path in paths:
         picture = read_photo(path)
-        faces = by_prominence(picture, vision.find(picture))
-        places.append(np.divide(faces[0].box, bounds(picture).size) if faces else None)
+        face = max(vision.find(picture), key=partial(prominence, picture), default=None)
+        places.append(np.divide(face.box, bounds(picture).size) if face else None)
     usual = np.median([each for each in places if each is not None] or [[0, 0, 1, 1]], axis=0)
     return np.array(
         [

@@ -1,13 +1,16 @@
 """The fourth stability measure, which is comparable between people and so can reject strangers.
 
-    S_k(y) = 1 − d_k(y) / ((a_k + b(y)) / 2)
+    S_k(y) = 1 − d_k(y) / u · max(1, U / u),   with u = (a_k + b(y)) / 2
 
 Only the direction of a face y counts, and all distances are squared. d_k is the distance from
 person k's centre: their stable space counts in full, and their unstable directions the less, the
 more they vary. a_k is the mean d_k of the strangers nearest to the person, and b(y) the mean
 distance from y to its nearest strangers. So 1 is a perfect match and 0 no better than a
-look-alike, however closely the engine packs that kind of face.
+look-alike, however closely the engine packs that kind of face. U is b where faces are sparse:
+where they crowd, real strangers come even closer than made-up ones, and U / u allows for that.
 """
+
+from functools import cached_property
 
 import numpy as np
 
@@ -15,7 +18,7 @@ from core.arrays import Floats, floats
 from core.iss.subnet import Subnet
 
 NEAREST_STRANGERS = 15
-HALVING_VARIANCE = 0.3  # an axis that varies this much counts half; all faces vary by 1
+SPARSE, SURVEYED = 0.9, 256  # U is this quantile of b, over this many strangers
 
 
 def directions(ys: Floats) -> Floats:
@@ -50,16 +53,30 @@ class Strangers:
 
     def likeness(self, left: Floats, right: Floats) -> Floats:
         """The same measure between single faces, or means of faces. (a, p), (b, p) → (a, b)"""
-        usual = (self.around(left)[:, None] + self.around(right)) / 2
-        return floats(1 - _gaps(directions(left), directions(right)) / usual)
+        gaps = _gaps(directions(left), directions(right))
+        return self.stability(gaps, self.around(left), self.around(right))
+
+    def stability(self, gaps: Floats, of_rows: Floats, of_columns: Floats) -> Floats:
+        """S from d (a, b), and the distances to the nearest strangers (a,) and (b,)."""
+        usual = (of_rows[:, None] + of_columns) / 2
+        return floats(1 - gaps / usual * np.maximum(1, self._sparse / usual))
+
+    @cached_property
+    def _sparse(self) -> float:
+        gaps = _gaps(self.faces[:SURVEYED], self.faces)
+        np.fill_diagonal(gaps, np.inf)
+        return float(np.quantile(_nearest(gaps), SPARSE))
 
 
-def template(subnet: Subnet, strangers: Strangers) -> Floats:
-    """All that the measure needs of a person, as one row: centre, discounts, a_k."""
+def template(subnet: Subnet, strangers: Strangers, halving: float) -> Floats:
+    """All that the measure needs of a person, as one row: centre, discounts, a_k.
+
+    An unstable axis whose variance is `halving` counts half. All faces together vary by 1.
+    """
     centre = directions(subnet.centre)
     # A face that is clearer or less clear moves along the centre, and keeps its direction.
     axes = subnet.axes - np.outer(subnet.axes @ centre, centre)
-    discounts = axes * np.sqrt(subnet.variances / (subnet.variances + HALVING_VARIANCE))[:, None]
+    discounts = axes * np.sqrt(subnet.variances / (subnet.variances + halving))[:, None]
     gaps = _gaps(centre[None], strangers.faces)[0] - ((strangers.faces @ discounts.T) ** 2).sum(1)
     return floats(np.hstack([centre, discounts.ravel(), _nearest(gaps)]))
 
@@ -79,5 +96,4 @@ class Isnn:
         from core.iss import kernels  # Numba is slow to import
 
         gaps = kernels.discounted_gaps(self._templates, directions(ys))
-        usual = (self._clearances + self._strangers.around(ys)[:, None]) / 2
-        return floats(1 - gaps / usual)
+        return self._strangers.stability(gaps, self._strangers.around(ys), self._clearances)

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Floats, floats
 
+RUNNERS_UP, CROWDING = 3, 0.5
 CALIBRATED_PEOPLE = 30
 STRICTNESS = {"relaxed": -1, "balanced": 0, "strict": 1}
 
@@ -60,10 +61,15 @@ class Calibration:
         near_people = (stabilities > top[:, None] - self.too_close).sum(axis=1)
         # [i, j]: face j also points at face i's person, at least nearly as firmly.
         near_faces = ((best[:, None] == best) & (top > top[:, None] - self.too_close)).sum(axis=1)
-        named = (top > thresholds) & (near_people == 1) & (near_faces == 1)
+        named = (top - _crowding(stabilities) > thresholds) & (near_people == 1) & (near_faces == 1)
         return [int(person) if clear else None for person, clear in zip(best, named, strict=True)]
 
 
-# Until their callers have moved.
-SAME_SITTING = 0.2
-choose = Calibration(0, 0, 0, 0, 0, 0, 0.03, 0, 0, 0, 0, 0, 0, False, 0).choose
+def _crowding(stabilities: Floats) -> Floats:
+    """What a face's best stability loses for also resembling other people who are enrolled.
+
+    That shows a kind of face which the made-up strangers cover too thinly, such as one family's.
+    """
+    padded = np.pad(stabilities.clip(0), [(0, 0), (RUNNERS_UP, 0)])
+    best = np.sort(np.partition(padded, -RUNNERS_UP - 1)[:, -RUNNERS_UP - 1 :])
+    return floats(CROWDING * best[:, :-1].mean(axis=1))

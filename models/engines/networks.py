@@ -153,7 +153,3 @@ def _cause(error: object) -> str:
         case OSError(strerror=str() as words):
             return words
     return str(error)
-
-
-def missing_networks() -> list[Network]:  # until its callers have moved
-    return missing([DETECTOR, DESCRIPTOR])

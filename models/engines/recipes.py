@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from core.arrays import Floats, floats
 from core.iss.face_space import FaceSpace
-from core.iss.isnn import Isnn, Strangers, template
+from core.iss.isnn import Isnn, Strangers, directions, template
 from core.iss.naming import Calibration
 from core.iss.subnet import Subnet, SubnetLearner
 from models.engines.table import ENGINES, Tuning
@@ -25,6 +25,7 @@ class Recipe:
     tuning: Tuning
     space: FaceSpace
     strangers: Strangers
+    no_face: Floats  # (p,): the direction in which the descriptor puts what it can't read
 
     @property
     def calibration(self) -> Calibration:
@@ -35,12 +36,16 @@ class Recipe:
         """Stamped on what is derived, so that nothing of another recipe is ever used."""
         # The strangers' signs, because their last digits may differ between processors.
         digest = hashlib.sha256(self.space.basis.tobytes() + (self.strangers.faces > 0).tobytes())
-        digest.update(f"{self.tuning.m} {self.tuning.least_clarity}".encode())
+        digest.update(f"{self.tuning.m} {self.tuning.halving} {self.tuning.least_clarity}".encode())
         return f"{self.name}-{DERIVATION}-{digest.hexdigest()[:12]}"
 
+    def clarity(self, ys: Floats) -> Floats:
+        """About 1 for a usual face, and less for a spoiled one or a thing. (..., p) → (...)"""
+        return floats(np.linalg.norm(ys, axis=-1) - (ys @ self.no_face).clip(0))
+
     def is_clear(self, ys: Floats) -> NDArray[np.bool_]:
-        """Whether the descriptor saw enough of a face to tell it from others. (..., p) → (...)"""
-        return np.asarray(np.linalg.norm(ys, axis=-1) >= self.tuning.least_clarity)
+        """Whether the descriptor saw enough of a face to tell it from others."""
+        return self.clarity(ys) >= self.tuning.least_clarity
 
     def learner(self, start: Subnet | None = None) -> SubnetLearner:
         return SubnetLearner(self.tuning.p, self.tuning.m, start)
@@ -49,7 +54,7 @@ class Recipe:
         return self.learner().finish(faces, min(self.tuning.steps, STEPS_A_FACE * len(faces)))
 
     def template(self, subnet: Subnet) -> Floats:
-        return template(subnet, self.strangers)
+        return template(subnet, self.strangers, self.tuning.halving)
 
     def isnn(self, templates: Floats) -> Isnn:
         """(people, k)"""
@@ -60,7 +65,13 @@ class Recipe:
         kept = float((self.strangers.faces[:, :p] ** 2).sum(axis=1).mean())
         space = FaceSpace(self.space.mean, floats(self.space.basis[:p] / np.sqrt(kept)))
         strangers = Strangers(self.strangers.faces[:, :p])
-        return Recipe(self.name, replace(self.tuning, p=p, m=m), space, strangers)
+        return Recipe(
+            self.name,
+            replace(self.tuning, p=p, m=m),
+            space,
+            strangers,
+            directions(self.no_face[:p]),
+        )
 
 
 @cache
@@ -68,7 +79,10 @@ def shipped_recipe(name: str, space_name: str = "sga") -> Recipe:
     with resources.files("assets").joinpath(f"{name}-{space_name}.npz").open("rb") as file:
         arrays = np.load(file)
         space = FaceSpace(floats(arrays["mean"]), floats(arrays["basis"]))
-        return Recipe(name, ENGINES[name].tuning, space, Strangers(arrays["strangers"]))
-
-
-TUNINGS = {name: each.tuning for name, each in ENGINES.items()}  # until its callers have moved
+        return Recipe(
+            name,
+            ENGINES[name].tuning,
+            space,
+            Strangers(arrays["strangers"]),
+            floats(arrays["no_face"]),
+        )

@@ -16,7 +16,7 @@ import onnxruntime
 
 onnxruntime.disable_telemetry_events()  # Windows builds that ignore the variable
 
-CONVERSION = 1  # raise it when a converter's output changes
+CONVERSION = 2  # raise it when a converter's output changes
 DIGEST_BYTES = 32
 
 

@@ -76,26 +76,29 @@ class _Graph:
 def convert(content: bytes) -> bytes:
     published, graph = _Published(content), _Graph()
     x = graph.add("Sub", "chip", published["scalar_op1"])
-    x = graph.add("Mul", x, published["scalar_op2"])
+    owed = published["scalar_op2"].repeat(
+        3
+    )  # a factor on each channel, for the next layer's weights
     for layer in LAYERS:
         scale, shift = published.batch_norm(f"{layer}_batchnorm")
         filters = published.dequantised(f"{layer}_conv2d_weight") * scale[:, None]
         filters = filters.reshape(published[f"{layer}_conv2d_weight_shape"].astype(int))
+        filters *= owed.reshape(-1, filters.shape[1], 1, 1)
         x = graph.add("Conv", x, filters, shift, **published.attributes(f"{layer}_conv2d"))
-        # PRelu would leave the blocked layout too. It is a·x + (1 − a)·relu(x).
+        # PRelu would leave the blocked layout too. It is (1 − a) (relu(x) + x a / (1 − a)).
         slopes = published[f"{layer}_relu_gamma"].ravel()
-        x = graph.add(
-            "Add", graph.scaled(x, slopes), graph.scaled(graph.add("Relu", x), 1 - slopes)
-        )
-    x = graph.add("Gemm", graph.add("Flatten", x), *_last_matrix(published), transB=1)
+        owed = 1 - slopes
+        x = graph.add("Add", graph.scaled(x, slopes / owed), graph.add("Relu", x))
+    x = graph.add("Gemm", graph.add("Flatten", x), *_last_matrix(published, owed), transB=1)
     return graph.serialised(x)
 
 
-def _last_matrix(published: _Published) -> tuple[Weights, Weights]:
+def _last_matrix(published: _Published, owed: Weights) -> tuple[Weights, Weights]:
     """Its weights and biases, with the batch norms on either side folded in."""
     matrix = published.dequantised("pre_fc1_weight")
-    before = published.batch_norm("bn1")
-    scale_in, shift_in = (each.repeat(matrix.shape[1] // len(each)) for each in before)
+    places = matrix.shape[1] // len(owed)
+    scale_in, shift_in = published.batch_norm("bn1")
     scale_out, shift_out = published.batch_norm("fc1")
-    biases = published.dequantised("pre_fc1_bias") + matrix @ shift_in
-    return matrix * scale_in * scale_out[:, None], biases * scale_out + shift_out
+    biases = published.dequantised("pre_fc1_bias") + matrix @ shift_in.repeat(places)
+    weights = matrix * (scale_in * owed).repeat(places) * scale_out[:, None]
+    return weights, biases * scale_out + shift_out

@@ -14,8 +14,8 @@ class Tuning:
     # The SGA's outputs are scaled by their variance to minus this power. The strongest carry sex,
     # age and light, which look-alikes share; 0.5 would make all outputs equal.
     levelling: float
-    # The length of y is 1 for a usual face. What is no face, or is badly spoiled, comes out short.
-    least_clarity: float
+    halving: float  # the variance at which an unstable direction counts half
+    least_clarity: float  # of a usable face: see Recipe.clarity
     mirrors_photos: bool
     calibration: Calibration
 
@@ -39,9 +39,10 @@ ENGINES = {
         (DETECTOR, DESCRIPTOR),
         "models.engines.deep:DeepVision",
         Tuning(
-            p=128, m=120, steps=1000, levelling=0.1, least_clarity=0.7, mirrors_photos=True,
+            p=128, m=120, steps=1000, levelling=0.1, halving=0.3,
+            least_clarity=0.5, mirrors_photos=True,
             calibration=Calibration(
-                threshold=0.32, per_tenfold=0.04, per_strictness=0.05,
+                threshold=0.29, per_tenfold=0.04, per_strictness=0.05,
                 doubt=0.0, even_odds=-0.1, steepness=25,
                 too_close=0.03, same_sitting=0.2,
                 caution=0.05, loyalty=0.03, surprise=0.3,
@@ -54,9 +55,10 @@ ENGINES = {
         (),
         "models.engines.classic:ClassicVision",
         Tuning(
-            p=100, m=85, steps=4000, levelling=0.25, least_clarity=0, mirrors_photos=False,
+            p=100, m=85, steps=4000, levelling=0.25, halving=0.03,
+            least_clarity=0, mirrors_photos=False,
             calibration=Calibration(
-                threshold=0.6, per_tenfold=0.04, per_strictness=0.05,
+                threshold=0.42, per_tenfold=0.04, per_strictness=0.05,
                 doubt=-0.2, even_odds=-0.2, steepness=10,
                 too_close=0.03, same_sitting=0.15,
                 caution=0.05, loyalty=0.03, surprise=0.25,

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from core.arrays import Picture
 from core.faces import Box, Face
 from models.engines.recipes import Recipe
@@ -39,7 +37,9 @@ def find_upright(picture: Picture, vision: Vision, recipe: Recipe) -> Upright:
 
     def clarity(view: Upright) -> float:
         surest = sorted(view.faces, key=lambda face: face.score)[-1:]
-        return float(np.linalg.norm(recipe.space.project(vision.describe(view.picture, surest))))
+        return float(
+            recipe.clarity(recipe.space.project(vision.describe(view.picture, surest))).sum()
+        )
 
     rivals = []
     for quarters in (1, 3, 2):

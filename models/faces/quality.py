@@ -15,7 +15,8 @@ SMALLEST, FULL_SIZE = 30, 80  # pixels
 # Darkness is judged by the detail that is left, never by brightness, which would refuse dark skin.
 LEAST_CONTRAST = 3.5  # the standard deviation of the grey levels
 LEAST_SHARPNESS, FULL_SHARPNESS = 0.24, 0.4
-UNSURE, SURE = 0.8, 0.9  # the detector's score, which falls for a bowed or half-hidden face
+# The detector's score falls for a bowed or half-hidden face, and further for what is no face.
+DOUBTFUL, UNSURE, SURE = 0.7, 0.8, 0.9
 LEAST_FACING, CLEAR = 0.02, 0.7
 SIDE, LOOK_SIDE = 48, 16
 
@@ -24,8 +25,7 @@ class Flaw(StrEnum):
     TOO_SMALL = "too small"
     TOO_DARK = "too dark"
     BLURRED = "blurred"
-    TURNED_AWAY = "turned away"  # until its callers have moved
-    UNCLEAR = "unclear"  # no face, or too spoiled for the descriptor: only an engine can tell
+    UNCLEAR = "unclear"  # no face, or too spoiled to tell from others
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,7 @@ def assess(picture: Picture, face: Face) -> Quality:
         Flaw.TOO_SMALL: face.box.size < SMALLEST,
         Flaw.TOO_DARK: _deviation(smooth) < LEAST_CONTRAST,
         Flaw.BLURRED: sharpness < LEAST_SHARPNESS,
+        Flaw.UNCLEAR: face.score < DOUBTFUL,
     }
     flaw = next((flaw for flaw, present in flaws.items() if present), None)
     facing = (math.cos(math.radians(yaw)) * math.cos(math.radians(pitch))) ** 2

@@ -15,7 +15,7 @@ def around(centre, width, count, seed=0):
 
 
 def isnn_of(faces, strangers):
-    return Isnn(template(train_subnet(faces, M, 500), strangers)[None], strangers)
+    return Isnn(template(train_subnet(faces, M, 500), strangers, 0.3)[None], strangers)
 
 
 @pytest.fixture

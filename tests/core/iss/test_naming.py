@@ -32,6 +32,13 @@ def test_choosing_names(stabilities, names):
     assert CALIBRATION.choose(floats(stabilities), floats([0.2] * len(names))) == names
 
 
+def test_a_face_that_resembles_several_people_needs_more():
+    alone, crowded = [0.25, 0, -0.1, -0.1, -0.2], [0.25, 0.15, 0.15, 0.1, -0.2]
+    sure = [0.5, *crowded[1:]]
+    choices = [CALIBRATION.choose(floats([row]), floats([0.2])) for row in (alone, crowded, sure)]
+    assert choices == [[0], [None], [0]]
+
+
 def test_the_threshold_rises_with_the_gallery_and_with_strictness():
     assert CALIBRATION.threshold_for(1) == CALIBRATION.threshold_for(30) == pytest.approx(0.2)
     assert CALIBRATION.threshold_for(3000) == pytest.approx(0.26)

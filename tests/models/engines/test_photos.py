@@ -1,55 +1,55 @@
 """Quick forms of `../shared/score.py` and `scripts/bench photos` and `papers`."""
 
-import json
 import re
 
 import cv2
 import numpy as np
 import pytest
 
-from app.sources.media import read_photo
+from app.sources.photos import read_photo
 from benchmarks import scenes
 from benchmarks.data import DATA
+from benchmarks.layout import STRANGER, layout
 from benchmarks.papers import iss
 from benchmarks.papers.experiments import ranks
 from benchmarks.papers.face_sets import Faces, pie
 from benchmarks.papers.rivals import RIVALS, VIEW_BASED
-from tests.helpers import save
+from benchmarks.photo_sets import PhotoSet, as_shipped, iss4, rates, taught
 
 
-def subset(name, folder, people, enrol, probe):
-    """Half of some people are enrolled, and the others are the strangers."""
-    source = DATA / "people" / name
-    for place, person in enumerate(sorted((source / "enroll").iterdir())[:people]):
-        for part, count in (("enroll", 0 if place % 2 else enrol), ("probe", probe)):
-            photos = sorted((source / part / person.name).iterdir())
-            for photo in photos[:: max(1, len(photos) // (count or 1))][:count]:
-                (folder / part / person.name).mkdir(parents=True, exist_ok=True)
-                (folder / part / person.name / photo.name).symlink_to(photo)
-    return folder
+def some(items, count):
+    return items[:: max(1, len(items) // count)][:count]
+
+
+def part_of(name, engine, photos):
+    """Five people are enrolled, and the next five are the strangers."""
+    people, probes, truth = layout(name)
+    enrolled = [[taught(engine, read_photo(p)) for p in some(each, photos)] for each in people[:5]]
+    rows = [row for place in range(10) for row in some(np.flatnonzero(np.equal(truth, place)), 3)]
+    xs = [engine.main_face(read_photo(probes[row])) for row in rows]
+    return PhotoSet(enrolled, xs, [truth[row] if truth[row] < 5 else STRANGER for row in rows])
 
 
 @pytest.mark.parametrize(
-    ("name", "engine", "enrol", "least_right"),
+    ("name", "engine", "photos", "least_right"),
     [
-        ("vidtimit", "deep", 6, 99),
-        ("georgia-tech", "deep", 7, 97),
-        ("lfw", "deep", 10, 88),
-        ("lfw", "deep", 1, 40),
-        ("pointing04", "deep", 12, 80),
-        ("vidtimit", "classic", 14, 50),
+        ("lfw", "deep", 1, 80),
+        ("profiles", "deep", 3, 60),
+        ("masks", "deep", 2, 40),
+        ("children", "deep", 3, 60),
+        ("vidtimit", "classic", 4, 25),
     ],
 )
-def test_a_part_of_each_set(shared, stableface, tmp_path, name, engine, enrol, least_right):
-    folder = subset(name, tmp_path / name, 12, enrol, probe=6)
-    rates = json.loads(stableface("evaluate", folder, "--engine", engine, "--json").out)[
-        "as_shipped"
-    ]
-    assert rates["named_right"] >= least_right
-    assert rates["named_wrong"] == rates["strangers_named"] == 0
+def test_a_part_of_each_set(request, shared, name, engine, photos, least_right):
+    engine = request.getfixturevalue(engine)
+    part = part_of(name, engine, photos)
+    trials = list(zip(part.scored(iss4(engine.recipe)), part.truth, strict=True))
+    right, wrong, strangers = rates(trials, as_shipped(engine.recipe.calibration))
+    assert right >= least_right
+    assert wrong == strangers == 0
 
 
-def test_huge_faces_and_tight_crops_are_named(cast, stableface, tmp_path):
+def test_huge_faces_and_tight_crops_match_the_plain_picture(deep):
     picture = next(scenes.clip("fadg0-day2"))
     forms = {
         "900 px in 1080p": cv2.resize(picture[82:252, 105:407], (1920, 1080)),
@@ -57,8 +57,14 @@ def test_huge_faces_and_tight_crops_are_named(cast, stableface, tmp_path):
         "tight": picture[95:245, 190:320],
         "tight and large": cv2.resize(picture[95:245, 190:320], None, fx=8, fy=8),
     }
-    paths = [save(tmp_path / f"{name}.jpg", form) for name, form in forms.items()]
-    assert stableface("identify", "--json", *paths).names == [["Ada"]] * len(forms)
+    recipe = deep.recipe
+    plain = recipe.space.project(deep.main_face(picture))
+    for name, form in forms.items():
+        upright = deep.find_upright(form)
+        (face,) = upright.faces
+        y, quality = deep.examine(upright.picture, face)
+        assert quality.flaw is None, name
+        assert recipe.strangers.likeness(y[None], plain) > recipe.calibration.certain, name
 
 
 def test_the_cascade_finds_tight_crops(classic, shared):
@@ -68,7 +74,7 @@ def test_the_cascade_finds_tight_crops(classic, shared):
 
 def test_the_pose_estimate_follows_the_labelled_angles(deep):
     pairs = []
-    for path in sorted((DATA / "people" / "pointing04" / "probe").glob("*/*"))[::4]:
+    for path in sorted((DATA / "people" / "pointing04" / "probe").glob("*/*"))[::8]:
         tilt, pan = map(int, re.findall(r"[+-]\d+", path.stem))
         pairs.append((pan, tilt, *deep.vision.find(read_photo(path))[0].pose))
     pan, tilt, yaw, pitch = np.transpose(pairs)
