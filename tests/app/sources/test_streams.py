@@ -68,7 +68,7 @@ def test_a_stream_that_cannot_be_decoded_is_given_up(monkeypatch):
 @contextmanager
 def rtsp_server(clip, port=0):
     script = Path(__file__).parents[2] / "rtsp_server.py"
-    command = ["/usr/bin/python3", script, clip, str(port), "ann", "hun$ter@2"]
+    command = ["/usr/bin/python3", script, clip, str(port), "ann", "hun$ter@/2"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
         try:
             if not (ready := server.stdout.readline()):
@@ -84,7 +84,7 @@ def test_rtsp_with_a_password_and_a_drop(plain, tmp_path, feeds):
         with pytest.raises(StablefaceError, match="refused the user name or password") as refusal:
             next(live_frames(Stream(f"rtsp://ann:hunter1@127.0.0.1:{port}/live"), None, print))
         assert "hunter" not in str(refusal.value) and refusal.value.__context__ is None
-        feed = feeds(Stream(f"rtsp://ann:hun$ter@2@127.0.0.1:{port}/live"))
+        feed = feeds(Stream(f"rtsp://ann:hun$ter@%2F2@127.0.0.1:{port}/live"))
         eventually(lambda: feed.newest and feed.newest.index > 5)
         assert alike(feed.newest.picture, generated(), 30) and feed.size == (640, 360)
     eventually(lambda: feed.down)
