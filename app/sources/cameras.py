@@ -55,7 +55,9 @@ def ask_for_permission() -> None:
 
 
 def is_dark(frame: Frame) -> bool:
-    return bool(frame.glance.max() < DARK)
+    """By the means of its parts, which even out the noise of a sensor at full gain."""
+    dots = cv2.resize(frame.picture, (128, 96), interpolation=cv2.INTER_NEAREST)
+    return bool(cv2.resize(dots, (32, 24), interpolation=cv2.INTER_AREA).max() < DARK)
 
 
 class CameraReader:

@@ -157,7 +157,6 @@ class Feed:
                     self._publish(frame)
                 if not isinstance(self.source, Video):
                     self._state = self._why_it_ended()
-                    self._arrivals.clear()
                     self._stopping.wait(RETRY_SECONDS)
             except Exception as error:
                 if self.newest is not before:
@@ -181,8 +180,9 @@ class Feed:
         frame = frame.at(self.newest.index + 1 if self.newest else 0, self.now)
         if not (self.newest and isinstance(self.source, Camera) and cameras.is_dark(frame)):
             self._lit_at = frame.time
-        if not self.paused:
-            self._arrivals.append(frame.time)
+        if self.paused or self.down:  # the rate is measured afresh after a break
+            self._arrivals.clear()
+        self._arrivals.append(frame.time)
         with self._changed:
             self.newest, self._state = frame, State.LIVE
             self._changed.notify_all()

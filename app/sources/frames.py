@@ -8,8 +8,6 @@ import cv2
 from core.arrays import Picture
 from models.faces.pictures import as_picture, grey
 
-GLANCE_WIDTH = 80
-GLANCE_SAMPLES = 4  # along each side of a glance's pixel; their mean evens out a sensor's noise
 _CLOCKWISE = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
 
 
@@ -21,7 +19,6 @@ class Frame:
         self.time = time  # seconds; never goes back
         self._picture = picture
         self._grey: Picture | None = None
-        self._glance: Picture | None = None
 
     @property
     def size(self) -> tuple[int, int]:
@@ -38,19 +35,6 @@ class Frame:
         if self._grey is None:
             self._grey = self._make_grey()
         return self._grey
-
-    @property
-    def glance(self) -> Picture:
-        """Grey and tiny: enough to see whether anything has moved."""
-        if self._glance is None:
-            width, height = self.size
-            size = GLANCE_WIDTH, max(1, round(GLANCE_WIDTH * height / width))
-            dots = size[0] * GLANCE_SAMPLES, size[1] * GLANCE_SAMPLES
-            sampled = cv2.resize(self.grey, dots, interpolation=cv2.INTER_NEAREST)
-            while len(sampled) > size[1]:  # OpenCV has a fast path for exact halvings
-                sampled = cv2.resize(sampled, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-            self._glance = as_picture(sampled)
-        return self._glance
 
     def at(self, index: int, time: float) -> Self:
         """The same picture at another place in a sequence."""

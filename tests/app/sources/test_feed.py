@@ -1,5 +1,4 @@
 import re
-import sys
 import time
 from itertools import islice
 
