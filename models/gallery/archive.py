@@ -24,7 +24,7 @@ from models.gallery.manifest import (
 )
 
 MOST_BYTES, MOST_MANIFEST_BYTES, MOST_PICTURE_BYTES = 16 << 30, 256 << 20, 1 << 20
-MOST_LINE_BYTES = 1 << 16
+MOST_LINE_BYTES, LINES_AT_ONCE = 1 << 16, 1000
 # What zipfile, msgspec, Pillow and the manifest's checks raise on bad bytes.
 SIGNS_OF_DAMAGE = (
     zipfile.BadZipFile, zlib.error, DecompressionBombError, msgspec.DecodeError, OSError, EOFError,
@@ -49,12 +49,15 @@ class Archive:
                 raise ValueError("a picture fails its checksum")
             return Sample(jpeg, listed.face.read(), listed.time, listed.quality)
 
-    def visits(self) -> Iterator[ListedVisit]:
-        if self.manifest.version > 1:
-            decoder = msgspec.json.Decoder(ListedVisit)
-            with _explained(self._path), self._open(VISITS, MOST_BYTES) as lines:
-                while line := lines.readline(MOST_LINE_BYTES):
-                    yield decoder.decode(line)
+    def visits(self, progress: Progress) -> Iterator[ListedVisit]:
+        if self.manifest.version == 1:
+            return
+        with _explained(self._path):
+            file, size = self._open(VISITS, MOST_BYTES), self._file.getinfo(VISITS).file_size
+        with file:
+            while batch := self._next_visits(file):
+                yield from batch
+                progress("Importing the visits", file.tell(), size)
 
     def check(self, progress: Progress) -> None:
         samples = [sample for person in self.manifest.people for sample in person.samples]
@@ -66,6 +69,11 @@ class Archive:
             sample = self.sample(listed)
             with _explained(self._path):
                 sample.picture()
+
+    def _next_visits(self, file: IO[bytes]) -> list[ListedVisit]:
+        with _explained(self._path):
+            lines = [file.readline(MOST_LINE_BYTES) for _ in range(LINES_AT_ONCE)]
+            return [msgspec.json.decode(line, type=ListedVisit) for line in lines if line]
 
     def _open(self, name: str, most_bytes: int) -> IO[bytes]:
         member = self._file.getinfo(name)

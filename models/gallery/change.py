@@ -69,7 +69,8 @@ class Change:
     def touch(self, *people: str) -> None:
         """Before any of their rows change."""
         for person in people:
-            self._stamps_before.setdefault(person, self._stamp(person))
+            if person not in self._stamps_before:
+                self._stamps_before[person] = self._stamp(person)
 
     def insert(self, table: str, **values: Any) -> Any:
         """Returns the new row's id."""

@@ -82,7 +82,7 @@ def export_gallery(gallery: Gallery, path: Path, progress: Progress = unwatched)
         export = _Export(gallery, archive, ticking(people, "Exporting", progress))
         listed = [each for each in map(export.person, people, recordings, samples) if each.samples]
         with archive.open(VISITS, "w", force_zip64=True) as file:
-            for visit in _visits(gallery, {each.id for each in listed}):
+            for visit in _visits(gallery, {each.id for each in listed}, progress):
                 file.write(json.encode(visit) + b"\n")
         manifest = Manifest("stableface-export", VERSION, state.engine, listed, state.fell_back)
         archive.writestr(MANIFEST, json.encode(manifest))
@@ -92,16 +92,18 @@ def export_gallery(gallery: Gallery, path: Path, progress: Progress = unwatched)
     return f"Exported {plural(len(listed), 'person', 'people')} to {path}.{left_out}"
 
 
-def _visits(gallery: Gallery, people: Collection[str]) -> Iterator[ListedVisit]:
+def _visits(gallery: Gallery, people: Collection[str], progress: Progress) -> Iterator[ListedVisit]:
     query = """SELECT rowid, id, person, camera, arrived, departed FROM visits
                WHERE rowid > ? ORDER BY rowid LIMIT ?"""
     after = 0
     while True:
         with gallery.store.reading() as db:
             rows = db.execute(query, [after, VISITS_AT_ONCE]).fetchall()
+            (last,) = db.execute("SELECT MAX(rowid) FROM visits").fetchone()
         if not rows:
             return
         after = rows[-1][0]
+        progress("Exporting the visits", after, last)
         for _, visit, person, camera, *times in rows:
             if person in people:
                 with suppress(ValueError):  # from an unset clock: an import would refuse the file

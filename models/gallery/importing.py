@@ -31,7 +31,7 @@ def import_archive(gallery: Gallery, path: Path, progress: Progress = unwatched)
             adding = _Import(gallery, change, archive)
             for person in counted(manifest.people, "Importing", progress):
                 adding.add_person(person)
-            adding.add_visits()
+            adding.add_visits(progress)
             change.sentence, change.notes = adding.sentence, adding.notes
     return change
 
@@ -71,12 +71,12 @@ class _Import:
         if target:
             self._targets[person.id] = target
 
-    def add_visits(self) -> None:
+    def add_visits(self, progress: Progress) -> None:
         """A visit is known by its id, or by its person, camera and times: upgrading two copies of
         one gallery gives their visits different ids."""
         known = """SELECT 1 FROM visits WHERE id = :id OR
                    (person, departed, arrived, camera) = (:person, :departed, :arrived, :camera)"""
-        for visit in self._archive.visits():
+        for visit in self._archive.visits(progress):
             row = {
                 "id": visit.id,
                 "person": self._targets.get(visit.person),
