@@ -1,6 +1,5 @@
 """How the gallery's costs grow: deleting among many people, and attendance among many visits."""
 
-import statistics
 import time
 import uuid
 from datetime import date, timedelta
@@ -56,41 +55,53 @@ def add_visits(home, people, days):
         db.conn.executemany("INSERT INTO visits VALUES (?, ?, ?, ?, ?)", rows)
 
 
-def milliseconds(work, arguments):
-    def timed(argument):
-        began = time.perf_counter()
-        work(argument)
-        return 1000 * (time.perf_counter() - began)
-
-    return round(statistics.median(map(timed, arguments)), 1)
+def milliseconds(clock, work, *arguments):
+    began = clock()
+    work(*arguments)
+    return 1000 * (clock() - began)
 
 
-def deleting(home, people):
-    ids = crowd(home, people)
-    with Workspace(home) as workspace:
-        size = (home / "gallery.db").stat().st_size
-        return {"MB": round(size / 1e6), "ms": milliseconds(workspace.delete, ids[:: people // 10])}
+def deleting(scratch, sizes=(10, 1000)):
+    """By the wall clock, as the disk counts; in turns, so that both meet the same load."""
+    homes = [scratch / f"{people} people" for people in sizes]
+    doomed = [
+        crowd(home, people)[:: people // 10] for home, people in zip(homes, sizes, strict=True)
+    ]
+    with Workspace(homes[0]) as few, Workspace(homes[1]) as many:
+        megabytes = [round((home / "gallery.db").stat().st_size / 1e6) for home in homes]
+        turns = [
+            [
+                milliseconds(time.perf_counter, each.delete, who)
+                for each, who in zip((few, many), pair, strict=True)
+            ]
+            for pair in zip(*doomed, strict=True)
+        ]
+    medians = np.median(turns, axis=0).tolist()
+    return {
+        f"of {people}": {"MB": size, "ms": round(median), "ratio": round(median / medians[0], 2)}
+        for people, size, median in zip(sizes, megabytes, medians, strict=True)
+    }
 
 
 def attending(home, days):
     add_visits(home, crowd(home, 50, samples=1), days)
+    starts = [date.today() - timedelta(back) for back in np.linspace(6, days - 1, 5).tolist()]
     with Workspace(home) as workspace:
-        weeks = [date.today() - timedelta(back) for back in np.linspace(6, days - 1, 5).tolist()]
-        return {
-            "a week, ms": milliseconds(lambda d: workspace.attendance(d, d + timedelta(6)), weeks),
-            "the span of days, ms": milliseconds(lambda _: workspace.visit_span(), weeks),
-            "all of it, ms": milliseconds(workspace.attendance, [None]),
-        }
+        weeks = [
+            milliseconds(time.process_time, workspace.attendance, day, day + timedelta(6))
+            for day in starts
+        ]
+        whole = milliseconds(time.process_time, workspace.attendance)
+    return {"a week": round(np.median(weeks)), "every day": round(whole)}
 
 
 def measure(options):
     with TemporaryDirectory() as name:
         scratch = Path(name)
-        deletions = {f"of {n}": deleting(scratch / f"{n} people", n) for n in (10, 1000)}
-        for each in deletions.values():
-            each["ratio"] = round(each["ms"] / deletions["of 10"]["ms"], 2)
-        visits = {
-            f"{days * VISITS_A_DAY} visits": attending(scratch / f"{days} days", days)
-            for days in (10, 1000)
+        return {
+            "deleting one person": deleting(scratch),
+            "attendance, ms of processor time": {
+                f"{days * VISITS_A_DAY} visits": attending(scratch / f"{days} days", days)
+                for days in (10, 1000)
+            },
         }
-    return {"deleting one person": deletions, "attendance": visits}
