@@ -7,8 +7,7 @@ import numpy as np
 
 from core.arrays import Floats, floats
 
-RUNNERS_UP, CROWDING = 3, 0.5
-CALIBRATED_PEOPLE = 30
+RUNNERS_UP = 3
 STRICTNESS = {"relaxed": -1, "balanced": 0, "strict": 1}
 
 
@@ -17,7 +16,8 @@ class Calibration:
     """What stabilities mean under one engine. docs/accuracy.md says how each was chosen."""
 
     threshold: float  # a name needs more than this
-    per_tenfold: float  # each further person is a further chance for a stranger
+    grows_from: int  # this many people on,
+    per_tenfold: float  # because each is a further chance for a stranger
     per_strictness: float
     doubt: float  # below this, a face is clearly somebody else's
     even_odds: float  # how far from the threshold a name is as likely wrong as right
@@ -43,7 +43,7 @@ class Calibration:
         return self.threshold + self.same_sitting
 
     def threshold_for(self, people: int, strictness: str = "balanced") -> float:
-        growth = math.log10(max(1, people / CALIBRATED_PEOPLE)) * self.per_tenfold
+        growth = math.log10(max(1, people / self.grows_from)) * self.per_tenfold
         return self.threshold + growth + STRICTNESS[strictness] * self.per_strictness
 
     def confidence(self, stabilities: Floats) -> float:
@@ -72,4 +72,4 @@ def _crowding(stabilities: Floats) -> Floats:
     """
     padded = np.pad(stabilities.clip(0), [(0, 0), (RUNNERS_UP, 0)])
     best = np.sort(np.partition(padded, -RUNNERS_UP - 1)[:, -RUNNERS_UP - 1 :])
-    return floats(CROWDING * best[:, :-1].mean(axis=1))
+    return floats(best[:, :-1].mean(axis=1))

@@ -42,7 +42,7 @@ ENGINES = {
             p=128, m=120, steps=1000, levelling=0.1, halving=0.3,
             least_clarity=0.5, mirrors_photos=True,
             calibration=Calibration(
-                threshold=0.29, per_tenfold=0.04, per_strictness=0.05,
+                threshold=0.295, grows_from=100, per_tenfold=0.06, per_strictness=0.05,
                 doubt=0.0, even_odds=-0.1, steepness=25,
                 too_close=0.03, same_sitting=0.2,
                 caution=0.05, loyalty=0.03, surprise=0.3,
@@ -58,7 +58,7 @@ ENGINES = {
             p=100, m=85, steps=4000, levelling=0.25, halving=0.03,
             least_clarity=0, mirrors_photos=False,
             calibration=Calibration(
-                threshold=0.42, per_tenfold=0.04, per_strictness=0.05,
+                threshold=0.42, grows_from=30, per_tenfold=0.06, per_strictness=0.05,
                 doubt=-0.2, even_odds=-0.2, steepness=10,
                 too_close=0.03, same_sitting=0.15,
                 caution=0.05, loyalty=0.03, surprise=0.25,

@@ -8,6 +8,7 @@ from models.engines.table import ENGINES
 CALIBRATION = replace(
     ENGINES["deep"].tuning.calibration,
     threshold=0.2,
+    grows_from=30,
     per_tenfold=0.03,
     even_odds=-0.05,
     steepness=40,
