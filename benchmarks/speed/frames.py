@@ -20,6 +20,7 @@ from core.iss.isnn import Isnn
 from models.engines.engine import Engine
 from models.engines.liveness import LivenessCheck
 from models.faces import following
+from models.faces.carrying import Pattern
 
 
 def new_recogniser(liveness=False):
@@ -89,7 +90,7 @@ def breakdown(options):
     stages = {
         "describing": (Engine, "describe"),
         "looking closely": (vision, "look_closer"),
-        "carrying": (following, "_carry"),
+        "carrying": (Pattern, "find"),
         "sweeping": (vision, "sweep"),
         "judging quality": (following, "assess"),
         "liveness": (LivenessCheck, "look"),
