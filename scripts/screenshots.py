@@ -47,7 +47,7 @@ class Photographer:
         return next((each for each in self.window.findChildren(QDialog) if each.isVisible()), None)
 
     def wait(self, until=lambda: True, seconds=0.3):
-        earliest, latest = time.monotonic() + seconds, time.monotonic() + 180
+        earliest, latest = time.monotonic() + seconds, time.monotonic() + 90
         while time.monotonic() < earliest or not until():
             assert time.monotonic() < latest, "the window never got there"
             QApplication.processEvents()
@@ -64,6 +64,16 @@ class Photographer:
     def names(self):
         faces = (face for camera in self.session.cameras for face in self.session.faces(camera))
         return sorted(face.name or str(face.reason) for face in faces)
+
+    def choose(self, name):
+        here = self.window.live.here
+
+        def step():
+            if here.chosen and here.chosen.face.name != name:
+                here.list.setCurrentRow((here.list.currentRow() + 1) % here.list.count())
+            return here.chosen and here.chosen.face.name == name
+
+        self.wait(step)
 
     def take(self, name, until=lambda: True):
         self.wait(lambda: self.session.idle and until())
@@ -116,12 +126,12 @@ def live(home, folder):
             for name, studio in (("Door", door), ("Hall", hall))
         ]
         camera.session.change_settings(cameras=tuple(cameras))
+        camera.choose("Sample A")
         camera.take("live", lambda: camera.names() == ["Sample A", "Sample B", "no match"])
-        faces = camera.window.live.here.list
-        faces.setCurrentRow(1)
+        camera.choose(None)
         camera.click("This is…")
         camera.take_dialog("this-is")
-        faces.setCurrentRow(0)
+        camera.choose("Sample A")
         camera.click("Not Sample A")
         camera.take_dialog("not-them")
         camera.session.change_settings(cameras=())
