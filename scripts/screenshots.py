@@ -61,9 +61,11 @@ class Photographer:
         self.wait(found, seconds=0)
         found()[0].click()
 
-    def names(self):
+    def shows_all_three(self):
         faces = (face for camera in self.session.cameras for face in self.session.faces(camera))
-        return sorted(face.name or str(face.reason) for face in faces)
+        names = sorted(face.name or str(face.reason) for face in faces)
+        listed = self.window.live.here.list.count()
+        return listed == 3 and names == ["Sample A", "Sample B", "no match"]
 
     def choose(self, name):
         here = self.window.live.here
@@ -94,7 +96,6 @@ class Photographer:
     def close(self):
         self.window.leave()
         self.session.close()
-        self.window.deleteLater()
 
 
 def empty_gallery(home, folder):
@@ -118,16 +119,19 @@ def log_a_week(workspace):
 
 
 def live(home, folder):
-    casts = [Appearance(0, 0.3), Appearance(STRANGER, 0.7)], [Appearance(1, 0.5)]
-    with Studio(film(generate(casts[0], 2))) as door, Studio(film(generate(casts[1], 2))) as hall:
+    def studio(*cast):
+        return Studio(film(picture[:, :400] for picture in generate(cast, 2)))
+
+    pair = Appearance(0, 0.17), Appearance(STRANGER, 0.46)
+    with studio(*pair) as door, studio(Appearance(1, 0.31)) as hall:
         camera = Photographer(home, None, folder)
         cameras = [
-            SavedCamera(name, "stream", studio.source.url, liveness=False)  # they are pictures
-            for name, studio in (("Door", door), ("Hall", hall))
+            SavedCamera(name, "stream", each.source.url, liveness=False)  # they are pictures
+            for name, each in (("Door", door), ("Hall", hall))
         ]
         camera.session.change_settings(cameras=tuple(cameras))
         camera.choose("Sample A")
-        camera.take("live", lambda: camera.names() == ["Sample A", "Sample B", "no match"])
+        camera.take("live", camera.shows_all_three)
         camera.choose(None)
         camera.click("This is…")
         camera.take_dialog("this-is")
@@ -144,7 +148,7 @@ def pages(home, show, folder):
     camera.click("Pause")
     camera.wait(lambda: len(window.live.playback.timeline.lanes) == 3 and session.scans.idle)
     session.feed(session.selected).seek(5.6)
-    camera.take("video", lambda: camera.names() == ["Sample A", "Sample B", "no match"])
+    camera.take("video", camera.shows_all_three)
     for page in ("Attendance", "Settings"):
         camera.click(page)
         camera.take(page.lower())

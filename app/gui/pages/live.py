@@ -4,6 +4,7 @@ import sys
 from datetime import datetime
 
 from PySide6.QtCore import QProcess, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from app.gui.launchers import ARGUMENTS
@@ -56,6 +57,9 @@ class LivePage(QWidget):
         for signal in (session.cameras_changed, session.changed, session.ticked):
             signal.connect(self._refresh)
         self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.playback.fit(self.height())
 
     def picture_only(self, only: bool) -> None:
         self._picture_only = only

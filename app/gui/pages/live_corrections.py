@@ -70,9 +70,7 @@ class Corrections(QObject):
 
         heading = label(f"The samples of {short(name)} that are most like it", "strong", wrap=False)
         cause = row(heading, STRETCH, button("Review them", review, "link"))
-        text = (
-            "The name is off this face and its visit. Saying who it is helps to keep the two apart."
-        )
+        text = "The name is off this face and its visit. Say who it is, to keep the two apart."
         question = Question(self._parent, f"Not {name}", text, seen, cause, theirs, width=560)
         question.cancel.setText("Leave it unknown")
         if len(self._session.people) > 1:

@@ -19,7 +19,7 @@ from core.progress import Progress
 from core.tracks.presence import Visit
 from models.gallery.snapshot import Snapshot
 
-LANES_IN_VIEW = 3  # always room for them, so that the picture doesn't jump as people are found
+SHARE = 0.16  # of the page's height, whoever is found: the picture must not jump as they are
 
 
 @dataclass(frozen=True)
@@ -40,9 +40,7 @@ class Playback(QWidget):
         self.timeline = Timeline()
         self._pause = button("Pause", self.toggle)
         self._pause.setFixedWidth(76)
-        lanes = scrolling(column(self.timeline))
-        lanes.setFixedHeight(LANES_IN_VIEW * LANE + LANE // 2)
-        layout = row(self._pause, lanes, gap=12)
+        layout = row(self._pause, scrolling(column(self.timeline)), gap=12)
         layout.setAlignment(self._pause, Qt.AlignmentFlag.AlignTop)
         self.setLayout(layout)
         self.timeline.sought.connect(self._seek)
@@ -56,6 +54,10 @@ class Playback(QWidget):
         """The video file's, while it is on the page."""
         sources = self._session.sources
         return self._session.feed(sources.video) if sources.alone in (None, sources.video) else None
+
+    def fit(self, page_height: int) -> None:
+        """Half a lane shows that there are more below."""
+        self.setFixedHeight(max(3, int(SHARE * page_height / LANE)) * LANE + LANE // 2)
 
     def toggle(self) -> None:
         if feed := self.feed:
