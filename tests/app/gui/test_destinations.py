@@ -42,6 +42,7 @@ def test_notifications_are_chosen_by_kind_and_person(user):
     assert not user.button("Choose people…")
     for kind in ("Someone arrives", "Someone leaves", "A stranger is seen", "A stranger is seen"):
         user.click(kind)
+    user.until(lambda: user.session.idle)
     user.click("Choose people…")
     table = user.dialog.findChild(QTableWidget)
     box = table.visualItemRect(table.item(1, 2))
