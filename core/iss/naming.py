@@ -61,15 +61,16 @@ class Calibration:
         near_people = (stabilities > top[:, None] - self.too_close).sum(axis=1)
         # [i, j]: face j also points at face i's person, at least nearly as firmly.
         near_faces = ((best[:, None] == best) & (top > top[:, None] - self.too_close)).sum(axis=1)
-        named = (top - _crowding(stabilities) > thresholds) & (near_people == 1) & (near_faces == 1)
+        named = (best_scores(stabilities) > thresholds) & (near_people == 1) & (near_faces == 1)
         return [int(person) if clear else None for person, clear in zip(best, named, strict=True)]
 
 
-def _crowding(stabilities: Floats) -> Floats:
-    """What a face's best stability loses for also resembling other people who are enrolled.
+def best_scores(stabilities: Floats) -> Floats:
+    """What is held against the threshold: each face's best, less the mean of its runners-up.
 
-    That shows a kind of face which the made-up strangers cover too thinly, such as one family's.
+    A face that resembles several people is of a kind that the made-up strangers cover too thinly,
+    such as one family's. (faces, people) → (faces,)
     """
     padded = np.pad(stabilities.clip(0), [(0, 0), (RUNNERS_UP, 0)])
-    best = np.sort(np.partition(padded, -RUNNERS_UP - 1)[:, -RUNNERS_UP - 1 :])
-    return floats(best[:, :-1].mean(axis=1))
+    leaders = np.sort(np.partition(padded, -RUNNERS_UP - 1)[:, -RUNNERS_UP - 1 :])
+    return floats(stabilities.max(axis=1) - leaders[:, :-1].mean(axis=1))

@@ -43,7 +43,7 @@ ENGINES = {
             least_clarity=0.5, mirrors_photos=True,
             calibration=Calibration(
                 threshold=0.295, grows_from=100, per_tenfold=0.06, per_strictness=0.05,
-                doubt=0.0, even_odds=-0.1, steepness=25,
+                doubt=0.0, even_odds=-0.13, steepness=22,
                 too_close=0.03, same_sitting=0.2,
                 caution=0.05, loyalty=0.03, surprise=0.3,
                 two_apart=-0.1, many_apart=0.32, judges_photos=True, sitting_apart=0.2,
@@ -58,8 +58,8 @@ ENGINES = {
             p=100, m=85, steps=4000, levelling=0.25, halving=0.03,
             least_clarity=0, mirrors_photos=False,
             calibration=Calibration(
-                threshold=0.42, grows_from=30, per_tenfold=0.06, per_strictness=0.05,
-                doubt=-0.2, even_odds=-0.2, steepness=10,
+                threshold=0.4, grows_from=30, per_tenfold=0.06, per_strictness=0.05,
+                doubt=-0.2, even_odds=-0.3, steepness=7,
                 too_close=0.03, same_sitting=0.15,
                 caution=0.05, loyalty=0.03, surprise=0.25,
                 two_apart=0.42, many_apart=0.45, judges_photos=False, sitting_apart=0.5,
