@@ -97,7 +97,7 @@ def dissolves(options):
     table = {}
     for engine in ENGINES:
         for fade in (1, 5):
-            tally = Counter(_outcome(engine, n, n % 10 + 1, fade) for n in range(1, 11))
+            tally = Counter(_outcome(engine, n, n + 1, fade) for n in range(1, 11, 2))
             outcomes = "one kept", "refused", "both kept"
             table[f"{engine}, a fade of {fade} s"] = {each: tally[each] for each in outcomes}
     return table

@@ -17,6 +17,7 @@ from models.faces.samples import Take
 
 RIVAL = 0.65  # of the subject's time or photos: with more than this, either could be meant
 AS_LONG = 0.95  # with this much, it comes down to who is in front
+NOTICED = 0.25  # with this much, the others are mentioned
 TIGHT_SET = 3  # photos
 
 
@@ -77,7 +78,10 @@ class Cast:
         return person.take(plural(len(person.shots), "photo") if more else photo)
 
     def strays(self, person: Candidate) -> list[str]:
-        """A sentence for each photo that was left out for not showing this person."""
+        """Sentences on what was left out for not showing this person."""
+        if not self.photos:
+            stay = sum(len(each.moments) for each in self.candidates) - len(person.moments)
+            return [f"someone else in {self.source}."] * (stay > NOTICED * len(person.moments))
         theirs, engine = {source for source, _ in person.moments}, self.recipe.name
         why = "seems to show somebody other than the rest."
         if self._is_guessing:

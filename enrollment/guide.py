@@ -13,6 +13,7 @@ from enrollment.coverage import FEWEST_PARTS, THIN, Direction, ring
 from enrollment.prompts import GET_READY, LAST_PROMPT, PROMPTS, Prompt, how_to_level
 from enrollment.recorder import Recorder, Run
 from models.faces.quality import FULL_SIZE, Flaw
+from models.faces.samples import Take
 
 SECONDS, COUNTDOWN = 60, 3
 PATIENCE = 7  # seconds, after which what is asked for and doesn't come is given up
@@ -59,7 +60,7 @@ class Guidance:
 class Guide:
     def __init__(self, recorder: Recorder, known: Floats, chosen: Floats | None = None) -> None:
         """Whoever has the `known` faces is preferred. Only whoever has the `chosen` will do."""
-        self.recorder, self._recipe = recorder, recorder.engine.recipe
+        self._recorder, self._recipe = recorder, recorder.engine.recipe
         self._known, self._chosen = known, chosen if chosen is not None and len(chosen) else None
         self.guidance = Guidance()
         self.learner = self._recipe.learner()
@@ -70,14 +71,10 @@ class Guide:
         self._waited = self._level_for = self._prompted_for = 0.0
         self._samples_at_prompt = 0
 
-    @property
-    def wanted(self) -> Floats:
-        return self._known if self._chosen is None else self._chosen
-
     def see(self, picture: Picture, time: float) -> Guidance:
-        if not self.recorder.wants(time):
+        if not self._recorder.wants(time):
             return self.guidance
-        self.recorder.see(picture, time)
+        self._recorder.see(picture, time)
         run = self._subject_in_view()
         # The minute is one of being in view.
         elapsed = min(time - self._time, LONGEST_GAP) if run and self.guidance.face else 0
@@ -90,8 +87,13 @@ class Guide:
             self._count_down(run, elapsed)
         return self.guidance
 
+    def finish(self) -> Take:
+        """Of the person whom the ring was on, whoever else was there."""
+        self._recorder.keep_only(self._theirs)
+        return self._recorder.finish().take(self._chosen)
+
     def _subject_in_view(self) -> Run | None:
-        runs, everyone = self.recorder.runs, self.recorder.candidates
+        runs, everyone = self._recorder.runs, self._recorder.candidates
         if self._chosen is not None:
             kept = [each for each in self._theirs if each in everyone]
             for each in matching(everyone, self._recipe, self._chosen):
@@ -151,7 +153,7 @@ class Guide:
         )
 
     def _hint(self, subject: Run | None) -> str:
-        runs = list(self.recorder.runs.values())
+        runs = list(self._recorder.runs.values())
         if not runs:
             return "Bring your face into the circle"
         run = subject or max(runs, key=lambda each: each.prominence)

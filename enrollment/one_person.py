@@ -31,14 +31,21 @@ def kinship(left: Sequence[Floats], right: Sequence[Floats], recipe: Recipe) -> 
     One poor photo can be far from another of the same person. In the means of many that evens out,
     so more is asked of them.
     """
-    noise = np.add.outer(*([0.5 / len(each) for each in side] for side in (left, right)))
+    noise = np.add.outer(*([0.5 / len(each) for each in side] for side in (left, right))) ** 2
     least = np.interp(noise, [0, 1], [recipe.calibration.many_apart, recipe.calibration.two_apart])
     return floats(likeness(left, right, recipe) - least)
 
 
 def clearly_differ(known: Floats, offered: Floats, recipe: Recipe) -> bool:
     """Whether two sets of faces (count, p) plainly show two people. It trains nothing."""
-    return bool(len(known) and len(offered) and kinship([known], [offered], recipe) < 0)
+    if not len(known) or not len(offered):
+        return False
+    return bool(kinship([_paired(known)], [_paired(offered)], recipe) < 0)
+
+
+def _paired(faces: Floats) -> Floats:
+    """A photo and its mirror image, or two frames in a row, are worth one face."""
+    return floats(np.add.reduceat(faces, range(0, len(faces), 2)))
 
 
 def most_typical(faces: Floats, count: int = 1) -> list[int]:

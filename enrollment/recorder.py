@@ -5,6 +5,7 @@ Who a recording is of shows only with time, so everyone in it is collected apart
 
 import math
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -92,6 +93,9 @@ class Recorder:
             settled = run.candidate and len(run.candidate.shots) >= FIRST_SAMPLES
             if time - run.sampled_at >= (STRETCH if settled else FIRST_STRETCH):
                 self._sample(run)
+
+    def keep_only(self, candidates: Sequence[Candidate]) -> None:
+        self.candidates, self.runs = list(candidates), {}
 
     def finish(self) -> Cast:
         for run in self.runs.values():

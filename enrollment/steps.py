@@ -82,8 +82,7 @@ class Enrolment:
         """End the recording, if one is under way."""
         with self._looking:
             if guide := self._guide:
-                take = guide.recorder.finish().take(guide.wanted)
-                self.draft = replace(self.draft, takes=[take], learner=guide.learner)
+                self.draft = replace(self.draft, takes=[guide.finish()], learner=guide.learner)
                 self.step, self._guide = Step.REVIEWING, None
 
     def use(self, casts: Sequence[Cast]) -> None:

@@ -69,7 +69,7 @@ def test_with_no_evident_person_it_is_refused_unless_one_is_known(cast):
 
 
 def test_among_photos_of_strangers_a_faint_likeness_makes_no_subject():
-    faint = Candidate([shot(around(0.3 * centre(0) + 0.95 * centre(9)))], [("faint", 0)])
+    faint = Candidate([shot(around(0.36 * centre(0) + 0.93 * centre(9)))], [("faint", 0)])
     assert len(photos(in_photo(0, "a"), faint).take().samples) == 2
     with pytest.raises(SeveralPeople):
         photos(faint, *(in_photo(each, f"{each}") for each in range(4))).take()
@@ -80,6 +80,13 @@ def test_a_stray_photo_is_left_out_and_named():
     (take,) = takes_of_one([portraits(0, 0, 1, 0)], NOBODY, notes.append)
     assert (take.source, who(take.faces)) == ("3 photos", {0})
     assert len(notes) == 1 and "2.jpg" in notes[0]
+
+
+@pytest.mark.parametrize(("stay", "said"), [(3, []), (15, ["Skipped: someone else in clip."])])
+def test_someone_else_in_a_video_is_mentioned_unless_they_only_pass(stay, said):
+    notes = []
+    takes_of_one([video(in_video(0, 0, 30), in_video(1, 30, 30 + stay))], NOBODY, notes.append)
+    assert notes == said
 
 
 def test_photos_years_apart_are_one_person_but_a_vague_likeness_beside_another_is_not():

@@ -10,7 +10,7 @@ from benchmarks.scenes import RATE
 from enrollment.coverage import Direction
 from enrollment.draft import Draft
 from enrollment.guide import COUNTDOWN, PATIENCE, SPOOF_HINT, Guidance, Guide
-from enrollment.prompts import PROMPTS
+from enrollment.prompts import LAST_PROMPT, PROMPTS
 from enrollment.recorder import Recorder
 from models.engines.engine import load_engine
 from tests.helpers import generated
@@ -59,7 +59,7 @@ def test_head_turns_fill_the_ring_and_meet_the_prompts(turning):
 
 def test_the_subnet_grown_while_recording_agrees_with_a_retrained_one(turning, deep):
     guide, _ = turning
-    take, recipe = guide.recorder.finish().take(), deep.recipe
+    take, recipe = guide.finish(), deep.recipe
     grown = Draft(deep, "Ada", takes=[take], learner=guide.learner).subnet(take.faces[:0])
     templates = np.array([recipe.template(each) for each in (grown, recipe.train(take.faces))])
     assert np.abs(np.diff(recipe.isnn(templates).stability(take.faces))).max() < 0.03
@@ -118,6 +118,8 @@ def test_the_ring_stays_on_the_chosen_person_and_waits_for_them(classic):
     for step in (steps[20], steps[-1]):
         assert step.face is None and step.hint.startswith("Waiting for")
     assert steps[-1].started and steps[-1].seconds_left == steps[135].seconds_left
+    times = [sample.time for sample in guide.finish().samples]
+    assert min(times) >= 1 and max(times) < 5
 
 
 def test_hints(deep):
@@ -132,6 +134,13 @@ def test_a_print_never_starts_the_recording(deep):
     printed = liveness.pictures(liveness.TAKES / "print/0001_00_03_03")
     last = guided(guide_for(deep, liveness=True), printed * 2, liveness.RATE)[-1]
     assert (last.hint, last.started, last.countdown) == (SPOOF_HINT, False, None)
+
+
+def test_a_recording_is_complete_after_its_minute_or_with_all_done():
+    full = frozenset(Direction)
+    assert Guidance(PROMPTS[0], seconds_left=0).complete
+    assert Guidance(LAST_PROMPT, ring=full).complete
+    assert not Guidance(PROMPTS[0], ring=full).complete and not Guidance(LAST_PROMPT).complete
 
 
 def test_what_is_missing_is_counted():

@@ -155,9 +155,13 @@ def test_what_the_descriptor_can_make_nothing_of_is_not_enrolled(deep, monkeypat
 
 
 def test_someone_in_the_background_does_not_stand_in_for_an_unusable_subject(deep):
-    printed = liveness.pictures(liveness.TAKES / "print/0011_01_02_03")
-    with pytest.raises(SeveralPeople, match=r"main face .* photo or screen"):
-        record(deep, printed, liveness.RATE, liveness=True).take()
+    blurred = [cv2.GaussianBlur(each, (0, 0), 8) for each in bust("speakers/01", 460, seconds=1)]
+    scene = stage(640, 480, RATE, (blurred, at(20, 10)), (bust("speakers/03", 200), at(450, 90)))
+    pictures = list(scene)
+    with pytest.raises(SeveralPeople, match=r"main face .* blurred"):
+        record(deep, pictures).take()
+    with pytest.raises(NoUsableFace, match="blurred"):
+        pick(deep, pictures[:1])
 
 
 def test_dark_skin_in_dim_light_is_not_refused(deep):

@@ -69,11 +69,11 @@ class EnrolPage(QStackedWidget):
         if not self.isEnabled():  # it is being saved
             self._after_save = then
             return
-        answers = {"Save and quit": lambda: self._save(then), "Quit without saving": then}
+        answers = {"Save and close": lambda: self._save(then), "Close without saving": then}
         if self.currentWidget() is self.grouping and not self.grouping.save.isEnabled():
-            dialogs.confirm(self, "Quit now?", "Nobody is saved yet.", "Quit without saving", then)
+            dialogs.confirm(self, "Close now?", "Nobody is saved yet.", "Close without saving", then)
         else:
-            dialogs.choose(self, "Save before quitting?", "The samples aren't saved yet.", answers)
+            dialogs.choose(self, "Save before closing?", "The samples aren't saved yet.", answers)
 
     def _end(self, saved: bool) -> None:
         self._back()

@@ -25,7 +25,7 @@ class ReviewStep(QWidget):
         self.review: Review | None = None
         self.title, self.summary = label(role="title", wrap=False), label(role="muted")
         self.warning, self.problem = label(role="warning"), label(role="warning")
-        self.samples = UnsavedSamples(96)
+        self.samples = UnsavedSamples(92)
         self._everyone = button("", everyone)
         self.save, self._other = button("", save), button("", add_to_other, "primary")
         foot = row(

@@ -30,8 +30,13 @@ SAMPLES = "Sample A", "Sample B", "Sample C"
 def chimes(monkeypatch):
     rung = []
     monkeypatch.setattr("app.gui.pages.enrol_recording.chime", lambda: rung.append(1))
-    monkeypatch.setattr(guide, "COUNTDOWN", 1)
     return rung
+
+
+@pytest.fixture(autouse=True)
+def short_recordings(monkeypatch):
+    for name, value in {"COUNTDOWN": 1, "THIN": 8, "FEWEST_PARTS": 1}.items():
+        monkeypatch.setattr(guide, name, value)
 
 
 @pytest.fixture(scope="module")
@@ -84,7 +89,7 @@ def test_record_leave_a_sample_out_save_and_be_named(demo, launch, stranger, chi
     page = begin(user, "Dee")
     assert page.naming.preview.isVisible()
     user.click("Start recording")
-    reads(user, "To finish: 20 more samples and 3 more head poses.")
+    reads(user, "To finish: 8 more samples and 1 more head pose.")
     assert not user.button("Finish")
     user.until(lambda: page.recording.view.guidance.prompts_met)
     assert len(chimes) >= 2
@@ -98,7 +103,9 @@ def test_record_leave_a_sample_out_save_and_be_named(demo, launch, stranger, chi
     assert contents(user.session.workspace)["Dee"] == [[each.jpeg for each in others]]
 
 
-def test_a_recording_ends_by_itself_and_pauses_with_the_camera(demo, webcam, launch, home):
+def test_a_recording_pauses_with_the_camera_and_ends_itself(
+    demo, webcam, launch, home, monkeypatch
+):
     user = launch(Camera(0))
     user.sees("Sample A")
     before, page = all_bytes(home).count(b"JFIF"), record(user, "Sample A")
@@ -108,7 +115,7 @@ def test_a_recording_ends_by_itself_and_pauses_with_the_camera(demo, webcam, lau
     webcam.recover()
     user.until(lambda: page.enrolment.guidance.seconds_left < left)
     assert page.enrolment.guidance.seconds_left > left - 2
-    page.enrolment._guide.guidance = Guidance(guide.PROMPTS[0], samples=3, seconds_left=0)
+    monkeypatch.setattr(Guidance, "complete", True)
     user.until(page.reviewing.isVisible)
     user.click("Cancel")
     user.sees("Sample A")
@@ -164,12 +171,11 @@ def test_an_import_and_a_switch_of_engine_lose_no_recording(demo, deep, launch, 
     user = launch(stranger)
     page, workspace = record(user, "Dee"), user.session.workspace
     workspace.export(tmp_path / "all.zip")
-    for name in SAMPLES[1:]:
+    workspace.delete(person(user, "Sample A").id)
+    workspace.import_file(tmp_path / "all.zip")
+    for name in SAMPLES:  # or they would all be described again
         workspace.delete(person(user, name).id)
     workspace.switch_engine("deep")
-    workspace.delete(person(user, SAMPLES[0]).id)
-    workspace.switch_engine("classic")
-    workspace.import_file(tmp_path / "all.zip")
     assert page.recording.isVisible()
     user.click("Finish")
     user.click("Save and try it")
@@ -182,10 +188,10 @@ def test_closing_between_finish_and_the_review_offers_to_save(demo, launch, stra
     page = record(user, "Dee")
     user.click("Finish")
     assert not user.window.close() and not page.reviewing.isVisible()
-    user.click("Save and quit")
+    user.click("Save and close")
     may_finish.set()
     user.until(user.window.isHidden)
-    assert person(user, "Dee").samples >= 20
+    assert person(user, "Dee").samples >= 8
 
 
 def test_a_likely_duplicate_is_added_to_the_enrolled_person(demo, launch, choosing, tmp_path):
