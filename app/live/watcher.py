@@ -121,6 +121,7 @@ class Watcher:
             self._recogniser = Recogniser(
                 snapshot, strictness, self.liveness, self._wiring.keep_samples
             )
+            self._recogniser.warm_up()
         self._recogniser.use(snapshot, strictness)
         self._faces = tuple(self._recogniser.frame(frame))
         if not self._stopping.is_set():

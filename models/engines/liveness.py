@@ -20,7 +20,8 @@ SIDE, SURROUNDINGS = 80, 2.7  # the network sees this many pixels, of this many 
 HOPELESS, BEYOND_DOUBT = 0.01, 0.96
 RETRY_SECONDS = 600
 # A grey source has one chroma everywhere. A colour sensor doesn't, even before a grey print.
-CHROMA_SPREAD, FLAT_SHARE, LEAST_CONTRAST = 2, 0.98, 2
+FLAT_SHARE, LEAST_CONTRAST = 0.98, 2
+DIM = 50  # the level below which even a face's colours differ by next to nothing
 NIGHTFALL_SECONDS = 10
 
 Network = Callable[[Floats], list[Floats]]
@@ -88,7 +89,8 @@ def _chance_real(network: Network, picture: Picture, face: Face) -> float:
 
     So a face that it doubts gets a second look, averaged down. That does nothing for prints.
     """
-    if has_colour(picture[face.box.slices()]) is False:
+    skin = picture[face.box.slices()]
+    if has_colour(skin) is False and cv2.mean(skin)[1] > DIM:
         return 0.0  # black and white, which the network is not always sure of
     part, chance = surroundings(picture, face), 0.0
     for sampling in (cv2.INTER_LINEAR, cv2.INTER_AREA):
@@ -110,7 +112,8 @@ def has_colour(picture: Picture) -> bool | None:
     dots = cv2.resize(picture, (64, 48), interpolation=cv2.INTER_NEAREST)
     levels = cv2.cvtColor(dots, cv2.COLOR_BGR2YCrCb).reshape(-1, 3).astype(np.int16)
     chroma = levels[:, 1:] - levels[:, 1:].mean(axis=0)
-    if (np.abs(chroma).max(axis=1) <= CHROMA_SPREAD).mean() < FLAT_SHARE:
+    spread = 2 if levels[:, 0].mean() > DIM else 1
+    if (np.abs(chroma).max(axis=1) <= spread).mean() < FLAT_SHARE:
         return True
     return False if levels[:, 0].std() > LEAST_CONTRAST else None
 

@@ -98,6 +98,12 @@ def test_a_black_and_white_print_is_judged_however_much_of_the_picture_it_fills(
         assert not any(names(seen(film)))
 
 
+def test_a_dark_room_is_neither_a_grey_source_nor_a_black_and_white_print(seen, real, printed):
+    (face,) = seen([each // 5 for each in real])[-1]
+    assert face.live and face.name == PERSON
+    assert not any(names(seen([each // 5 for each in printed[:6]])))
+
+
 def test_a_camera_that_turns_grey_at_nightfall_goes_on_naming(seen, real):
     room = [cv2.blur(real[0], (99, 99))]
     (face,) = seen(real + grey(room) * 30 * RATE + grey(real))[-1]
