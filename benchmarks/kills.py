@@ -13,10 +13,9 @@ from tempfile import TemporaryDirectory
 
 from app.cli.main import run
 from app.demo.generated import STRANGER, Appearance, generate, write_clip
+from app.workspace.workspace import Workspace
 from benchmarks.data import ROOT
-from models.engines.engine import load_engine
 from models.gallery.gallery import Gallery
-from models.gallery.snapshot import load_snapshot
 
 FIXTURES = ROOT / "tests" / "fixtures" / "format-1"
 
@@ -40,8 +39,8 @@ def state(home):
             person.name: [gallery.sample(each.id).jpeg for each in gallery.samples(person.id)]
             for person in gallery.people()
         }
-        named = load_snapshot(gallery, load_engine(gallery.engine)).names
-        return version, gallery.engine, people, named, rows
+    with Workspace(home) as workspace:
+        return version, workspace.start().name, people, workspace.snapshot.names, rows
 
 
 def command(home, *arguments):

@@ -12,8 +12,9 @@ from models.gallery.derived import ticking
 from models.gallery.errors import GalleryBusy
 from models.gallery.gallery import Gallery, Person, State
 from models.gallery.names import name_key
-from models.gallery.snapshot import LEARNING, Snapshot, Templates
+from models.gallery.snapshot import Snapshot, Templates
 
+LEARNING = "Learning the faces from their pictures"
 TRAINING_SECONDS = 1.0  # between two looks at the gallery
 
 

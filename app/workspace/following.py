@@ -103,10 +103,6 @@ class Following:
         return self._contents.snapshot
 
     @property
-    def started(self) -> bool:
-        return self.snapshot is not None
-
-    @property
     def engine(self) -> Engine:
         if (snapshot := self.snapshot) is None:
             raise StablefaceError("Recognition isn't set up yet. Finish that first.")

@@ -8,14 +8,11 @@ import numpy as np
 
 from core.arrays import Floats, floats
 from core.iss.isnn import Isnn
-from core.progress import Progress, unwatched
 from models.engines.engine import Engine
 from models.gallery.change import AMONG, among
-from models.gallery.derived import Tick, derive, ticking
+from models.gallery.derived import Tick, derive
 from models.gallery.gallery import Gallery, Person
 from models.gallery.packing import unpack
-
-LEARNING = "Learning the faces from their pictures"
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,15 +76,3 @@ class Templates:
                 unseen.append(person.name)
         isnn = self.engine.recipe.isnn(floats(templates or np.empty((0, 0))))
         return Snapshot(self.engine, ids, names, isnn, unseen, revision)
-
-
-def load_snapshot(gallery: Gallery, engine: Engine, progress: Progress = unwatched) -> Snapshot:
-    """Once, under any engine. The workspace keeps one that follows the gallery."""
-    templates = Templates(gallery, engine)
-    with gallery.store.reading():
-        revision, people = gallery.state.revision, gallery.people()
-        untrained = templates.load(people)
-    tick = ticking(untrained, LEARNING, progress)
-    for person in untrained:
-        templates.train(person, tick)
-    return templates.snapshot(people, revision)

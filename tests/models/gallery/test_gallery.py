@@ -7,8 +7,7 @@ from core.errors import StablefaceError
 from models.gallery.gallery import Gallery
 from models.gallery.names import checked_name
 from models.gallery.schema import name_hint
-from models.gallery.snapshot import load_snapshot
-from tests.galleries import add, made_up, sql
+from tests.galleries import add, made_up, sql, started
 from tests.helpers import take_of
 
 
@@ -16,8 +15,9 @@ def rows(home, table):
     return sql(home, f"SELECT * FROM {table} ORDER BY id")
 
 
-def stabilities(home, engine):
-    return load_snapshot(Gallery(home), engine).isnn.stability(take_of(0, start=9).faces)
+def stabilities(home):
+    with started(home) as workspace:
+        return workspace.snapshot.isnn.stability(take_of(0, start=9).faces)
 
 
 def test_enrolling_leaves_the_sga_and_everyone_else_bit_for_bit(workspace, home, classic):
@@ -61,12 +61,12 @@ def test_bad_names_are_refused(name):
         ["DELETE FROM subnets", "DELETE FROM vectors"],
     ],
 )
-def test_derived_data_is_rebuilt_from_the_pictures(workspace, home, classic, damage):
+def test_derived_data_is_rebuilt_from_the_pictures(workspace, home, damage):
     add(workspace, "A", take_of(0))
-    before, vectors = stabilities(home, classic), rows(home, "vectors")
+    before, vectors = stabilities(home), rows(home, "vectors")
     for statement in damage:
         sql(home, statement)
-    assert np.allclose(stabilities(home, classic), before, atol=0.01)
+    assert np.allclose(stabilities(home), before, atol=0.01)
     assert rows(home, "vectors") == vectors
 
 
