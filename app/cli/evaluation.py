@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from core.arrays import Floats
-from core.iss.naming import Calibration
+from core.arrays import Floats, floats
+from core.iss.naming import Calibration, best_scores
 
 STRANGER = -1
 STRANGER_RATES = (0, 0.1, 0.5, 1, 2, 5, 10, 20, 50)  # percent
@@ -89,7 +89,7 @@ def summarise(trial: Trial, calibration: Calibration | None) -> Report:
         threshold = calibration.threshold_for(len(trial.names))
         strangers_named = _named(strangers, calibration, threshold)
         as_shipped = rates(_named(known, calibration, threshold), strangers_named, threshold)
-    tops = strangers.max(axis=1)
+    scores, tops = _scores(known, calibration), _scores(strangers, calibration)
     mistakes = Counter(zip(truth[found & ~right], closest[found & ~right], strict=True))
     folds = np.empty(0, np.int64) if trial.folds is None else trial.folds[is_known]
     photos = [photo for photo, flag in zip(trial.photos, are_strangers, strict=True) if flag]
@@ -102,13 +102,18 @@ def summarise(trial: Trial, calibration: Calibration | None) -> Report:
         ranks=[_percent(found & (ahead < rank)) for rank in (1, 2, 3)],
         folds=[_percent(right[folds == fold]) for fold in np.unique(folds)],
         as_shipped=as_shipped,
-        curve=[rates(known.max(axis=1) > each, tops > each, each) for each in _sweep(tops)],
+        curve=[rates(scores > each, tops > each, each) for each in _sweep(tops)],
         confusions=[
             Confusion(trial.names[person], trial.names[other], count)
             for (person, other), count in mistakes.most_common()
         ],
         closest_strangers=_closest_strangers(strangers, photos, trial.names, strangers_named),
     )
+
+
+def _scores(stabilities: Floats, calibration: Calibration | None) -> Floats:
+    """What is held against a threshold: as the product does it, or else the plain maximum."""
+    return best_scores(stabilities) if calibration else floats(stabilities.max(axis=1))
 
 
 def _named(stabilities: Floats, calibration: Calibration, threshold: float) -> Flags:

@@ -16,6 +16,7 @@ from models.engines.recipes import Recipe
 @dataclass(eq=False)
 class _Examined:
     stamp: int
+    created: str
     recordings: list[list[Part]]
     whole: Part
     # The hints hold for as long as these stay the same: the nearest others, and the threshold.
@@ -39,20 +40,33 @@ class HintFinder:
                 self._recipe, self._people = recipe, {}
             self._catch_up()
             self._judge(recipe)
-            found = [hint for each in self._people.values() for hint in each.hints]
+            found = [self._oriented(hint) for each in self._people.values() for hint in each.hints]
         return _one_a_cause(found)
 
+    def _oriented(self, hint: Hint) -> Hint:
+        """Of two duplicates, the newer one is to be merged into the older."""
+        if hint.kind is not Kind.DUPLICATE or hint.other is None:
+            return hint
+        people = self._people
+        older, newer = sorted(
+            [hint.person, hint.other],
+            key=lambda each: (people[each].created, people[each].whole.samples),
+        )
+        moved, kept = people[newer].whole, people[older].whole
+        return Hint(hint.kind, newer, older, moved.samples, moved.typical, kept.typical)
+
     def _catch_up(self) -> None:
-        current = {each.id: each.stamp for each in self._workspace.people}
+        current = {each.id: each for each in self._workspace.people}
         self._people = {
             person: each
             for person, each in self._people.items()
-            if each.stamp == current.get(person)
+            if person in current and each.stamp == current[person].stamp
         }
         for person in sorted(current.keys() - self._people.keys()):
             if recordings := self._cut(person):
                 whole = joined([part for parts in recordings for part in parts])
-                self._people[person] = _Examined(current[person], recordings, whole)
+                stamp, created = current[person].stamp, current[person].created
+                self._people[person] = _Examined(stamp, created, recordings, whole)
 
     def _cut(self, person: str) -> list[list[Part]]:
         vectors = self._workspace.derived(person).vectors
@@ -81,7 +95,6 @@ class HintFinder:
 def _one_a_cause(hints: Sequence[Hint]) -> list[Hint]:
     """Misfiled samples make two people look like one, and duplicates each point at the other."""
     kept, pairs = [], set()
-    # Of two duplicates, the newer one is to be merged into the older.
     for hint in sorted(hints, key=lambda hint: (hint.kind.value, -hint.samples[0])):
         pair = frozenset([hint.person, hint.other])
         if hint.kind is not Kind.DUPLICATE or pair not in pairs:

@@ -25,7 +25,7 @@ class DayRange(QWidget):
             field.setAccessibleName(name)
             field.setCalendarPopup(True)
             _follow_the_theme(field.calendarWidget())
-            field.setDisplayFormat("yyyy-MM-dd")
+            field.setDisplayFormat("d MMM yyyy")
             field.setKeyboardTracking(False)  # a half-typed year must not drag the other end along
             field.dateChanged.connect(lambda _, edited=field: self._edited(edited))
         self._to = label("to", "muted", wrap=False)

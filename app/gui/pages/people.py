@@ -17,6 +17,7 @@ from app.gui.widgets.grid import Grid, Shape, Tile
 from app.gui.widgets.scatter import Scatter
 from app.gui.widgets.thumbnails import Thumbnails
 from app.workspace.insights import Dot, gallery_map
+from app.workspace.insights_parts import Kind
 from core.words import plural
 from enrollment.coverage import THIN
 from models.gallery.gallery import Person
@@ -98,6 +99,7 @@ class PeoplePage(QWidget):
         self._shown = sorted(matches, key=key, reverse=reverse)
         hints = self._hints.current
         doubted = {each.person for each in hints}
+        doubted |= {each.other for each in hints if each.other and each.kind is Kind.DUPLICATE}
         self.grid.show_tiles([_card(person, person.id in doubted) for person in self._shown])
         self.hint.show_hints(hints)
         as_map = self._as_map.isChecked()

@@ -23,7 +23,7 @@ def trial(truth, rows, strangers_given=True):
 
 
 def test_the_figures_of_a_known_trial():
-    rows = [[0.6, 0.1, 0], [0.3, 0.5, 0], [0.3, 0.2, 0.1], [-np.inf] * 3, [0.1, 0, 0], [0, 0.4, 0]]
+    rows = [[0.6, 0.1, 0], [0.1, 0.5, 0], [0.3, 0.2, 0.1], [-np.inf] * 3, [0.1, 0, 0], [0, 0.4, 0]]
     report = summarise(trial([0, 0, 2, 1, STRANGER, STRANGER], rows), CALIBRATION)
     assert (report.ranks, report.without_a_face) == ([25, 50, 75], 1)
     assert report.as_shipped == Rates(25, 25, 50, threshold=0.35)
@@ -46,6 +46,13 @@ def test_probes_stand_in_for_strangers_though_somebody_could_not_be_enrolled():
     report = summarise(trial([0, 1, STRANGER], rows, strangers_given=False), CALIBRATION)
     assert (report.strangers, report.as_shipped.strangers_named) == (3, 33.33)
     assert report.closest_strangers[0] == CloseStranger("0.jpg", "B", 0.5, named=True)
+
+
+def test_swept_thresholds_are_on_the_scale_of_the_shipped_one():
+    crowded = trial([0, STRANGER], [[0.9, 0, 0], [0.36, 0.3, 0.3]])
+    report = summarise(crowded, CALIBRATION)
+    assert report.as_shipped.strangers_named == 0 and report.curve[0].threshold < 0.35
+    assert summarise(crowded, None).curve[0].threshold == 0.36
 
 
 def test_strangers_without_a_face_give_no_threshold():

@@ -7,9 +7,10 @@ from app.workspace.insights import differing_faces, likeliest_owners, profile
 from app.workspace.insights_days import latest_days
 from app.workspace.insights_hints import HintFinder
 from app.workspace.insights_parts import Judge, Kind
+from app.workspace.workspace import NewPerson
 from models.engines.recipes import Recipe
 from models.faces.samples import Take
-from tests.galleries import add, made_up, seen
+from tests.galleries import add, made_up, seen, sql
 
 ADA, BEN, CY, NOBODY = range(4)
 
@@ -76,6 +77,13 @@ def test_samples_that_fit_nobody_are_found(workspace, ada, recordings, strays, m
 def test_a_duplicate_is_told_once_and_goes_into_the_older(workspace, ada):
     twin = add(workspace, "A twin", made_up(ADA, 30))
     assert hints(workspace) == [(Kind.DUPLICATE, twin, ada, samples_of(workspace, twin))]
+
+
+def test_a_person_split_off_later_is_the_newer_though_their_samples_are_older(workspace, ada, home):
+    sql(home, "UPDATE people SET created = '2020-01-01T00:00:00+00:00'")
+    first = samples_of(workspace, ada)[:20]
+    workspace.move_samples(first, NewPerson("Again"))
+    assert hints(workspace) == [(Kind.DUPLICATE, workspace.named("Again").id, ada, first)]
 
 
 def test_an_edit_has_few_people_judged_again(workspace, ada, monkeypatch):
