@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLabel
 
 from app.demo.generated import Appearance, generate
 from app.live.recogniser import Recogniser
+from app.sources.kinds import Stream
 from app.workspace.settings import SavedCamera, change_settings
 from tests.helpers import all_bytes, mjpeg, serving
 
@@ -164,3 +165,17 @@ def test_a_camera_that_another_process_adds_or_removes_comes_and_goes(door, laun
     user.until(lambda: not door.in_use and not user.window.live.grid.tiles)
     stableface("cameras", "add", "Hall", "0", "--no-liveness")
     user.sees("Sample A", on="Hall")
+
+
+def test_a_saved_stream_asked_for_by_its_shown_address_keeps_its_password(
+    demo, launch, secrets, stableface
+):
+    with serving(mjpeg(generate([Appearance(0, 0.5)], 1))) as host:
+        stableface("cameras", "add", "Hall", f"http://ann:hunter2@{host}/v", "--no-liveness")
+        user = launch(Stream(f"http://{host}/v"))
+        user.sees("Sample A", on="Hall")
+        user.until(lambda: user.session.idle)
+        assert [(each.name, each.locked) for each in user.session.settings.cameras] == [
+            ("Hall", True)
+        ]
+        user.quits()

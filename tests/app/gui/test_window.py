@@ -1,5 +1,7 @@
 """The window's shell: setting up, messages, and what holds for every page."""
 
+import shutil
+
 import numpy as np
 from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtWidgets import QAbstractButton, QFileDialog, QLabel, QScrollArea, QWidget
@@ -62,6 +64,27 @@ def test_a_gallery_that_fell_back_offers_the_upgrade_until_it_is_done(
         user.click("Try again")
         user.until(lambda: "deep engine" in user.window.footer.status.text())
         assert not user.button("Upgrade recognition…")
+
+
+def test_a_released_gallery_is_upgraded_with_progress_and_keeps_its_camera(
+    shared, webcam, launch, home
+):
+    home.mkdir()
+    shutil.copy(ROOT / "tests/fixtures/format-1/gallery.db", home)
+    (home / "settings.json").write_text('{"source_kind": "camera", "source": "0"}')
+    user = launch()
+    user.until(lambda: user.session.engine, seconds=90)
+    assert user.window.work.bar.value() > 0 and user.window.setup.isHidden()
+    assert user.session.people and webcam.in_use == len(user.session.settings.cameras) == 1
+
+
+def test_an_erased_data_folder_is_said_and_names_nobody(demo, launch, home):
+    user = launch(Video(str(demo / "Sample A (generated).mp4")))
+    user.sees("Sample A")
+    shutil.rmtree(home)
+    user.sees(None)
+    user.until(lambda: user.window.setup.isVisible() and user.window.setup.is_error)
+    user.shot("erased")
 
 
 def test_a_damaged_gallery_is_explained(launch, home):
