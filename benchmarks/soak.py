@@ -36,7 +36,7 @@ class Day:
     def __init__(self, rig):
         self._rig, self._random = rig, random.Random(0)
         self._films = short_films() | {None: empty_room()}
-        self._studios = {name: rig.camera(name, self._films[None], rate=25) for name in CAMERAS}
+        self._studios = {name: rig.camera(name, self._films[None], rate=15) for name in CAMERAS}
         self._showing, self._since = dict.fromkeys(CAMERAS), {}
         self.visits, self.events = Counter(), Counter()
 

@@ -86,7 +86,8 @@ class Identity:
                 return False
         likeness = scale.likeness(y, self.y)[0, 0]
         if unbroken and not glimpse.clear:  # the picture vouches for it more than its description
-            return bool(likeness > calibration.doubt)
+            comparable = glimpse.weight and self.described and self.described.weight
+            return not comparable or bool(likeness > calibration.doubt)
         return bool(likeness > (calibration.plausible if unbroken else calibration.certain))
 
     def accept(self, glimpse: Glimpse, y: Floats, stabilities: Floats, scale: Scale) -> None:

@@ -18,6 +18,7 @@ from models.engines.networks import LIVENESS, download, missing, networks_folder
 
 SIDE, SURROUNDINGS = 80, 2.7  # the network sees this many pixels, of this many times the face's box
 HOPELESS, BEYOND_DOUBT = 0.01, 0.96
+WELL_LIT = 110  # a mean level
 RETRY_SECONDS = 600
 # A grey source has one chroma everywhere. A colour sensor doesn't, even before a grey print.
 FLAT_SHARE, LEAST_CONTRAST = 0.98, 2
@@ -87,17 +88,22 @@ def surroundings(picture: Picture, face: Face) -> Picture:
 def _chance_real(network: Network, picture: Picture, face: Face) -> float:
     """The network was trained on plainly sampled pictures, but takes sensor noise for print.
 
-    So a face that it doubts gets a second look, averaged down. That does nothing for prints.
+    So a face that it doubts gets a second look, averaged down and brightened.
     """
     skin = picture[face.box.slices()]
     if has_colour(skin) is False and cv2.mean(skin)[1] > DIM:
         return 0.0  # black and white, which the network is not always sure of
-    part, chance = surroundings(picture, face), 0.0
-    for sampling in (cv2.INTER_LINEAR, cv2.INTER_AREA):
-        if chance < BEYOND_DOUBT:
-            small = cv2.resize(part, (SIDE, SIDE), interpolation=sampling)
-            chance = max(chance, _in_any_light(network, floats(small.transpose(2, 0, 1)[None])))
-    return chance
+    part = surroundings(picture, face)
+    chance = _in_any_light(network, _batch(part, cv2.INTER_LINEAR))
+    if chance >= BEYOND_DOUBT:
+        return chance
+    calm = _batch(part, cv2.INTER_AREA)
+    brightened = np.minimum(calm * max(1, WELL_LIT / (calm.mean() + 1)), 255)
+    return max(chance, _in_any_light(network, floats(brightened)))
+
+
+def _batch(part: Picture, sampling: int) -> Floats:
+    return floats(cv2.resize(part, (SIDE, SIDE), interpolation=sampling).transpose(2, 0, 1)[None])
 
 
 def _in_any_light(network: Network, batch: Floats) -> float:

@@ -106,6 +106,11 @@ def test_the_name_holds_through_a_turn_of_the_head(ada):
     assert set(show(ada, like(ADA, 0.1, NOISE), 3 * RATE, weight=0.05, clear=False)) == {"ada"}
 
 
+def test_an_unusable_view_says_nothing_unless_the_picture_has_jumped(ada):
+    assert set(show(ada, -NOISE, 2 * RATE, weight=0, clear=False)) == {"ada"}
+    assert show(ada, STRANGER, RATE, cut=True, weight=0, clear=False)[-1] is None
+
+
 def test_a_name_is_on_the_better_of_two_faces_only(ada):
     twin = new_track(2)
     assert show(twin, like(ADA, 0.7), RATE)[-1] == "ada"
