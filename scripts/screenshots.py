@@ -13,7 +13,7 @@ from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
 
 from app.demo.generated import STRANGER, Appearance, enrolment_clip, generate
@@ -71,9 +71,12 @@ class Photographer:
         here = self.window.live.here
 
         def step():
-            if here.chosen and here.chosen.face.name != name:
-                here.list.setCurrentRow((here.list.currentRow() + 1) % here.list.count())
-            return here.chosen and here.chosen.face.name == name
+            for camera in self.session.cameras:
+                for face in self.session.faces(camera):
+                    if face.name == name and face.reason != "still looking":
+                        here.select(camera, face.track)
+                        return True
+            return False
 
         self.wait(step)
 
@@ -86,6 +89,8 @@ class Photographer:
                 apply_theme(QApplication.instance(), scheme)
                 self.window.resize(*sizes[size])
                 self.wait(until)
+                for _ in range(3):  # layouts settle from the inside out
+                    QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
                 path = (self._folder or DOCS) / f"{title}.png"
                 (self.dialog or self.window).grab().save(str(path))
 
@@ -155,7 +160,7 @@ def pages(home, show, folder):
     camera.click("People")
     camera.click("Map")
     camera.wait(lambda: window.people.map.dots)
-    window.people.map.hovered = 3
+    window.people.map.hovered = len(window.people.map.dots) - 1
     camera.take("map")
     camera.click("Map")
     window.people.opened.emit(session.people[1].id, [])

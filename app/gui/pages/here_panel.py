@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QListWidget
 
@@ -55,6 +55,7 @@ class HerePanel(QFrame):
         super().__init__()
         self._session = session
         self._in_view: list[InView] = []
+        self._picked = "", 0  # the user's choice outlasts a moment without its face
         self.corrections = Corrections(self, session, thumbnails)
         self.setProperty("role", "card")
         self.setFixedWidth(276)
@@ -62,7 +63,7 @@ class HerePanel(QFrame):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setProperty("role", "choices")
         self.list.setAccessibleName("Faces in view")
-        self.list.currentRowChanged.connect(self._explain)
+        self.list.currentRowChanged.connect(self._pick)
         self._nobody = label(role="muted")
         self.reason, self.bars = label(role="muted"), StabilityBars()
         self._numbers = button("Show the numbers", self._toggle_numbers, "link")
@@ -99,27 +100,26 @@ class HerePanel(QFrame):
         return self._in_view[index] if 0 <= index < len(self._in_view) else None
 
     def select(self, camera: str, track: int) -> None:
-        places = [(each.camera, each.face.track) for each in self._in_view]
-        self.list.setCurrentRow(places.index((camera, track)) if (camera, track) in places else 0)
+        self._picked = camera, track
+        self._refresh()
+
+    def _pick(self) -> None:
+        if chosen := self.chosen:
+            self._picked = chosen.camera, chosen.face.track
+        self._explain()
 
     def _refresh(self) -> None:
         if any(offer.isDown() for offer in (self._enrol, self._this_is, self._not)):
             return  # a click must act on the face that it began on
-        session, chosen = self._session, self.chosen
+        session = self._session
         cameras = [each for each in session.cameras if session.sources.alone in (None, each)]
         self._in_view = [
             InView(camera, face)
             for camera in cameras
             for face in sorted(session.faces(camera), key=lambda face: face.track)
         ]
-        while self.list.count() > len(self._in_view):
-            self.list.takeItem(self.list.count() - 1)
-        self.list.addItems([""] * (len(self._in_view) - self.list.count()))
-        for index, (camera, face) in enumerate(self._in_view):
-            sure = f"\u200e ({face.percent})" * (face.name is not None)
-            where = f" · {camera}" * (len(cameras) > 1)
-            self.list.item(index).setText(f"\u200e{caption(face)}{sure}{where}")
-        self.select(*((chosen.camera, chosen.face.track) if chosen else ("", 0)))
+        with QSignalBlocker(self.list):
+            self._fill_list(with_cameras=len(cameras) > 1)
         rows = min(ROWS_IN_VIEW, self.list.count())
         self.list.setFixedHeight(rows * self.list.sizeHintForRow(0))
         self.list.setVisible(bool(rows))
@@ -127,6 +127,17 @@ class HerePanel(QFrame):
         self._nobody.setText("Nobody is in view." if looking else "Not looking for faces yet.")
         self._nobody.setVisible(not rows)
         self._explain()
+
+    def _fill_list(self, with_cameras: bool) -> None:
+        while self.list.count() > len(self._in_view):
+            self.list.takeItem(self.list.count() - 1)
+        self.list.addItems([""] * (len(self._in_view) - self.list.count()))
+        for index, (camera, face) in enumerate(self._in_view):
+            sure = f"\u200e ({face.percent})" * (face.name is not None)
+            where = f" · {camera}" * with_cameras
+            self.list.item(index).setText(f"\u200e{caption(face)}{sure}{where}")
+        places = [(each.camera, each.face.track) for each in self._in_view]
+        self.list.setCurrentRow(places.index(self._picked) if self._picked in places else 0)
 
     def _explain(self) -> None:
         chosen, anyone = self.chosen, bool(self._session.people)

@@ -2,6 +2,7 @@
 
 import math
 from functools import partial
+from statistics import median
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
@@ -13,9 +14,9 @@ from app.gui.widgets.camera_tile import CameraTile
 GAP, USUAL_SHAPE = 8, 3 / 2
 
 
-def columns_for(count: int, width: int, height: int) -> int:
+def columns_for(count: int, shape: float, width: int, height: int) -> int:
     def picture_width(columns: int) -> float:
-        return min(width / columns, USUAL_SHAPE * height / math.ceil(count / columns))
+        return min(width / columns, shape * height / math.ceil(count / columns))
 
     return max(range(1, count + 1), key=picture_width)
 
@@ -30,6 +31,7 @@ class CameraGrid(QWidget):
         self._session = session
         self.tiles: dict[str, CameraTile] = {}
         session.cameras_changed.connect(self._refresh)
+        session.ticked.connect(self._arrange)  # a picture's shape is known only once it has come
 
     def mark(self, camera: str, track: int) -> None:
         for name, tile in self.tiles.items():
@@ -60,7 +62,10 @@ class CameraGrid(QWidget):
             tile.setVisible(tile in shown)
         if not shown:
             return
-        columns = columns_for(len(shown), self.width(), self.height())
+        feeds = (self._session.feed(tile.name) for tile in shown)
+        shapes = [feed.size[0] / feed.size[1] for feed in feeds if feed and feed.size]
+        shape = median(shapes) if shapes else USUAL_SHAPE
+        columns = columns_for(len(shown), shape, self.width(), self.height())
         width = (self.width() + GAP) // columns
         height = (self.height() + GAP) // math.ceil(len(shown) / columns)
         for place, tile in enumerate(shown):
