@@ -40,8 +40,8 @@ STRICTNESS = {
 }
 # Percent of photos: enrolled people's named right, and strangers' named. From docs/accuracy.md.
 RATES = {
-    "deep": {"relaxed": (98.1, 1.70), "balanced": (96.2, 0.28), "strict": (93.2, 0.09)},
-    "classic": {"relaxed": (39.3, 1.61), "balanced": (35.4, 0.33), "strict": (30.0, 0.05)},
+    "deep": {"relaxed": (95.5, 0.15), "balanced": (94.2, 0.07), "strict": (93.0, 0.00)},
+    "classic": {"relaxed": (30.8, 0.40), "balanced": (27.4, 0.04), "strict": (23.8, 0.00)},
 }
 RETENTIONS = 7, 30, 90, 365  # days
 
