@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any
 
 import av
 import numpy as np
@@ -39,7 +39,7 @@ def clock_may_jump(container: InputContainer) -> bool:
 
 
 def has_flag(container: InputContainer, flag: av.format.Flags) -> bool:
-    return bool(cast(int, container.format.flags) & flag.value)  # its stub says Flags
+    return flag in av.format.Flags(container.format.flags)
 
 
 class Clock:
