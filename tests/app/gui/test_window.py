@@ -166,10 +166,9 @@ def test_every_page_fits_the_smallest_screen_and_every_control_takes_the_keyboar
     user.click("Dismiss")
     for page in ("Live", "People", "Attendance", "Settings", "Sample A", "Enrol a person"):
         user.open_person(page) if page == "Sample A" else user.click(page)
-        user.until(lambda: user.session.idle)
-        user.qtbot.wait(20)
+        user.until(lambda: user.session.idle and not list(cut_off(window)))
         user.shot(f"page-{page}")
-        assert window.size().toTuple() == (960, 500) and not list(cut_off(window)), page
+        assert window.size().toTuple() == (960, 500), page
     assert {
         each.textFormat() for each in window.findChildren(QLabel) if each.window() is window
     } == {Qt.TextFormat.PlainText}
