@@ -126,11 +126,13 @@ def peers(options):
 
 
 def strictness(options):
-    return by_columns({
-        f"{engine}, {level}": cells(ours(engine), shipped(engine, level))
-        for engine in ENGINES
-        for level in STRICTNESS
-    })  # fmt: skip
+    shown = "profiles", "masks", "children", ONE_PHOTO, "all eight", "wrong name"
+
+    def row(engine, level):
+        every = cells(ours(engine), shipped(engine, level))
+        return {name: every[name] for name in shown}
+
+    return {f"{engine}, {level}": row(engine, level) for engine in ENGINES for level in STRICTNESS}
 
 
 def baselines(options):

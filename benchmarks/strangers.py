@@ -118,7 +118,7 @@ def gallery_size(options):
         right, wrong, leak = rates(known + unknown, as_shipped(recipe.calibration))
         reach = np.quantile([row.max() for row, _ in unknown], 0.95)
         table[f"{size:,}"] = {
-            "threshold": f"{recipe.calibration.threshold_for(size):.2f}",
+            "threshold": f"{recipe.calibration.threshold_for(size):.3f}",
             "one stranger in twenty reaches": f"{reach:.2f}",
             "strangers named, %": f"{leak:.2f}",
             "named right, %": f"{right:.1f}",

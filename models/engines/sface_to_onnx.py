@@ -76,14 +76,13 @@ class _Graph:
 def convert(content: bytes) -> bytes:
     published, graph = _Published(content), _Graph()
     x = graph.add("Sub", "chip", published["scalar_op1"])
-    owed = published["scalar_op2"].repeat(
-        3
-    )  # a factor on each channel, for the next layer's weights
+    # A factor on each channel, which goes into the next layer's weights.
+    owed = published["scalar_op2"].repeat(3)
     for layer in LAYERS:
         scale, shift = published.batch_norm(f"{layer}_batchnorm")
         filters = published.dequantised(f"{layer}_conv2d_weight") * scale[:, None]
-        filters = filters.reshape(published[f"{layer}_conv2d_weight_shape"].astype(int))
-        filters *= owed.reshape(-1, filters.shape[1], 1, 1)
+        shape = published[f"{layer}_conv2d_weight_shape"].astype(int)
+        filters = filters.reshape(shape) * owed.reshape(-1, shape[1], 1, 1)
         x = graph.add("Conv", x, filters, shift, **published.attributes(f"{layer}_conv2d"))
         # PRelu would leave the blocked layout too. It is (1 − a) (relu(x) + x a / (1 − a)).
         slopes = published[f"{layer}_relu_gamma"].ravel()
