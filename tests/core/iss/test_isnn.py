@@ -53,3 +53,10 @@ def test_strangers_of_a_closely_packed_kind_are_no_more_stable_than_others():
 
 def test_nobody_is_enrolled(strangers):
     assert Isnn(np.empty((0, 0)), strangers).stability(around(0, 1, 3)).shape == (3, 0)
+
+
+def test_the_same_share_of_the_usual_distance_counts_for_less_where_faces_crowd():
+    strangers = Strangers(np.vstack([around(AXES[0], 0.05, 300), around(-AXES[0], 0.5, 300)]))
+    usual = strangers.around(floats([AXES[0], -AXES[0]]))
+    crowded, sparse = strangers.stability(np.diag(usual / 4), usual, usual).diagonal()
+    assert crowded < 0 < 0.5 < sparse
