@@ -18,6 +18,7 @@ from models.engines.table import ENGINES
 
 SETS = "vidtimit", "georgia-tech", "lfw", "profiles", "masks", "children"
 PEOPLE, PHOTOS = 27, 5  # at most, of a set and of a person
+PARTNERS = 3  # each person is paired with so many before them
 
 
 @cache
@@ -47,10 +48,10 @@ def _percent(flags):
 
 
 def _both_kept(engine, everyone, first, second):
-    """Over all pairs of people, given so many photos of each."""
+    """Over pairs of people, given so many photos of each."""
     flags = []
     for place, one in enumerate(everyone):
-        for other in everyone[:place]:
+        for other in everyone[max(0, place - PARTNERS) : place]:
             kept = _kept(engine, dict([*one.items()][:first] + [*other.items()][:second]))
             flags.append(bool(kept & one.keys() and kept & other.keys()))
     return _percent(flags)
