@@ -13,7 +13,7 @@ from app.workspace.settings import Address, Destinations, change_settings
 from benchmarks import scenes
 from benchmarks.broker import free_port
 from benchmarks.studio import Studio, empty_room, film
-from tests.receivers import until
+from tests.helpers import eventually
 
 
 @contextmanager
@@ -59,12 +59,12 @@ def test_two_streams_through_every_destination(
         stableface("cameras", "add", "Door", door.source.url)
         stableface("cameras", "add", "Yard", yard.source.url, "--no-liveness")
         with watching("--leave-after", "4") as watch:
-            until(lambda: story(watch.events, "Door") and story(watch.events, "Yard"), 60)
-            until(lambda: "ON" in heard.latest.values())
+            eventually(lambda: story(watch.events, "Door") and story(watch.events, "Yard"), 60)
+            eventually(lambda: "ON" in heard.latest.values())
             door.showing, yard.showing = empty_room(512, 384), None
-            until(lambda: len(watch.events) == 4)
+            eventually(lambda: len(watch.events) == 4)
             yard.showing = ada
-            until(lambda: len(watch.events) == 6)
+            eventually(lambda: len(watch.events) == 6)
             watch.send_signal(signal.SIGTERM)
 
     assert watch.returncode == 0
@@ -73,7 +73,7 @@ def test_two_streams_through_every_destination(
         ("stranger", None), ("camera_lost", None), ("camera_back", None),
         ("arrived", "Ada"), ("left", "Ada"),
     ]  # fmt: skip
-    until(lambda: len(heard.events) == len(watch.events))
+    eventually(lambda: len(heard.events) == len(watch.events))
     for camera in ("Door", "Yard"):
         for events in (script.events, web.events, heard.events):
             assert story(events, camera) == story(watch.events, camera)
@@ -87,9 +87,9 @@ def test_its_own_options_replace_the_saved_and_a_killed_watch_goes_offline(
     change_settings(home, destinations=Destinations(webhook=Address(web.url)))
     heard, down = broker.subscribe(), f"http://ada:hunter2@127.0.0.1:{free_port()}/video"
     with watching(down, "--mqtt", broker.url, "--exec", script.command) as watch:
-        until(lambda: heard.events and script.events and "online" in heard.latest.values(), 60)
+        eventually(lambda: heard.events and script.events and "online" in heard.latest.values(), 60)
         watch.kill()
-    until(lambda: "offline" in heard.latest.values())
+    eventually(lambda: "offline" in heard.latest.values())
     assert heard.events == script.events and not web.events
     assert heard.events[0]["event"] == "camera_lost" and "hunter2" not in str(heard.events)
 
@@ -97,9 +97,9 @@ def test_its_own_options_replace_the_saved_and_a_killed_watch_goes_offline(
 def test_it_follows_the_saved_cameras(demo, stableface):
     stableface("cameras", "add", "Door", f"http://127.0.0.1:{free_port()}/video")
     with watching() as watch:
-        until(lambda: story(watch.events, "Door"), 60)
+        eventually(lambda: story(watch.events, "Door"), 60)
         stableface("cameras", "add", "Yard", f"http://127.0.0.1:{free_port()}/video")
-        until(lambda: story(watch.events, "Yard"))
+        eventually(lambda: story(watch.events, "Yard"))
         watch.send_signal(signal.SIGINT)
     assert watch.returncode == 0
 

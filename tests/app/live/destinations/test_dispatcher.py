@@ -8,7 +8,7 @@ from app.live.destinations.program import split_command
 from app.live.events import EventKind
 from app.workspace.settings import Address, Destinations
 from core.errors import StablefaceError
-from tests.receivers import until
+from tests.helpers import eventually
 
 AWKWARD = '张伟 $(touch pwned) `x` "O\'Neil" <b>'
 
@@ -35,7 +35,9 @@ def test_a_failing_program_is_reported(dispatch, event, monkeypatch, command, ca
         monkeypatch.setattr("app.live.destinations.program.TIMEOUT_SECONDS", 0.2)
     dispatcher = dispatch(program=command)
     dispatcher.send(event())
-    assert cause in until(lambda: dispatcher.said)[0] and cause in dispatcher.failures["program"]
+    assert (
+        cause in eventually(lambda: dispatcher.said)[0] and cause in dispatcher.failures["program"]
+    )
 
 
 def test_notifications_are_chosen_by_kind_and_person(dispatch, event, club):
@@ -64,7 +66,7 @@ def test_a_webhook_is_tried_again_under_one_key_and_keeps_its_order(dispatch, ev
     dispatcher = dispatch(webhook=Address(web.url))
     dispatcher.send(event("arrived"))
     dispatcher.send(event("left"))
-    until(lambda: len(web.events) == 2)
+    eventually(lambda: len(web.events) == 2)
     assert [each["event"] for each in web.events] == ["arrived", "left"]
     keys = [headers["Idempotency-Key"] for _, headers in web.requests]
     assert keys[0] == keys[1] == keys[2] != keys[3]
@@ -76,7 +78,7 @@ def test_a_refusal_is_not_repeated_nor_a_redirect_followed(dispatch, event, web,
     web.statuses = [status]
     with dispatch(webhook=Address(web.url)) as dispatcher:
         dispatcher.send(event())
-        until(lambda: dispatcher.said)
+        eventually(lambda: dispatcher.said)
     assert len(web.requests) == 1 and str(status) in dispatcher.failures["webhook"]
 
 
@@ -98,7 +100,7 @@ def test_a_dead_destination_delays_no_other_and_keeps_the_newest(
     dispatcher = dispatch(webhook=Address(web.url), program=script.command)
     for number in range(8):
         dispatcher.send(event(camera=str(number)))
-        until(lambda sent=number + 1: len(script.events) == sent)
+        eventually(lambda sent=number + 1: len(script.events) == sent)
     assert not web.events and "dropped" in dispatcher.failures["webhook"]
     web.awake.set()
     dispatcher.close()
@@ -113,7 +115,9 @@ def test_nothing_is_sent_until_it_is_set_up_and_changes_take_effect(dispatch, ev
         dispatcher.send(event(camera="during"))
         club.change_settings(destinations=Destinations())
         dispatcher.send(event(camera="after"))
-    assert [each["camera"] for each in until(lambda: script.events)] == ["during"] and not shown
+    assert [each["camera"] for each in eventually(lambda: script.events)] == [
+        "during"
+    ] and not shown
 
 
 def test_a_webhooks_secrets_go_to_the_keyring_alone(dispatch, club, web, secrets, home):

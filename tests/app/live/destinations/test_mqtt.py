@@ -7,7 +7,7 @@ import pytest
 from app.workspace.settings import Address, Destinations
 from app.workspace.workspace import Workspace
 from core.errors import StablefaceError
-from tests.receivers import until
+from tests.helpers import eventually
 
 # From Home Assistant's pages on MQTT discovery and on the MQTT binary sensor.
 DISCOVERY_TOPIC = re.compile(r"homeassistant/binary_sensor/[\w-]+/[\w-]+/config", re.ASCII)
@@ -32,7 +32,7 @@ def states(subscriber):
 
 
 def showing(subscriber, **expected):
-    until(lambda: states(subscriber) == {f"Sample {key}": on for key, on in expected.items()})
+    eventually(lambda: states(subscriber) == {f"Sample {key}": on for key, on in expected.items()})
 
 
 def test_a_person_is_present_while_any_camera_sees_them(dispatch, event, broker):
@@ -43,14 +43,14 @@ def test_a_person_is_present_while_any_camera_sees_them(dispatch, event, broker)
         assert sensor["device"]["identifiers"] and sensor["origin"]["name"]
     for kind, camera in [("arrived", "Door"), ("arrived", "Yard"), ("left", "Door")]:
         dispatcher.send(event(kind, camera=camera))
-    until(lambda: len(heard.events) == 3)
+    eventually(lambda: len(heard.events) == 3)
     showing(broker.subscribe(), A="ON", B="OFF", C="OFF")
     dispatcher.send(event("left", camera="Yard"))
     showing(heard, A="OFF", B="OFF", C="OFF")
     dispatcher.close()
     showing(heard, A="unavailable", B="unavailable", C="unavailable")
     late = broker.subscribe()
-    until(lambda: len(sensors(late)) == 3)
+    eventually(lambda: len(sensors(late)) == 3)
     assert not late.events
 
 
@@ -67,18 +67,18 @@ def test_sensors_follow_the_gallery_even_over_a_pause(dispatch, club, broker):
     dispatch(mqtt=Address(broker.url))
     showing(heard, Z="OFF")
     club.change_settings(destinations=Destinations())
-    until(lambda: [*heard.latest.values()] == ["offline"])
+    eventually(lambda: [*heard.latest.values()] == ["offline"])
 
 
 def test_events_wait_for_a_restarted_broker(dispatch, event, broker):
     heard, dispatcher = broker.subscribe(), dispatch(mqtt=Address(broker.url))
     showing(heard, A="OFF", B="OFF", C="OFF")
     broker.stop()
-    until(lambda: "mqtt" in dispatcher.failures)
+    eventually(lambda: "mqtt" in dispatcher.failures)
     for name in ("Sample A", "Sample B"):
         dispatcher.send(event(name=name))
     broker.start()
-    until(lambda: len(heard.events) == 2 and not dispatcher.failures)
+    eventually(lambda: len(heard.events) == 2 and not dispatcher.failures)
     assert [each["name"] for each in heard.events] == ["Sample A", "Sample B"]
     showing(broker.subscribe(), A="ON", B="ON", C="OFF")
 
@@ -89,9 +89,9 @@ def test_two_computers_with_the_same_people_share_a_broker(dispatch, event, home
         here = dispatch(mqtt=Address(broker.url))
         with dispatch(workspace=other, mqtt=Address(broker.url)):
             here.send(event())
-            until(lambda: len(sensors(heard)) == 6 and "ON" in heard.latest.values())
+            eventually(lambda: len(sensors(heard)) == 6 and "ON" in heard.latest.values())
     assert len({each["unique_id"] for each in sensors(heard)}) == 6
-    until(lambda: {"online", "offline"} <= {*heard.latest.values()})
+    eventually(lambda: {"online", "offline"} <= {*heard.latest.values()})
     assert [*heard.latest.values()].count("ON") == 1
 
 
@@ -111,4 +111,4 @@ def test_tls_and_a_login(dispatch, broker, authority, monkeypatch):
         mistaken.test("mqtt")
     assert not heard.latest and "P@ss" not in "".join(mistaken.said)
     dispatch(mqtt=Address(url)).test("mqtt")
-    assert until(lambda: heard.events)[0]["event"] == "test"
+    assert eventually(lambda: heard.events)[0]["event"] == "test"
