@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from core.arrays import Picture
+from core.arrays import Picture, evenly
 from core.errors import StablefaceError
 from enrollment.cast import Cast, SeveralPeople
 from enrollment.draft import Draft, take_of
@@ -18,7 +18,7 @@ from models.gallery.gallery import Person
 from models.gallery.names import checked_name, name_key
 
 MOST_GROUPS = 60
-FACES_THAT_CHOOSE = 3
+FACES_THAT_CHOOSE = 8  # from all the seconds that there are, as the pose will have changed
 
 
 class Step(Enum):
@@ -67,7 +67,8 @@ class Enrolment:
     def record(self, source: str, liveness: bool, chosen: Sequence[Sample] = ()) -> None:
         """`chosen` shows whom to record, whoever else is in view."""
         engine = self.draft.engine
-        faces = take_of(engine, source, chosen[-FACES_THAT_CHOOSE:]).faces if chosen else None
+        chosen = chosen[evenly(len(chosen), FACES_THAT_CHOOSE)]
+        faces = take_of(engine, source, chosen).faces if chosen else None
         # Compiles the learning kernels now, rather than in the middle of the recording.
         engine.recipe.learner().replay(engine.recipe.strangers.faces[:2], steps=1)
         self._guide = Guide(Recorder(engine, source, liveness), self._known, faces)

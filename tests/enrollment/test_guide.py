@@ -110,8 +110,9 @@ def test_a_motionless_picture_fills_nothing(shared, engine):
 
 
 def test_the_ring_stays_on_the_chosen_person_and_waits_for_them(classic):
-    picture = generated(1)
-    guide = guide_for(classic, classic.describe(picture, classic.vision.find(picture)))
+    earlier = (generated(1, moment=20 + step / 2) for step in range(8))
+    chosen = np.vstack([classic.describe(each, classic.vision.find(each)) for each in earlier])
+    guide = guide_for(classic, chosen)
     cast = [Appearance(0, 0.2), Appearance(1, 0.8, since=1, until=5)]
     steps = guided(guide, generate(cast, 7))
     assert all(step.face and step.face.centre[0] > 400 for step in steps[40:120])

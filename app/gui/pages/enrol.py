@@ -71,7 +71,9 @@ class EnrolPage(QStackedWidget):
             return
         answers = {"Save and close": lambda: self._save(then), "Close without saving": then}
         if self.currentWidget() is self.grouping and not self.grouping.save.isEnabled():
-            dialogs.confirm(self, "Close now?", "Nobody is saved yet.", "Close without saving", then)
+            dialogs.confirm(
+                self, "Close now?", "Nobody is saved yet.", "Close without saving", then
+            )
         else:
             dialogs.choose(self, "Save before closing?", "The samples aren't saved yet.", answers)
 
