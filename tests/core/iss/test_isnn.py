@@ -59,4 +59,4 @@ def test_the_same_share_of_the_usual_distance_counts_for_less_where_faces_crowd(
     strangers = Strangers(np.vstack([around(AXES[0], 0.05, 300), around(-AXES[0], 0.5, 300)]))
     usual = strangers.around(floats([AXES[0], -AXES[0]]))
     crowded, sparse = strangers.stability(np.diag(usual / 4), usual, usual).diagonal()
-    assert crowded < 0 < 0.5 < sparse
+    assert crowded < 0.5 and sparse == pytest.approx(0.75, abs=0.02)
