@@ -34,6 +34,8 @@ class Recogniser:
         self._check = LivenessCheck() if liveness else None
         self._follower = Follower(snapshot.engine.vision)
         self._strangers = RecentStrangers()
+        # Those that were last named. While they are only carried along, their names stand.
+        self._rivals: list[FollowedTrack] | None = None
 
     def warm_up(self) -> None:
         """Load now what the first face would otherwise wait for."""
@@ -52,7 +54,7 @@ class Recogniser:
                 track.forget_evidence()
             track.identity.evidence.person = None  # the name must be earned at the new threshold
         self.snapshot, self.strictness = snapshot, strictness
-        self._scale = _scale(snapshot, strictness)
+        self._scale, self._rivals = _scale(snapshot, strictness), None
 
     def samples(self, track: int) -> list[Sample]:
         """Any thread may ask."""
@@ -62,6 +64,7 @@ class Recogniser:
     def reject(self, track: int, person: str) -> None:
         if found := self._track(track):
             found.rejected.add(person)
+            self._rivals = None
 
     def photo(self, picture: Picture) -> list[SeenFace]:
         """From left to right."""
@@ -78,8 +81,10 @@ class Recogniser:
         if self._check and not follower.tracks and follower.sweeper.swept_at == time:
             self._check.see_empty(frame.picture, time)
         shown = [track for track in follower.tracks if time - track.seen_at <= GRACE_SECONDS]
-        if shown:
+        rivals = [track for track in shown if track.liveness.passed]
+        if rivals != self._rivals or any(track.detected_at == time for track in shown):
             name_tracks(shown, self.snapshot.ids, self._scale)
+            self._rivals = rivals
         return [self._seen(track, Box(0, 0, *frame.size)) for track in shown]
 
     def _track(self, number: int) -> FollowedTrack | None:

@@ -10,8 +10,8 @@ from enum import Enum, auto
 NEUTRAL = 0.15  # prints score near 0, and real faces anywhere above
 ONE_LOOK = 0.35  # what a photo needs, which gets no second
 AFTER_A_JUMP, MOST_A_LOOK, BOUND = 2.0, 5.0, 8.0  # in log-odds
-SETTLED = 0.35  # seconds between looks while they agree with the verdict
-EXPOSED_SECONDS = 0.6
+SETTLED = 0.45  # seconds between looks while they agree with the verdict
+EXPOSED_SECONDS = 0.8
 
 
 class Verdict(Enum):

@@ -52,9 +52,9 @@ def test_a_person_who_lowers_the_print_passes_within_a_second():
 def test_a_moment_as_a_print_raises_no_alarm():
     brief, long = Liveness(), Liveness()
     assert verdicts([0.0] * 5, liveness=brief)[-1] is Verdict.SPOOF
-    verdicts([0.0] * 25, liveness=long)
+    verdicts([0.0] * 30, liveness=long)
     assert long.exposed and not brief.exposed
-    long.add(0.9, 1)
+    long.add(0.9, 1.2)
     assert not long.exposed
 
 
