@@ -18,7 +18,6 @@ from app.sources.feed import Feed
 from app.sources.kinds import LiveSource
 from app.workspace.settings import Settings
 from app.workspace.workspace import Changed, Workspace
-from core.arrays import floats
 from core.progress import Progress
 from models.engines.engine import Engine
 from models.gallery.gallery import Person
@@ -38,13 +37,6 @@ class Tone(Enum):
 
 def nothing(*_: object) -> None:
     pass
-
-
-def _load_numba() -> None:
-    """It is the slowest thing to load, so that is done beside the networks, not after them."""
-    from core.iss import kernels
-
-    kernels.dot(floats([0]), floats([0]))
 
 
 class Session(QObject):
@@ -242,7 +234,6 @@ class Session(QObject):
             self.opened = True
             self.workspace.follow()
             self.sources.resume()
-            self.read(_load_numba, nothing)
             self.changed.emit()
 
     def _pass_on(self, what: Changed) -> None:
