@@ -11,7 +11,6 @@ import pytest
 from app.live.events import CAMERA_EVENTS
 from app.workspace.settings import Address, Destinations, change_settings
 from benchmarks import scenes
-from benchmarks.broker import free_port
 from benchmarks.studio import Studio, empty_room, film
 from tests.helpers import eventually
 
@@ -35,6 +34,13 @@ def watching(*arguments):
         finally:
             process.kill()
             reader.join()
+
+
+@pytest.fixture
+def down():
+    """The URL of a camera that sends nothing."""
+    with Studio(None) as camera:
+        yield camera.source.url
 
 
 def story(events, camera):
@@ -82,11 +88,11 @@ def test_two_streams_through_every_destination(
 
 
 def test_its_own_options_replace_the_saved_and_a_killed_watch_goes_offline(
-    demo, home, web, broker, script
+    demo, home, web, broker, script, down
 ):
     change_settings(home, destinations=Destinations(webhook=Address(web.url)))
-    heard, down = broker.subscribe(), f"http://ada:hunter2@127.0.0.1:{free_port()}/video"
-    with watching(down, "--mqtt", broker.url, "--exec", script.command) as watch:
+    heard, url = broker.subscribe(), down.replace("//", "//ada:hunter2@")
+    with watching(url, "--mqtt", broker.url, "--exec", script.command) as watch:
         eventually(lambda: heard.events and script.events and "online" in heard.latest.values(), 60)
         watch.kill()
     eventually(lambda: "offline" in heard.latest.values())
@@ -94,11 +100,11 @@ def test_its_own_options_replace_the_saved_and_a_killed_watch_goes_offline(
     assert heard.events[0]["event"] == "camera_lost" and "hunter2" not in str(heard.events)
 
 
-def test_it_follows_the_saved_cameras(demo, stableface):
-    stableface("cameras", "add", "Door", f"http://127.0.0.1:{free_port()}/video")
+def test_it_follows_the_saved_cameras(demo, stableface, down):
+    stableface("cameras", "add", "Door", down)
     with watching() as watch:
         eventually(lambda: story(watch.events, "Door"), 60)
-        stableface("cameras", "add", "Yard", f"http://127.0.0.1:{free_port()}/video")
+        stableface("cameras", "add", "Yard", down)
         eventually(lambda: story(watch.events, "Yard"))
         watch.send_signal(signal.SIGINT)
     assert watch.returncode == 0
