@@ -1,10 +1,12 @@
 """Starting and ending the window."""
 
+import gc
 import signal
 import sys
 from contextlib import suppress
 from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from app.crashes import explain
@@ -39,6 +41,8 @@ def open_window(
     place(window, geometry)
     window.setVisible(not hidden)
     window.tray.start()
+    # By the first view the libraries are loaded. Each search of them for garbage would cost frames.
+    session.view_changed.connect(lambda _: gc.freeze(), Qt.ConnectionType.SingleShotConnection)
     session.open(source)
     return window
 

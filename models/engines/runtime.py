@@ -30,6 +30,9 @@ class Runner:
         options.log_severity_level = 3
         model = _converted(network, to_onnx)
         self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+        # The session would keep the whole file, only to load it again on another provider.
+        self._session.disable_fallback()
+        self._session._model_bytes = None
         self._input = self._session.get_inputs()[0].name
 
     def __call__(self, batch: Floats) -> list[Floats]:
