@@ -3,7 +3,7 @@
 import ssl
 import uuid
 from functools import cached_property
-from urllib.parse import unquote
+from urllib.parse import unquote_to_bytes
 
 import truststore
 import urllib3
@@ -42,8 +42,9 @@ class Webhook(Destination):
             raise failure(f"{host} answered with HTTP status {status}. Check the address.")
 
     def _post(self, event: Event) -> int:
-        login = self._url.auth and unquote(self._url.auth)
-        headers = urllib3.make_headers(basic_auth=login, basic_auth_encoding="utf-8") | {
+        # Latin-1 takes any bytes through urllib3 unchanged.
+        login = self._url.auth and unquote_to_bytes(self._url.auth).decode("latin-1")
+        headers = urllib3.make_headers(basic_auth=login) | {
             "Content-Type": "application/json",
             "Idempotency-Key": str(uuid.uuid5(self._namespace, repr(event))),
         }
