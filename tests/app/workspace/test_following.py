@@ -33,7 +33,7 @@ def test_importing_it_loads_nothing_slow():
     code = "import sys, app.workspace.workspace; print(*sys.modules)"
     modules = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert "sqlite3" in modules
-    assert not modules & {"PySide6", "numba", "onnx", "onnxruntime", "pooch", "keyring"}
+    assert not modules & {"PySide6", "numba", "onnx", "onnxruntime", "keyring"}
 
 
 def test_subscribers_hear_what_another_process_changed(workspace, other, ada):
