@@ -1,4 +1,5 @@
 import os
+import signal
 import socket
 import threading
 import time
@@ -21,6 +22,8 @@ pytest_plugins = [
     "tests.webcam",
 ]
 
+# Started in the background, the tests would ignore Ctrl-C, and so would the commands they interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ["STABLEFACE_MODELS"] = str(SHARED / "models")  # set, so nothing is downloaded
 settings.register_profile(
