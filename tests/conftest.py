@@ -22,7 +22,7 @@ pytest_plugins = [
     "tests.webcam",
 ]
 
-# Started in the background, the tests would ignore Ctrl-C, and so would the commands they interrupt.
+# A background job ignores Ctrl-C, and so would the commands that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ["STABLEFACE_MODELS"] = str(SHARED / "models")  # set, so nothing is downloaded
