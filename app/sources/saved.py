@@ -127,4 +127,4 @@ def _checked(name: str) -> str:
 
 
 def _purpose(saved: SavedCamera) -> str:
-    return f"camera {saved.name}"
+    return passwords.for_camera(saved.name)

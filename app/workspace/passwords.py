@@ -1,7 +1,7 @@
 """URLs that hold a secret. They go to the system's keyring, or come from the environment.
 
 A URL is kept whole, because a secret can be in any part of it. `purpose` is "webhook", "mqtt", or
-"camera" and its name; `shown` is the URL's safe form, which the settings hold.
+`for_camera(name)`; `shown` is the URL's safe form, which the settings hold.
 """
 
 import os
@@ -16,6 +16,10 @@ if TYPE_CHECKING:
     from keyring.backend import KeyringBackend
 
 SERVICE = "stableface"
+
+
+def for_camera(name: str) -> str:
+    return f"camera {name}"
 
 
 def variable(purpose: str) -> str:

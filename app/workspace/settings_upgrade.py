@@ -25,6 +25,6 @@ def upgraded(fields: dict[str, Any]) -> dict[str, Any]:
 def _stream(url: str, whole: bool) -> dict[str, Any]:
     shown = safe_url(url)
     if whole and shown != url:
-        passwords.keep("camera Stream", shown, url)
+        passwords.keep(passwords.for_camera("Stream"), shown, url)
     locked = not whole or shown != url
     return {"name": "Stream", "kind": "stream", "source": shown, "locked": locked}

@@ -8,7 +8,7 @@ from datetime import date
 from pathlib import Path
 
 from app.crashes import LOG_NAME
-from app.workspace import settings
+from app.workspace import passwords, settings
 from app.workspace.changes import Changed
 from app.workspace.following import Following
 from app.workspace.history import History
@@ -195,11 +195,9 @@ class Workspace(Following):
 
 
 def _forget_passwords(saved: settings.Settings) -> None:
-    from app.workspace import passwords  # keyring is slow to import
-
     for camera in saved.cameras:
         if camera.locked:
-            passwords.forget(f"camera {camera.name}", camera.source)
+            passwords.forget(passwords.for_camera(camera.name), camera.source)
     for purpose in ("webhook", "mqtt"):
         if (address := getattr(saved.destinations, purpose)) and address.locked:
             passwords.forget(purpose, address.shown)
