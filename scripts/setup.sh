@@ -2,7 +2,7 @@
 # Messages go to standard error, so that a command's own output stays clean.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-venv=$root/.venv
+venv=${STABLEFACE_VENV:-$root/.venv}
 bin=$venv/bin
 case "$OSTYPE" in msys* | cygwin*) bin=$venv/Scripts ;; esac
 
@@ -20,11 +20,19 @@ install_system() {
     echo "Some system packages are missing. To install them: sudo apt-get install $*" >&2
 }
 
+# As requires-python in pyproject.toml has it.
+is_supported() {
+    "$1" -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 14))' 2>/dev/null
+}
+
 find_python() {
-    for python in python3 python python3.14 python3.13 python3.12 python3.11; do
-        "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && return
+    local candidates=(python3 python python3.14 python3.13 python3.12 python3.11)
+    [ -z "${STABLEFACE_PYTHON:-}" ] || candidates=("$STABLEFACE_PYTHON")
+    for python in "${candidates[@]}"; do
+        is_supported "$python" && return
     done
-    echo "Stableface needs Python 3.11 or newer. Install it and try again." >&2
+    echo "Stableface needs Python 3.11 to 3.14, and found none among: ${candidates[*]}." \
+        "Install Python 3.14, or point STABLEFACE_PYTHON at one of those versions." >&2
     exit 1
 }
 
@@ -32,13 +40,17 @@ find_python() {
 set_up() {
     local stamp=$venv/installed-$1 extras=
     [ "$1" = dev ] && extras='[dev]'
-    if ! "$bin/python" -c '' 2>/dev/null || ! ls "$bin"/pip* >/dev/null 2>&1; then
+    if ! is_supported "$bin/python" || ! ls "$bin"/pip* >/dev/null 2>&1; then
         find_python
         "$python" -c 'import ensurepip' 2>/dev/null || install_system python3-venv
+        if [ -n "$(ls -A "$venv" 2>/dev/null)" ] && [ ! -f "$venv/pyvenv.cfg" ]; then
+            echo "$venv is no virtual environment. Move it, or choose another STABLEFACE_VENV." >&2
+            exit 1
+        fi
         "$python" -m venv --clear "$venv" >&2
     fi
     if ! cmp -s "$root/pyproject.toml" "$stamp"; then
-        echo "Installing Stableface into .venv. The first time takes a few minutes." >&2
+        echo "Installing Stableface into ${venv#"$root"/}. The first time takes a few minutes." >&2
         "$bin/python" -m pip install --quiet --editable "$root$extras" >&2
         cp "$root/pyproject.toml" "$stamp"
     fi

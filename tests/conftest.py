@@ -24,6 +24,7 @@ pytest_plugins = [
 
 # A background job ignores Ctrl-C, and so would the commands that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+os.environ["PYTHONWARNINGS"] = "error::DeprecationWarning"  # in the commands that tests start
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ["STABLEFACE_MODELS"] = str(SHARED / "models")  # set, so nothing is downloaded
 settings.register_profile(
