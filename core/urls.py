@@ -48,6 +48,12 @@ def safe_url(url: str) -> str:
     return f"{scheme}://{host}{shown}{hidden}"
 
 
+def split_login(url: str) -> tuple[str, str]:
+    """The URL without its user:password, and those. A password may hold a bare @."""
+    found = re.fullmatch(r"([^/]*//)([^/?#]*)@(.*)", url, re.DOTALL)
+    return (found[1] + found[3], found[2]) if found else (url, "")
+
+
 def with_safe_urls(text: str) -> str:
     """For a message of another's making, which may quote a URL."""
     return _IN_TEXT.sub(lambda found: safe_url(f"{found[1]}://{found[2]}"), text)

@@ -6,6 +6,8 @@ from keyring.backend import KeyringBackend
 from keyring.backends.fail import Keyring as NoKeyring
 from keyring.errors import PasswordDeleteError
 
+from app.workspace import passwords
+
 
 class MemoryKeyring(KeyringBackend):
     priority = 0
@@ -28,6 +30,7 @@ class MemoryKeyring(KeyringBackend):
 @pytest.fixture(autouse=True)
 def no_keyring(monkeypatch):
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
+    monkeypatch.setattr(passwords, "_READER", passwords._Reader())
     keyring.set_keyring(NoKeyring())
 
 

@@ -18,10 +18,10 @@ from models.faces.pictures import as_picture
 BACKENDS = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}
 BACKEND = BACKENDS.get(sys.platform, cv2.CAP_V4L2)
 NEEDS_PERMISSION = sys.platform == "darwin"
-NO_CAMERA = 99
 
 WANTED_SIZE, WANTED_RATE = (1280, 720), 30
-SMALLER_SIZE, SLOWEST_RATE = (640, 480), 10  # for a camera that can't keep that rate at 720p
+SMALLER_SIZE, SLOWEST_RATE = (640, 480), 9  # if slower at 720p; a mode of 10 measures under 10
+TRIAL_SECONDS, WORTH_THE_PIXELS = 2.0, 1.25  # to measure a size's rate; times as fast
 FIRST_FRAME_SECONDS = 20.0
 STALL_SECONDS = 2.0  # without a new picture, after which a camera counts as lost
 BLACK = 8  # no pixel of an infrared camera's unlit frames is brighter
@@ -45,13 +45,17 @@ def plugged_in(camera: Camera) -> Camera | None:
     return next((each for each in list_cameras() if each.index == camera.index), None)
 
 
-def ask_for_permission() -> None:
-    """macOS prompts only for an open on the main thread.
+def has_permission() -> bool:
+    """Has macOS ask, if it hasn't yet. OpenCV would print errors until the answer."""
+    if not NEEDS_PERMISSION:
+        return True
+    import AVFoundation as system
 
-    OpenCV asks before it looks for the device, so an index that none has starts nothing.
-    """
-    if NEEDS_PERMISSION:
-        cv2.VideoCapture(NO_CAMERA, BACKEND).release()
+    device, video = system.AVCaptureDevice, system.AVMediaTypeVideo
+    status = device.authorizationStatusForMediaType_(video)
+    if status == system.AVAuthorizationStatusNotDetermined:
+        device.requestAccessForMediaType_completionHandler_(video, lambda granted: None)
+    return bool(status == system.AVAuthorizationStatusAuthorized)
 
 
 def is_dark(frame: Frame) -> bool:
@@ -72,22 +76,22 @@ class CameraReader:
     def frames(self) -> Iterator[Frame]:
         """Until the camera stops sending new pictures."""
         device = plugged_in(self._camera) if self._camera.identity else self._camera
-        if device is None:
+        if device is None or not has_permission():
             return
         capture = cv2.VideoCapture(device.index, BACKEND)
         try:
             if capture.isOpened():
-                _choose_mode(capture)
-                yield from self._read(capture)
+                yield from self._read(capture, _Mode(capture))
         finally:
             capture.release()
 
-    def _read(self, capture: cv2.VideoCapture) -> Iterator[Frame]:
+    def _read(self, capture: cv2.VideoCapture, mode: "_Mode") -> Iterator[Frame]:
         deadline, lit = time.monotonic() + FIRST_FRAME_SECONDS, False
         while not self._stopping.is_set():
             read, picture = capture.read()
             frame = Frame(turned(_in_colour(as_picture(picture)), self._rotation)) if read else None
             if frame and not self._is_frozen(frame):
+                mode.count_frame()
                 deadline = time.monotonic() + STALL_SECONDS
                 was_lit, lit = lit, self._dots.max() > BLACK
                 # Infrared cameras light every other frame.
@@ -114,17 +118,42 @@ class CameraReader:
         return self._repeated and self._moving and not is_dark(frame)
 
 
-def _choose_mode(capture: cv2.VideoCapture) -> None:
-    """A driver takes its nearest mode, and ignores a format that it lacks."""
-    for width, height in (WANTED_SIZE, SMALLER_SIZE):
+class _Mode:
+    """The size to ask for. DirectShow claims any rate that it is asked, so rates are measured."""
+
+    def __init__(self, capture: cv2.VideoCapture) -> None:
+        self._capture = capture
+        self._arrivals: list[float] = []
+        self._slow_rate = 0.0  # at the wanted size, while the smaller is on trial
+        self._settled = False
+        self._ask_for(WANTED_SIZE)
+
+    def count_frame(self) -> None:
+        if self._settled:
+            return
+        self._arrivals.append(time.monotonic())
+        seconds = self._arrivals[-1] - self._arrivals[0]
+        if seconds < TRIAL_SECONDS:
+            return
+        # The median, since cameras stutter as they start.
+        rate = 1 / max(float(np.median(np.diff(self._arrivals))), 1e-3)
+        self._arrivals.clear()
+        if not self._slow_rate and rate < SLOWEST_RATE:
+            self._slow_rate = rate
+            self._ask_for(SMALLER_SIZE)
+            return
+        self._settled = True
+        if rate < WORTH_THE_PIXELS * self._slow_rate:  # dim light slows every size
+            self._ask_for(WANTED_SIZE)
+
+    def _ask_for(self, size: tuple[int, int]) -> None:
+        """A driver takes its nearest mode, and ignores a format that it lacks."""
         # Over USB 2, only MJPG reaches 720p at 30 fps. V4L2 must hear of it before the size, and
         # DirectShow forgets it when the rate is set.
         mjpg = cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG")
-        size = (cv2.CAP_PROP_FRAME_WIDTH, width), (cv2.CAP_PROP_FRAME_HEIGHT, height)
-        for name, value in (mjpg, *size, (cv2.CAP_PROP_FPS, WANTED_RATE), mjpg):
-            capture.set(name, value)
-        if not 0 < capture.get(cv2.CAP_PROP_FPS) < SLOWEST_RATE:
-            return
+        sides = (cv2.CAP_PROP_FRAME_WIDTH, size[0]), (cv2.CAP_PROP_FRAME_HEIGHT, size[1])
+        for name, value in (mjpg, *sides, (cv2.CAP_PROP_FPS, WANTED_RATE), mjpg):
+            self._capture.set(name, value)
 
 
 def _in_colour(picture: Picture) -> Picture:

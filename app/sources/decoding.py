@@ -19,6 +19,17 @@ USUAL_RATE = 30.0
 LONGEST_GAP = 10.0  # in a format whose clock may jump, a longer gap is such a jump
 DECODER_DELAY = 0.1  # AVI's first frame can be stamped this much after its stream's start
 _TEXT_CODECS = {"ansi", "bintext", "idf", "xbin"}  # FFmpeg would play a page of notes as a video
+# Python 3.11 gets PyAV 18, which unless told fails on a title that isn't UTF-8.
+_ANY_METADATA: dict[str, Any] = (
+    {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
+)
+
+
+def open_input(target: Any, options: dict[str, str], **how: Any) -> InputContainer:
+    """A URL or a file object."""
+    how |= _ANY_METADATA
+    container: InputContainer = av.open(target, "r", container_options=options, **how)
+    return container
 
 
 def main_video(container: InputContainer) -> VideoStream | None:
@@ -27,6 +38,12 @@ def main_video(container: InputContainer) -> VideoStream | None:
     if not isinstance(best, VideoStream) or best.disposition & Disposition.attached_pic:
         return None
     return best if best.codec_context and best.codec_context.name not in _TEXT_CODECS else None
+
+
+def why_too_large(width: int, height: int) -> str | None:
+    if width * height > MOST_PIXELS_A_FRAME:
+        return f"its frames have more than {MOST_PIXELS_A_FRAME:,} pixels, which is the limit"
+    return None
 
 
 def claimed_rate(stream: VideoStream) -> float:
@@ -121,9 +138,10 @@ def start_of(stream: av.stream.Stream) -> float | None:
 
 def _pose(raw: av.VideoFrame, rotation: int) -> Display:
     """By the video's display matrix, and then by the user's own `rotation`."""
-    if not raw.rotation:
+    tag = raw.side_data.get("DISPLAYMATRIX")
+    if tag is None:
         return Display(rotation=rotation)
-    matrix = np.frombuffer(bytes(raw.side_data["DISPLAYMATRIX"]), np.int32).reshape(3, 3)
+    matrix = np.frombuffer(bytes(tag), np.int32).reshape(3, 3)
     mirrored = bool(np.linalg.det(matrix[:2, :2]) < 0)
     clockwise = 90 * round(-raw.rotation / 90) + 180 * mirrored
     return Display(mirrored=mirrored, rotation=(clockwise + rotation) % 360)

@@ -12,7 +12,8 @@ from app.sources import cameras
 from app.sources.frames import Frame
 from app.sources.kinds import Camera, LiveSource, Stream, Video
 from app.sources.playing import Player
-from app.sources.streams import stream_frames
+from app.sources.streams import StreamReader
+from app.sources.tls import UntrustedCertificate
 from core.errors import StablefaceError
 
 SLOW_OPEN_SECONDS = 4.0
@@ -50,6 +51,7 @@ class Feed:
     ) -> None:
         self.source = source
         self.newest: Frame | None = None
+        self.untrusted: UntrustedCertificate | None = None  # while that keeps it from opening
         self._on_frame, self._rotation = on_frame, rotation
         self._state, self._error = State.OPENING, ""
         self._started, self._lit_at = time.monotonic(), 0.0
@@ -156,13 +158,14 @@ class Feed:
                 for frame in connect():
                     self._publish(frame)
                 if not isinstance(self.source, Video):
-                    self._state = self._why_it_ended()
+                    self._state, self.untrusted = self._why_it_ended(), None
                     self._stopping.wait(RETRY_SECONDS)
             except Exception as error:
                 if self.newest is not before:
                     rest = RETRY_SECONDS
                 if repr(error) != explained:  # or the log would grow with every try
                     explained, self._error = repr(error), explain(error)
+                self.untrusted = error if isinstance(error, UntrustedCertificate) else None
                 self._state = State.FAILED
                 self._stopping.wait(rest)
                 rest = min(2 * rest, LONGEST_RETRY_SECONDS)
@@ -172,7 +175,7 @@ class Feed:
             case Camera():
                 return cameras.CameraReader(self.source, self._rotation, self._stopping).frames
             case Stream():
-                return partial(stream_frames, self.source, self._rotation, self._stopping)
+                return StreamReader(self.source, self._rotation, self._stopping).frames
             case Video():
                 return partial(self._player.play, self.source.path, self._rotation)
 
@@ -185,6 +188,7 @@ class Feed:
         self._arrivals.append(frame.time)
         with self._changed:
             self.newest, self._state = frame, State.LIVE
+            self.untrusted = None
             self._changed.notify_all()
         self._on_frame()
 
@@ -222,8 +226,6 @@ def live_frames(
     source: Camera | Stream, seconds: float | None, tell: Callable[[str], None], rotation: int = 0
 ) -> Iterator[Frame]:
     """For a command: the frames that it keeps up with, timed from the first, for `seconds`."""
-    if isinstance(source, Camera):
-        cameras.ask_for_permission()
     feed = Feed(source, rotation=rotation)
     reporter, frame, first = Reporter(feed, tell), None, None
     try:

@@ -1,17 +1,21 @@
 """What a file is. Its content decides, since names mislead."""
 
+import re
 import warnings
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from enum import Enum, auto
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 import av
 from av.container import InputContainer
 from pi_heif import register_heif_opener
 from PIL import Image, TiffImagePlugin
 
-from app.sources.decoding import main_video
+from app.sources.decoding import main_video, open_input
+from app.sources.playlists import Parts, open_as_it_stands
 from core.errors import StablefaceError
 
 MOST_PIXELS = 250_000_000  # the largest phone cameras have 200 million
@@ -74,8 +78,10 @@ def content_of(path: Path) -> Content:
     except Image.DecompressionBombError:
         return Content.PHOTO
     except PILLOW_ERRORS:
-        found = _found_by_ffmpeg(path)
-        return Content.VIDEO if found and not found.is_single else by_name
+        with suppress(Unreadable):
+            if (found := _found_by_ffmpeg(path)) and not found.is_single:
+                return Content.VIDEO
+        return by_name
 
 
 def pages_of(image: Image.Image) -> list[int]:
@@ -100,10 +106,26 @@ def check_readable(path: Path) -> None:
         raise _not_read(path, name)
 
 
-def open_container(path: Path) -> InputContainer:
-    """As a file whatever its name, and with no way to the network if it is a playlist."""
-    options = {"protocol_whitelist": "file"}
-    return av.open(f"file:{path}", "r", container_options=options, metadata_errors="replace")
+@contextmanager
+def open_container(path: Path) -> Iterator[InputContainer]:
+    """FFmpeg gets no protocol. It reads this file and, of a playlist, the parts in its folder."""
+    parts = Parts(partial(_open_beside, path))
+    with (
+        parts.raising(),
+        open_as_it_stands(path) as file,
+        open_input(file, {"protocol_whitelist": "none"}, io_open=parts.open) as container,
+    ):
+        yield container
+
+
+def _open_beside(playlist: Path, url: str, start: int) -> BinaryIO:
+    """FFmpeg seeks to `start` by itself."""
+    folder = playlist.resolve().parent
+    part = (folder / url.removeprefix("file:")).resolve()
+    if re.match("(?!file:)[a-z]+://", url, re.IGNORECASE) or not part.is_relative_to(folder):
+        why = "it is a playlist that reaches outside its folder. Give its videos or streams instead"
+        raise Unreadable(playlist, why)
+    return open_as_it_stands(part, url)
 
 
 def why_unreadable(path: Path) -> Unreadable:

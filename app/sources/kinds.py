@@ -1,8 +1,10 @@
 """What a SOURCE can be: a camera, a stream, a video, a photo, or a folder of files."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+from urllib.request import url2pathname
 
 from app.sources.formats import Content, content_of
 from core.errors import StablefaceError
@@ -31,6 +33,7 @@ class Camera:
 class Stream:
     url: str
     unlock: Callable[[], str] | None = field(default=None, compare=False)  # gives the whole URL
+    certificate: str = ""  # the fingerprint of one that the user trusts for this camera
 
     @property
     def label(self) -> str:
@@ -39,6 +42,13 @@ class Stream:
     def address(self) -> str:
         """With its password, for which it may have to wait."""
         return self.unlock() if self.unlock else self.url
+
+
+class LoginRefused(StablefaceError):
+    def __init__(self, stream: Stream) -> None:
+        super().__init__(
+            f"Can't open {stream.label}: it refused the user name or password. Check them."
+        )
 
 
 @dataclass(frozen=True)
@@ -71,6 +81,7 @@ def is_system_file(path: Path) -> bool:
 def parse_source(text: str) -> Source:
     if text.isdecimal() and len(text) < 5 and not Path(text).exists():
         return Camera(int(text))
+    text = _as_path(text)
     if "://" in text:
         return Stream(text.strip())
     return _kind(content_of(Path(text)))(text)
@@ -80,6 +91,7 @@ def expand_source(text: str) -> list[Source]:
     """A folder stands for the photos and videos in it and below it, in order of name."""
     if not text:  # as a path it would be the current folder
         raise StablefaceError("A source is empty. Give a file, folder, camera number or URL.")
+    text = _as_path(text)
     if "://" in text or not Path(text).is_dir():
         return [parse_source(text)]
     found: list[Source] = [
@@ -97,6 +109,12 @@ def person_folders(folder: Path) -> list[Path]:
     if not found:
         raise StablefaceError(f"{folder} has no sub-folders. Make one for each person.")
     return found
+
+
+def _as_path(text: str) -> str:
+    """A file:// URL, as file managers copy it, is a file and no stream."""
+    found = re.fullmatch(r"file://(?:localhost(?=/))?(.+)", text.strip(), re.IGNORECASE)
+    return url2pathname(found[1]) if found else text
 
 
 def _entries(folder: Path) -> list[Path]:

@@ -1,14 +1,18 @@
 """Reading photos and animations, upright and as 8-bit BGR."""
 
 import io
+import math
+import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
+from app.sources.decoding import why_too_large
 from app.sources.formats import (
     DAMAGED,
     MOST_PIXELS,
@@ -23,34 +27,62 @@ from app.sources.frames import Frame, turned
 from core.arrays import Picture
 from models.faces.pictures import as_picture
 
+MOST_PIXELS_KEPT = 64_000_000  # a larger photo is halved, as working on it takes 15 bytes a pixel
 PAGE_SECONDS = 1.0
 HURRIED_SECONDS = 0.1  # what browsers give a picture of an animation that asks for no time
 _END_OF_JPEG = b"\xff\xd9"
 _UNFILLED = 128  # the grey that a JPEG's decoder leaves where the data ran out
+_one_huge_photo = threading.Lock()
+
+
+class OpenedPhoto(NamedTuple):
+    picture: Picture
+    size: tuple[int, int]  # the photo's own width and height, which the picture may have half of
 
 
 def read_photo(path: Path, tell: Callable[[str], None] = lambda message: None) -> Picture:
+    return open_photo(path, tell).picture
+
+
+def open_photo(path: Path, tell: Callable[[str], None]) -> OpenedPhoto:
     """`tell` hears of damage that could be read past."""
     with _opened(path) as image:
         image.seek(pages_of(image)[0])
         try:
-            return _upright(image)
+            return _decoded(image)
         except OSError:
             if image.format not in ("JPEG", "MPO"):
                 raise
         with Image.open(io.BytesIO(path.read_bytes() + _END_OF_JPEG)) as mended:
-            picture = _upright(mended)
-        if (picture == _UNFILLED).mean() > 0.5:
+            photo = _decoded(mended)
+        if (photo.picture == _UNFILLED).mean() > 0.5:
             raise EOFError
     tell(f"{path} is damaged: its end is missing. The rest was read.")
-    return picture
+    return photo
+
+
+def _decoded(image: Image.Image) -> OpenedPhoto:
+    """Halving a huge photo costs no face: the smallest that is found in it has over 120 px."""
+    if image.width * image.height <= MOST_PIXELS_KEPT:
+        picture = _upright(image)
+        return OpenedPhoto(picture, (picture.shape[1], picture.shape[0]))
+    sides = sorted(image.size)
+    with _one_huge_photo, closing(image):
+        image.draft(None, (image.width // 2 or 1, image.height // 2 or 1))  # JPEG halves by itself
+        image.load()
+        scale = sides[1] / max(image.size) / 2
+        half = math.ceil(image.width * scale), math.ceil(image.height * scale)
+        halved = image.resize(half, Image.Resampling.NEAREST)  # other filters make a whole copy
+    picture = _upright(halved)
+    width, height = sides if picture.shape[0] >= picture.shape[1] else sides[::-1]
+    return OpenedPhoto(picture, (width, height))
 
 
 def animation_timing(path: Path) -> tuple[float, float]:
     """Pictures a second and seconds in all, if each is shown as long as the first."""
     with _opened(path) as image:
         pages = pages_of(image)
-        image.seek(pages[0])
+        _turn_to(image, pages[0], path)
         image.load()
         return 1 / _shown_for(image), len(pages) * _shown_for(image)
 
@@ -59,7 +91,7 @@ def animation_frames(path: Path, rotation: int = 0) -> Iterator[Frame]:
     with _opened(path) as image:
         time = 0.0
         for index, page in enumerate(pages_of(image)):
-            image.seek(page)
+            _turn_to(image, page, path)
             yield Frame(turned(_upright(image.copy()), rotation), index, time)
             time += _shown_for(image)
 
@@ -77,6 +109,12 @@ def _opened(path: Path) -> Iterator[Image.Image]:
         raise why_unreadable(path) from error
     except PILLOW_ERRORS as error:
         raise Unreadable(path, DAMAGED) from error
+
+
+def _turn_to(image: Image.Image, page: int, path: Path) -> None:
+    image.seek(page)
+    if excess := why_too_large(*image.size):
+        raise Unreadable(path, f"{excess}. Scale it down")
 
 
 def _shown_for(image: Image.Image) -> float:

@@ -1,5 +1,6 @@
 """Cameras with names, kept in the settings for the window and the command line alike."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 
 from app.sources.cameras import plugged_in
 from app.sources.kinds import Camera, LiveSource, Source, Stream, Video, parse_source
+from app.sources.streams import check_scheme
 from app.workspace import passwords
 from app.workspace.settings import SavedCamera, Settings
 from app.workspace.workspace import Workspace
@@ -17,6 +19,7 @@ from core.urls import safe_url
 from models.gallery.names import checked_name, name_key
 
 Rotation = Literal[0, 90, 180, 270]
+Replacement = tuple[SavedCamera | None, SavedCamera | None]  # the old and the new
 
 
 class NamedSource(NamedTuple):
@@ -24,6 +27,11 @@ class NamedSource(NamedTuple):
     source: Source
     rotation: int = 0
     liveness: bool | None = None  # None for what is usual with its kind
+
+    @property
+    def is_checked(self) -> bool:
+        """Whether its faces must be there in the flesh."""
+        return isinstance(self.source, Camera | Stream) if self.liveness is None else self.liveness
 
 
 def named_source(settings: Settings, text: str) -> NamedSource:
@@ -59,63 +67,90 @@ def source_of(saved: SavedCamera) -> LiveSource:
             return Camera(0, saved.source.rsplit("|", 3)[0], saved.source)
         case "stream":
             unlock = partial(passwords.fetch, _purpose(saved), saved.source)
-            return Stream(saved.source, unlock if saved.locked else None)
+            return Stream(saved.source, unlock if saved.locked else None, saved.certificate)
         case "video":
             return Video(saved.source)
 
 
 def save_camera(
-    workspace: Workspace, name: str, source: LiveSource, rotate: Rotation = 0, liveness: bool = True
+    workspace: Workspace,
+    name: str,
+    source: LiveSource,
+    rotate: Rotation = 0,
+    liveness: bool = True,
+    certificate: str = "",
 ) -> str | None:
     """Takes the place of a camera of that name. Returns a warning if its password can't be kept."""
     name, warning = _checked(name), None
     match source:
         case Camera():
-            device = plugged_in(source) or source
-            new = SavedCamera(name, "camera", device.identity or str(device.index))
+            new = SavedCamera(name, "camera", saved_form(source))
         case Stream():
+            check_scheme(source)
             url = source.address()
             new = SavedCamera(name, "stream", source.label, locked=url != source.label)
             warning = passwords.keep(_purpose(new), new.source, url) if new.locked else None
         case Video():
             new = SavedCamera(name, "video", str(source.path.absolute()))
-    old = find_camera(workspace.settings, name)
-    _put(workspace, old, replace(new, rotate=rotate, liveness=liveness))
+    new = replace(new, rotate=rotate, liveness=liveness, certificate=certificate)
+    _put(workspace, lambda settings: (find_camera(settings, name), new))
     return warning
 
 
+def saved_form(source: Camera | Stream) -> str:
+    """The same for one camera, whether it is given by its name, its number or its address."""
+    if isinstance(source, Stream):
+        return source.label
+    device = plugged_in(source) or source
+    return device.identity or str(device.index)
+
+
 def change_camera(workspace: Workspace, name: str, **fields: Any) -> None:
-    old = _saved_as(workspace, name)
-    _put(workspace, old, replace(old, **fields))
+    def change(settings: Settings) -> Replacement:
+        old = _saved_as(settings, name)
+        return old, replace(old, **fields)
+
+    _put(workspace, change)
 
 
 def rename_camera(workspace: Workspace, name: str, to: str) -> None:
-    old = _saved_as(workspace, name)
-    new = replace(old, name=_checked(to))
-    if find_camera(workspace.settings, to) not in (None, old):
-        raise StablefaceError(f"Another camera is called {new.name}. Choose another name.")
-    if old.locked:
+    def rename(settings: Settings) -> tuple[SavedCamera, SavedCamera]:
+        old = _saved_as(settings, name)
+        new = replace(old, name=_checked(to))
+        if find_camera(settings, to) not in (None, old):
+            raise StablefaceError(f"Another camera is called {new.name}. Choose another name.")
+        return old, new
+
+    old, new = rename(workspace.settings)
+    if old.locked:  # before the settings are locked, as the keyring may ask and wait
         with suppress(StablefaceError):  # there is no password to move
             passwords.keep(_purpose(new), new.source, passwords.fetch(_purpose(old), old.source))
-    _put(workspace, old, new)
+    _put(workspace, rename)
 
 
 def remove_camera(workspace: Workspace, name: str) -> None:
-    _put(workspace, _saved_as(workspace, name), None)
+    _put(workspace, lambda settings: (_saved_as(settings, name), None))
 
 
-def _put(workspace: Workspace, old: SavedCamera | None, new: SavedCamera | None) -> None:
-    """`new` takes the place of `old`, whose password goes unless it is still in use."""
-    cameras = workspace.settings.cameras
-    changed = [new if each == old else each for each in cameras] if old else [*cameras, new]
-    workspace.change_settings(cameras=tuple(filter(None, changed)), cameras_chosen=True)
+def _put(workspace: Workspace, choose: Callable[[Settings], Replacement]) -> None:
+    """The new camera takes the place of the old, whose password goes unless it is still in use."""
+    old = new = None
+
+    def edit(settings: Settings) -> Settings:
+        nonlocal old, new
+        old, new = choose(settings)
+        cameras = settings.cameras
+        changed = [new if each == old else each for each in cameras] if old else [*cameras, new]
+        return replace(settings, cameras=tuple(filter(None, changed)), cameras_chosen=True)
+
+    workspace.edit_settings(edit)
     in_use = new and old and new.locked and (new.name, new.source) == (old.name, old.source)
     if old and old.locked and not in_use:
         passwords.forget(_purpose(old), old.source)
 
 
-def _saved_as(workspace: Workspace, name: str) -> SavedCamera:
-    if saved := find_camera(workspace.settings, name):
+def _saved_as(settings: Settings, name: str) -> SavedCamera:
+    if saved := find_camera(settings, name):
         return saved
     raise StablefaceError(f"No camera is saved as {safe_url(name)}. See `stableface cameras`.")
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from av.container import InputContainer
 from av.video.stream import VideoStream
 
 from app.sources import decoding
-from app.sources.decoding import MOST_PIXELS_A_FRAME, Decoder, seconds, start_of
+from app.sources.decoding import Decoder, seconds, start_of, why_too_large
 from app.sources.formats import Content, Unreadable, check_readable, content_of, open_container
 from app.sources.frames import Frame
 from app.sources.photos import animation_frames, animation_timing
@@ -52,20 +52,19 @@ class VideoFile:
 
     @contextmanager
     def _opened(self) -> Iterator[tuple[InputContainer, VideoStream]]:
-        try:
-            container = open_container(self.path)
-        except av.FFmpegError as error:
-            raise Unreadable(self.path, _NO_VIDEO) from error
-        with container:
+        with ExitStack() as stack:
+            try:
+                container = stack.enter_context(open_container(self.path))
+            except av.FFmpegError as error:
+                raise Unreadable(self.path, _NO_VIDEO) from error
             stream = decoding.main_video(container)
             if stream is None and container.streams.audio:
                 why = "it has sound, but no picture in a format that Stableface reads. Convert it"
                 raise Unreadable(self.path, f"{why} to MP4")
             if stream is None:
                 raise Unreadable(self.path, _NO_VIDEO)
-            if stream.width * stream.height > MOST_PIXELS_A_FRAME:
-                why = f"its frames have more than {MOST_PIXELS_A_FRAME:,} pixels. Scale it down"
-                raise Unreadable(self.path, why)
+            if excess := why_too_large(stream.width, stream.height):
+                raise Unreadable(self.path, f"{excess}. Scale it down")
             yield container, stream
 
     def _decode(self, start: float) -> Iterator[Frame]:

@@ -35,7 +35,7 @@ def files_of(folder):
 def test_what_is_fetched_plays_at_the_pace_of_its_timestamps(tmp_path, name, options):
     counting(tmp_path / name, 0.8, options)
     with serving(files_of(tmp_path)) as host:
-        frames = streams.stream_frames(Stream(f"http://{host}/{name}"), 0, Event())
+        frames = streams.StreamReader(Stream(f"http://{host}/{name}"), 0, Event()).frames()
         arrivals = {number(frame): monotonic() for frame in frames}
     assert list(arrivals) == list(range(20))
     assert arrivals[19] - arrivals[0] > 0.8 * 19 / 25
