@@ -1,5 +1,6 @@
 """Everyone in one video or one set of photos, and which of them it is of."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -10,7 +11,7 @@ from core.tracks.reasons import Reason
 from core.words import plural
 from enrollment.candidate import Candidate
 from enrollment.grouping import group
-from enrollment.one_person import likeness
+from enrollment.one_person import likeness, may_join
 from models.engines.recipes import Recipe
 from models.faces.quality import Flaw
 from models.faces.samples import Take
@@ -51,21 +52,22 @@ class Cast:
     def subject(self, wanted: Floats | None = None, trusting: bool = False) -> Candidate:
         """The one whom the `wanted` faces (count, p) show, or else who is there most.
 
-        An engine that is no judge of photos gives only those that it can confirm as one person,
-        unless it is `trusting` the user's word for the others.
+        Of photos it gives only those that are confirmed as one person, unless it is `trusting` the
+        user's word for the others.
         """
-        people = self._people()
-        first, *rivals = contenders(people, self.recipe, wanted)
-        if self._is_guessing and not self._is_halved(first, rivals):
+        first, *rivals = contenders(self._people(), self.recipe, wanted)
+        lenient = self.photos and (trusting or not self.recipe.calibration.judges_photos)
+        if lenient and not self._is_halved(first, rivals):
             rivals = [each for each in rivals if each.has_met(first)]
         if not all(first.outshines(rival) for rival in rivals):
-            raise SeveralPeople(self._why_unclear(len(rivals) + 1))
+            raise SeveralPeople(self._why_unclear(first, rivals))
         if self.fault and first.is_stand_in and not matching([first], self.recipe, wanted):
             raise SeveralPeople(f"The main face in {self.source} is unusable: {_why(self.fault)}")
-        whole = Candidate.joining([first])
-        for other in people if trusting and self._is_guessing else ():
-            if not (other.has_met(whole) or other.is_beside):
-                whole.absorb(other)
+        if not self.photos:
+            return Candidate.joining([first])
+        whole = self._confirmed_part(first, wanted)
+        for other in self._unconfirmed(whole) if trusting else ():
+            whole.absorb(other)
         return whole
 
     def take(self, wanted: Floats | None = None) -> Take:
@@ -82,15 +84,32 @@ class Cast:
         if not self.photos:
             stay = sum(len(each.moments) for each in self.candidates) - len(person.moments)
             return [f"someone else in {self.source}."] * (stay > NOTICED * len(person.moments))
-        theirs, engine = {source for source, _ in person.moments}, self.recipe.name
-        why = "seems to show somebody other than the rest."
-        if self._is_guessing:
-            why = f"may be someone else, for all that `{engine}` can tell. If not, pass --yes."
-        return [f"{photo} {why}" for photo in self.photos if photo not in theirs]
+        theirs = _photos_of([person])
+        doubted = _photos_of(self._unconfirmed(person))
+        return [
+            f"{photo} may be someone else. If it isn't, pass --yes."
+            if photo in doubted
+            else f"{photo} seems to show somebody other than the rest."
+            for photo in self.photos
+            if photo not in theirs
+        ]
 
-    @property
-    def _is_guessing(self) -> bool:
-        return bool(self.photos) and not self.recipe.calibration.judges_photos
+    def _confirmed_part(self, presumed: Candidate, wanted: Floats | None) -> Candidate:
+        """Its main part, with any other photos that the `wanted` faces confirm as they do that."""
+        shots = set(presumed.shots)
+        parts = [each for each in self.candidates if not shots.isdisjoint(each.shots)]
+        whole = Candidate.joining(contenders(parts, self.recipe, wanted)[:1])
+        if wanted is not None and len(wanted) and may_join(wanted, whole.faces, self.recipe):
+            for other in self._unconfirmed(whole):
+                if may_join(wanted, other.faces, self.recipe):
+                    whole.absorb(other)
+        return whole
+
+    def _unconfirmed(self, person: Candidate) -> list[Candidate]:
+        """Whoever else could be them: the one main face of photos that they aren't in."""
+        others = [each for each in self.candidates if not (each.is_beside or each.has_met(person))]
+        faces = Counter(moment for each in others for moment in each.moments)
+        return [each for each in others if all(faces[moment] == 1 for moment in each.moments)]
 
     def _is_halved(self, first: Candidate, rivals: Sequence[Candidate]) -> bool:
         """Two tight sets that are all there is. One person's varied photos would scatter."""
@@ -98,7 +117,7 @@ class Cast:
         return min(sizes) >= TIGHT_SET and sum(sizes) == len(self.photos)
 
     def _people(self) -> Sequence[Candidate]:
-        """Photos years apart look less alike than a sitting does, and were offered as one person.
+        """To judge who is meant. Photos years apart differ, and were offered as one person.
 
         That speaks for the main face of each photo, and not for whoever stands beside it. And it
         speaks for nobody where nobody is in most of them.
@@ -111,7 +130,8 @@ class Cast:
             return self.candidates
         return people + [each for each in self.candidates if each.is_beside]
 
-    def _why_unclear(self, count: int) -> str:
+    def _why_unclear(self, first: Candidate, rivals: Sequence[Candidate]) -> str:
+        count = len(rivals) + 1
         if not self.photos:
             shows = f"{self.source} shows {count} people for about as long"
             advice = "Record the person alone"
@@ -121,7 +141,15 @@ class Cast:
         else:
             shows = f"The {self.source} show {count} people about as often"
             advice = "Take the others' photos out"
+            if not (self._is_halved(first, rivals) or any(map(first.has_met, rivals))):
+                one, other = (min(_photos_of([each])) for each in (first, rivals[0]))
+                shows += f", such as in {one} and {other}"
+                advice += ", pass --yes if they are one person"
         return f"{shows}, and it isn't clear whom to enrol. {advice}, or name each in the window."
+
+
+def _photos_of(people: Sequence[Candidate]) -> set[str]:
+    return {photo for each in people for photo, _ in each.moments}
 
 
 def joined(

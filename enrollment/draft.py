@@ -8,7 +8,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.iss.subnet import Subnet, SubnetLearner
-from enrollment.one_person import DifferentPeople, clearly_differ
+from enrollment.one_person import DifferentPeople, may_join
 from models.engines.engine import Engine
 from models.faces.samples import Sample, Take
 
@@ -21,7 +21,7 @@ class Draft:
     name: str  # a new person's; an enrolled one keeps whatever name they have by then
     person: str | None = None  # an enrolled person's id
     takes: Sequence[Take] = ()
-    insisted: bool = False  # the user has seen that the faces differ, and says that they are one
+    insisted: bool = False  # the user has heard of the doubt, and says that the faces are one
     learner: SubnetLearner | None = None  # if one has practised during the recording
 
     @property
@@ -49,9 +49,9 @@ class Draft:
         return replace(self, takes=takes)
 
     def misfit(self, known: Floats) -> Take | None:
-        """The first take that isn't the person of the `known` faces and of the takes before it."""
+        """The first take that isn't confirmed by the `known` faces and the takes before it."""
         for take in self.takes:
-            if clearly_differ(known, take.faces, self.engine.recipe):
+            if not may_join(known, take.faces, self.engine.recipe):
                 return take
             known = np.vstack([known, take.faces])
         return None

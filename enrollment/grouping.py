@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Sequence, Set
 import numpy as np
 
 from core.arrays import Floats
-from enrollment.one_person import kinship, likeness
+from enrollment.one_person import confirmation, kinship, likeness
 from models.engines.recipes import Recipe
 
 
@@ -17,14 +17,14 @@ def group(
 ) -> list[list[int]]:
     """The indices of each person's sets of faces (count, p), whoever has most faces first.
 
-    Sets that share one of their `moments` stay apart. The others are joined if one would get the
-    other's name or, where they were offered as one person, unless they plainly differ.
+    Sets that share one of their `moments` stay apart. The others are joined if they are confirmed
+    as one person. `presumed_one` joins all that don't plainly differ, which is no ground to save.
     """
     calibration = recipe.calibration
     rules: list[Callable[[list[Floats]], Floats]] = [
         # The surest links come first, so that the weaker are judged between means.
         lambda faces: likeness(faces, faces, recipe) - calibration.certain,
-        lambda faces: likeness(faces, faces, recipe) - calibration.threshold,
+        lambda faces: confirmation(faces, faces, recipe),
         *[lambda faces: kinship(faces, faces, recipe)] * presumed_one,
     ]
     groups = [[index] for index in range(len(sets))]

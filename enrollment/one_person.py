@@ -16,13 +16,34 @@ class DifferentPeople(StablefaceError):
     """The user may overrule it: they know who it is, and the engine only what they look like."""
 
     def __init__(self, source: str, name: str) -> None:
-        super().__init__(f"The face in {source} doesn't look like {name}, so nothing was saved.")
+        super().__init__(
+            f"The face in {source} doesn't look like {name} closely enough, so nothing was saved."
+        )
 
 
 def likeness(left: Sequence[Floats], right: Sequence[Floats], recipe: Recipe) -> Floats:
     """Between the mean faces of sets, each (count, p). (left, right)"""
     centres = (floats([each.mean(axis=0) for each in side]) for side in (left, right))
     return recipe.strangers.likeness(*centres)
+
+
+def confirmation(left: Sequence[Floats], right: Sequence[Floats], recipe: Recipe) -> Floats:
+    """Above 0, two sets are confirmed as one person, and nothing less joins faces. (left, right)
+
+    One photo must earn the other side's name. Averaging brings relatives closer too, so more is
+    asked where both sides are many.
+    """
+    fewest = np.minimum.outer(*([len(each) for each in side] for side in (left, right)))
+    calibration = recipe.calibration
+    least = np.interp(1 / fewest, [0, 1], [calibration.many_together, calibration.threshold])
+    return floats(likeness(left, right, recipe) - least)
+
+
+def may_join(known: Floats, offered: Floats, recipe: Recipe) -> bool:
+    """Whether two sets of faces (count, p) can share a name without the user's word."""
+    if not len(known) or not len(offered):
+        return True
+    return bool(confirmation([_paired(known)], [_paired(offered)], recipe) > 0)
 
 
 def kinship(left: Sequence[Floats], right: Sequence[Floats], recipe: Recipe) -> Floats:
@@ -37,7 +58,7 @@ def kinship(left: Sequence[Floats], right: Sequence[Floats], recipe: Recipe) -> 
 
 
 def clearly_differ(known: Floats, offered: Floats, recipe: Recipe) -> bool:
-    """Whether two sets of faces (count, p) plainly show two people. It trains nothing."""
+    """Whether two sets of faces (count, p) plainly show two people. If not, they still may."""
     if not len(known) or not len(offered):
         return False
     return bool(kinship([_paired(known)], [_paired(offered)], recipe) < 0)

@@ -35,7 +35,7 @@ class People(Protocol):
 
 @dataclass(frozen=True)
 class Doubt:
-    """Faces that clearly differ, and are meant for one name."""
+    """Faces that may be two people's, and are meant for one name."""
 
     name: str
     known: Sequence[Sample]

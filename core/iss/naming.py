@@ -29,8 +29,9 @@ class Calibration:
     surprise: float  # between one view and its track's average, from which it is somebody else
     two_apart: float  # below this, two photos that were offered as one person are two people
     many_apart: float  # the same between the means of many faces
+    many_together: float  # above this, the means of many faces are confirmed as one person's
     judges_photos: bool  # or else one person's photos can differ as much as two people's
-    sitting_apart: float  # the same between clear views in one sitting
+    sitting_apart: float  # as `two_apart`, between clear views in one sitting
 
     @property
     def plausible(self) -> float:
