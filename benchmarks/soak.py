@@ -116,7 +116,9 @@ def measure(options):
             sightings=True, destinations=Destinations(mqtt=Address(broker.url))
         )
         workspace.follow()
-        rig = stack.enter_context(Rig(workspace, stack.enter_context(Dispatcher(workspace)).send))
+        rig = Rig(workspace, lambda event: dispatcher.send(event))
+        dispatcher = stack.enter_context(Dispatcher(workspace, lambda: rig.monitor.working))
+        stack.enter_context(rig)
         day, memory, began = Day(rig), {}, time.monotonic()
         for scene in range(1, SCENES + 1):
             if outage := scene % OUTAGE_EVERY == OUTAGE_EVERY // 2:

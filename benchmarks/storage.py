@@ -52,7 +52,7 @@ def add_visits(home, people, days):
     )
     with Gallery(home).store.writing() as db:
         db.execute("PRAGMA cache_size = -400000")
-        db.conn.executemany("INSERT INTO visits VALUES (?, ?, ?, ?, ?)", rows)
+        db.conn.executemany("INSERT INTO visits VALUES (?, ?, ?, ?, ?, TRUE)", rows)
 
 
 def milliseconds(clock, work, *arguments):

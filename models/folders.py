@@ -9,8 +9,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import platformdirs
+from filelock import BaseFileLock, FileLock
 
 from core.errors import StablefaceError
+
+RUNNING = "running"  # in the data folder: what processes share for as long as they run
 
 
 def home_folder() -> Path:
@@ -22,6 +25,11 @@ def home_folder() -> Path:
 def cache_folder() -> Path:
     """The networks: nothing about any person, and nothing that can't be fetched again."""
     return platformdirs.user_cache_path("stableface", False)
+
+
+def lock_in(home: Path, name: str) -> BaseFileLock:
+    """Between processes. The system releases it when its holder ends, however that happens."""
+    return FileLock(home / RUNNING / f"{name}.lock", mode=0o600, thread_local=False)
 
 
 def make_private(folder: Path) -> None:

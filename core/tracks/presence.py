@@ -1,6 +1,6 @@
 """Who is there: the one rule for arrivals and departures, in timelines and sightings alike."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 from uuid import uuid4
@@ -18,6 +18,7 @@ class Visit:
     camera: str
     first: float
     last: float
+    checked: bool = False  # at some time in it, the face passed the check for photos and screens
 
 
 class Changes(NamedTuple):
@@ -42,7 +43,7 @@ class Presence:
         """Those that have not ended."""
         return [stay.visit for stay in self._stays.values()]
 
-    def see(self, people: Mapping[str, int], time: float) -> Changes:
+    def see(self, people: Mapping[str, int], time: float, checked: Container[str] = ()) -> Changes:
         """The track of each person in view. A clock that is set far back ends every visit too."""
         left = [visit for visit in self.visits if abs(time - visit.last) > self.leave_after]
         for visit in left:
@@ -52,9 +53,12 @@ class Presence:
             if stay := self._stays.get(person):
                 if track != stay.track:
                     stay.track, stay.before = track, stay.visit
-                stay.visit = replace(stay.visit, last=max(time, stay.visit.last))
+                passed = stay.visit.checked or person in checked
+                stay.visit = replace(stay.visit, last=max(time, stay.visit.last), checked=passed)
             else:
-                arrived.append(Visit(uuid4().hex, person, self._camera, time, time))
+                arrived.append(
+                    Visit(uuid4().hex, person, self._camera, time, time, person in checked)
+                )
                 self._stays[person] = _Stay(arrived[-1], track)
         return Changes(arrived, left)
 

@@ -2,6 +2,7 @@
 
 import pkgutil
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
@@ -87,6 +88,9 @@ def load_vision(name: str) -> Vision:
 
 def load_engine(name: str, progress: Progress = unwatched, download: bool = True) -> Engine:
     """Raises NetworksMissing if its networks are neither here nor to be had."""
-    if download:
-        networks.download(ENGINES[name].networks, progress)
+    spec = ENGINES[name]
+    if download and networks.missing(spec.networks):
+        networks.download(spec.networks, progress)
+        with suppress(networks.NetworksMissing):  # whatever needs one tries again, and says so
+            networks.download(spec.extras, progress)
     return Engine(load_vision(name), shipped_recipe(name))

@@ -13,8 +13,17 @@ import numpy as np
 from core.arrays import Floats, Picture, floats
 from core.errors import StablefaceError
 from core.faces import Box, Face
+from core.progress import Progress, unwatched
 from core.tracks.liveness import Liveness
-from models.engines.networks import LIVENESS, download, missing, networks_folder, require
+from models.engines.networks import (
+    LIVENESS,
+    NetworksMissing,
+    download,
+    may_download,
+    missing,
+    networks_folder,
+    require,
+)
 
 SIDE, SURROUNDINGS = 80, 2.7  # the network sees this many pixels, of this many times the face's box
 HOPELESS, BEYOND_DOUBT = 0.01, 0.96
@@ -41,37 +50,54 @@ def _load(folder: Path) -> Network:
     return Runner(LIVENESS, _as_onnx)
 
 
+class CheckUnavailable(StablefaceError):
+    def __init__(self, cause: str) -> None:
+        self.cause = cause
+        super().__init__(
+            "The check for photos and screens lacks its network, so nobody is named or enrolled. "
+            f"{cause} To go on without the check, pass --no-liveness."
+        )
+
+
 class _Supply:
-    """The one network of a process. Nobody waits for its download, and nothing fails without it."""
+    """The one network of a process."""
 
     def __init__(self) -> None:
-        self.trouble = ""  # why there is no network
+        self._failure = ""  # of the last download
         self._lock = threading.Lock()
+        self._fetcher = threading.Thread()
         self._fetched_at = -math.inf
 
-    def fetch(self) -> None:
-        """Begin the download, unless the file is here or it was tried a short while ago."""
-        with self._lock:
-            if monotonic() - self._fetched_at >= RETRY_SECONDS:
-                self._fetched_at = monotonic()
-                threading.Thread(target=self._download, name="liveness", daemon=True).start()
+    @property
+    def is_fetching(self) -> bool:
+        return self._fetcher.is_alive()
 
-    def network(self) -> Network | None:
-        with self._lock:
-            if not missing([LIVENESS]):
-                try:
-                    network, self.trouble = _load(networks_folder()), ""
-                    return network
-                except StablefaceError as error:
-                    self.trouble = str(error)
-            return None
-
-    def _download(self) -> None:
+    def fetch(self, progress: Progress = unwatched) -> None:
+        """If it fails, `network` says why."""
         try:
-            download([LIVENESS])
-            require([LIVENESS])
-        except StablefaceError as error:
-            self.trouble = str(error)
+            download([LIVENESS], progress)
+        except NetworksMissing as error:
+            self._failure = str(error)
+
+    def fetch_soon(self, at_once: bool = False) -> None:
+        """In the background, and unless `at_once`, only if that wasn't tried a short while ago."""
+        with self._lock:
+            due = at_once or monotonic() - self._fetched_at >= RETRY_SECONDS
+            if due and may_download() and missing([LIVENESS]) and not self.is_fetching:
+                self._fetched_at = monotonic()
+                self._fetcher = threading.Thread(target=self.fetch, name="liveness", daemon=True)
+                self._fetcher.start()
+
+    def network(self) -> Network:
+        with self._lock:
+            try:
+                require([LIVENESS])
+                return _load(networks_folder())
+            except NetworksMissing as error:
+                cause = "It is being downloaded." if self.is_fetching else self._failure
+                raise CheckUnavailable(cause or str(error)) from error
+            except StablefaceError as error:
+                raise CheckUnavailable(str(error)) from error
 
 
 SUPPLY = _Supply()
@@ -133,7 +159,8 @@ class LivenessCheck:
     """
 
     def __init__(self) -> None:
-        self._network: Network | None = None
+        """Raises CheckUnavailable: a check that was asked for is never waived."""
+        self._network = SUPPLY.network()
         self._in_colour: bool | None = None
         self._grey_since = math.inf
 
@@ -150,9 +177,8 @@ class LivenessCheck:
 
     def chance(self, picture: Picture, face: Face) -> float | None:
         """That the face is real, if that can be judged."""
-        self._network = self._network or SUPPLY.network()
         self._in_colour, self._grey_since = self._in_colour or has_colour(picture), math.inf
-        if self._network is None or not self._in_colour:
+        if not self._in_colour:
             return None
         return _chance_real(self._network, picture, face)
 

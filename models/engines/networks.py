@@ -48,7 +48,7 @@ class Network:
         if not self.is_whole(content):
             raise StablefaceError(
                 f"{path} fails its checksum: it is cut short, damaged or a Git LFS pointer. "
-                f"Replace it with {self.url}"
+                f"Replace it with {self.url} and try again."
             )
         return content
 
@@ -91,11 +91,14 @@ def require(networks: Sequence[Network]) -> None:
         )
 
 
+def may_download() -> bool:
+    """Not while STABLEFACE_MODELS is set: that folder is the user's to fill."""
+    return not os.environ.get("STABLEFACE_MODELS")
+
+
 def download(networks: Sequence[Network], progress: Progress = unwatched) -> None:
-    """What is missing, unless STABLEFACE_MODELS is set: that folder is the user's to fill."""
-    if os.environ.get("STABLEFACE_MODELS"):
-        return
-    for network in missing(networks):
+    """What is missing."""
+    for network in missing(networks) if may_download() else ():
         try:
             _keep(network, _fetch(network, progress))
         except (OSError, HTTPException, _Unusable) as error:
@@ -105,10 +108,10 @@ def download(networks: Sequence[Network], progress: Progress = unwatched) -> Non
             ) from error
 
 
-def adopt(folder: Path) -> None:
+def adopt(folder: Path, needed: Sequence[Network] = (DETECTOR, DESCRIPTOR)) -> None:
     """Take the networks from a folder instead of downloading them."""
     optional = [LIVENESS] if (folder / LIVENESS.file_name).exists() else []
-    contents = {each: each.read(folder) for each in (DETECTOR, DESCRIPTOR, *optional)}
+    contents = {each: each.read(folder) for each in (*needed, *optional)}
     for network, content in contents.items():
         _keep(network, content)
 

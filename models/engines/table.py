@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from core.iss.naming import Calibration
-from models.engines.networks import DESCRIPTOR, DETECTOR, Network
+from models.engines.networks import DESCRIPTOR, DETECTOR, LIVENESS, Network
 
 
 @dataclass(frozen=True)
@@ -26,10 +26,11 @@ class EngineSpec:
     networks: tuple[Network, ...]
     vision: str  # "module:class", imported on first use, so that `classic` never loads onnxruntime
     tuning: Tuning
+    extras: tuple[Network, ...] = ()  # fetched with its networks, though it runs without them
 
     @property
     def download_size(self) -> int:
-        return sum(each.size for each in self.networks)
+        return sum(each.size for each in (*self.networks, *self.extras))
 
 
 DEFAULT_ENGINE, FALLBACK_ENGINE = "deep", "classic"
@@ -46,9 +47,11 @@ ENGINES = {
                 doubt=0.0, even_odds=-0.13, steepness=22,
                 too_close=0.03, same_sitting=0.2,
                 caution=0.05, loyalty=0.03, surprise=0.3,
-                two_apart=-0.15, many_apart=0.32, judges_photos=True, sitting_apart=0.2,
+                two_apart=-0.15, many_apart=0.32, many_together=0.4,
+                judges_photos=True, sitting_apart=0.2,
             ),
         ),
+        extras=(LIVENESS,),
     ),
     "classic": EngineSpec(
         "Built in, as in the research paper. Works well only in the same room and light.",
@@ -62,7 +65,8 @@ ENGINES = {
                 doubt=-0.2, even_odds=-0.3, steepness=7,
                 too_close=0.03, same_sitting=0.15,
                 caution=0.05, loyalty=0.03, surprise=0.25,
-                two_apart=0.3, many_apart=0.45, judges_photos=False, sitting_apart=0.42,
+                two_apart=0.3, many_apart=0.45, many_together=0.45,
+                judges_photos=False, sitting_apart=0.42,
             ),
         ),
     ),

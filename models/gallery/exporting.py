@@ -3,10 +3,10 @@
 import hashlib
 import zipfile
 from collections.abc import Collection, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from msgspec import json
 
@@ -37,6 +37,7 @@ class _Export:
     archive: zipfile.ZipFile
     tick: Tick
     damaged: int = 0
+    unfit_visits: int = 0
 
     def person(
         self, person: Person, recordings: list[Recording], ids: dict[str, list[int]]
@@ -54,6 +55,19 @@ class _Export:
             if person.portrait in samples:
                 listed.portrait = samples[person.portrait].sha256
         return listed
+
+    def visits(self, people: Collection[str], progress: Progress) -> Iterator[ListedVisit]:
+        for visit, person, camera, arrived, departed, checked in _visit_rows(
+            self.gallery, progress
+        ):
+            try:
+                if person not in people:
+                    raise ValueError("none of their pictures is whole")
+                first, last = (datetime.fromtimestamp(each, UTC) for each in (arrived, departed))
+                was_checked = None if checked is None else bool(checked)
+                yield ListedVisit(visit, person, camera, first, last, was_checked)
+            except ValueError:  # or from an unset clock: an import would refuse the file
+                self.unfit_visits += 1
 
     def _sample(self, number: int) -> ListedSample | None:
         self.tick()
@@ -82,18 +96,21 @@ def export_gallery(gallery: Gallery, path: Path, progress: Progress = unwatched)
         export = _Export(gallery, archive, ticking(people, "Exporting", progress))
         listed = [each for each in map(export.person, people, recordings, samples) if each.samples]
         with archive.open(VISITS, "w", force_zip64=True) as file:
-            for visit in _visits(gallery, {each.id for each in listed}, progress):
+            for visit in export.visits({each.id for each in listed}, progress):
                 file.write(json.encode(visit) + b"\n")
         manifest = Manifest("stableface-export", VERSION, state.engine, listed, state.fell_back)
         archive.writestr(MANIFEST, json.encode(manifest))
         if people and gallery.state.identity != state.identity:
             raise StablefaceError("The gallery was erased or replaced meanwhile. Export it again.")
     left_out = f" Left out {plural(export.damaged, 'damaged picture')}." if export.damaged else ""
+    if export.unfit_visits:
+        visits = plural(export.unfit_visits, "visit")
+        left_out += f" Left out {visits} with an impossible time, or of someone who isn't in it."
     return f"Exported {plural(len(listed), 'person', 'people')} to {path}.{left_out}"
 
 
-def _visits(gallery: Gallery, people: Collection[str], progress: Progress) -> Iterator[ListedVisit]:
-    query = """SELECT rowid, id, person, camera, arrived, departed FROM visits
+def _visit_rows(gallery: Gallery, progress: Progress) -> Iterator[tuple[Any, ...]]:
+    query = """SELECT rowid, id, person, camera, arrived, departed, checked FROM visits
                WHERE rowid > ? ORDER BY rowid LIMIT ?"""
     after = 0
     while True:
@@ -104,8 +121,4 @@ def _visits(gallery: Gallery, people: Collection[str], progress: Progress) -> It
             return
         after = rows[-1][0]
         progress("Exporting the visits", after, last)
-        for _, visit, person, camera, *times in rows:
-            if person in people:
-                with suppress(ValueError):  # from an unset clock: an import would refuse the file
-                    moments = (datetime.fromtimestamp(each, UTC) for each in times)
-                    yield ListedVisit(visit, person, camera, *moments)
+        yield from (row[1:] for row in rows)

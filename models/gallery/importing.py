@@ -1,24 +1,26 @@
 """Adding an export's people and visits to the gallery: only what it lacks, and all or nothing."""
 
-import itertools
 from collections import Counter
 from pathlib import Path
 
 from core.progress import Progress, counted, unwatched
-from core.urls import safe_url
 from core.words import plural
 from models.engines.table import FALLBACK_ENGINE
 from models.gallery.archive import Archive, open_archive
 from models.gallery.change import Change
 from models.gallery.edits import add_person, add_recording, add_sample
 from models.gallery.gallery import Gallery, timestamp
+from models.gallery.importing_visits import VisitImport
 from models.gallery.manifest import ListedPerson
-from models.gallery.names import LONGEST_NAME, printable
+from models.gallery.names import free_name
+from models.gallery.visits import kept_from
 
 MOST_NOTES = 10
 
 
-def import_archive(gallery: Gallery, path: Path, progress: Progress = unwatched) -> Change:
+def import_archive(
+    gallery: Gallery, path: Path, progress: Progress = unwatched, retention_days: int | None = None
+) -> Change:
     """The pictures are checked before the gallery is locked."""
     with open_archive(path) as archive:
         archive.check(progress)
@@ -31,7 +33,7 @@ def import_archive(gallery: Gallery, path: Path, progress: Progress = unwatched)
             adding = _Import(gallery, change, archive)
             for person in counted(manifest.people, "Importing", progress):
                 adding.add_person(person)
-            adding.add_visits(progress)
+            adding.add_visits(progress, retention_days)
             change.sentence, change.notes = adding.sentence, adding.notes
     return change
 
@@ -46,13 +48,14 @@ class _Import:
             for sample in person.samples
         }
         self._targets: dict[str, str] = {}  # who each of the export's people is here
-        self._people = self._samples = self._visits = 0
+        self._people = self._samples = 0
+        self._visits = VisitImport(change)
         self._notes: list[str] = []
 
     @property
     def sentence(self) -> str:
         counts = [plural(self._people, "new person", "new people"), plural(self._samples, "sample")]
-        counts += [plural(self._visits, "visit")] if self._visits else []
+        counts += [plural(self._visits.added, "visit")] if self._visits.added else []
         return f"Imported {', '.join(counts[:-1])} and {counts[-1]}."
 
     @property
@@ -60,7 +63,7 @@ class _Import:
         notes = self._notes[:MOST_NOTES]
         if more := len(self._notes) - len(notes):
             notes.append(f"There {'is' if more == 1 else 'are'} {plural(more, 'more such case')}.")
-        return notes
+        return notes + self._visits.notes
 
     def add_person(self, person: ListedPerson) -> None:
         held = Counter(who for each in person.samples for who in self._holders[each.sha256])
@@ -68,26 +71,15 @@ class _Import:
         self._note_other_holders(person, target)
         if any(not self._holders[each.sha256] for each in person.samples):
             target = self._add_samples(person, target)
+        if not target and len(held) == 1:  # all their pictures are one person's, as after a merge
+            (target,) = held
         if target:
             self._targets[person.id] = target
 
-    def add_visits(self, progress: Progress) -> None:
-        """A visit is known by its id, or by its person, camera and times: upgrading two copies of
-        one gallery gives their visits different ids."""
-        known = """SELECT 1 FROM visits WHERE id = :id OR
-                   (person, departed, arrived, camera) = (:person, :departed, :arrived, :camera)"""
+    def add_visits(self, progress: Progress, retention_days: int | None) -> None:
+        oldest = kept_from(retention_days)
         for visit in self._archive.visits(progress):
-            row = {
-                "id": visit.id,
-                "person": self._targets.get(visit.person),
-                "camera": printable(safe_url(visit.camera)),
-                "arrived": int(visit.first.timestamp()),
-                "departed": int(visit.last.timestamp()),
-            }
-            if row["person"] and not self._change.db.execute(known, row).fetchone():
-                self._change.touch(self._targets[visit.person])
-                self._change.insert("visits", **row)
-                self._visits += 1
+            self._visits.add(visit, self._targets.get(visit.person), oldest)
 
     def _match(self, person: ListedPerson, held: Counter[str]) -> str | None:
         """A name alone proves nothing, but a name and a shared picture do."""
@@ -125,8 +117,7 @@ class _Import:
         return target
 
     def _free_name(self, name: str) -> str:
-        numbered = (f"{name[: LONGEST_NAME - 10]} ({number})" for number in itertools.count(2))
-        free = next(e for e in itertools.chain([name], numbered) if not self._gallery.find(e))
+        free = free_name(name, self._gallery.find)
         if free != name:
             self._notes.append(
                 f"Another {name} is already enrolled, so this one is now {free}: merge the two if "

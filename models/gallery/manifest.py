@@ -8,10 +8,10 @@ from msgspec import Meta, Struct, json
 from core.faces import Face
 from models.engines.table import ENGINES
 from models.faces.samples import face_from_json, face_to_json
-from models.gallery.names import checked_name
+from models.gallery.names import checked_name, from_earlier_release
 
 MANIFEST, VISITS = "manifest.json", "visits.jsonl"
-VERSION = 2
+VERSION = 3
 LONGEST_VISIT_DAYS = 366
 
 Id = Annotated[str, Meta(pattern=r"\A[0-9a-f]{32}\Z")]
@@ -62,7 +62,7 @@ class ListedPerson(Struct):
     recordings: list[ListedRecording]
 
     def __post_init__(self) -> None:
-        self.name = checked_name(self.name)
+        self.name = checked_name(from_earlier_release(self.name))
         _check_times(self.created)
 
     @property
@@ -76,6 +76,7 @@ class ListedVisit(Struct):
     camera: Annotated[str, Meta(max_length=8192)]
     first: Annotated[datetime, Meta(tz=True)]
     last: Annotated[datetime, Meta(tz=True)]
+    checked: bool | None = None  # before version 3, that wasn't recorded
 
     def __post_init__(self) -> None:
         _check_times(self.first, self.last)

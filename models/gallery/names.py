@@ -1,16 +1,30 @@
-"""People's names: stored as typed, and compared as a reader would."""
+"""People's names: stored as they read, and compared as a reader would."""
 
+import itertools
+import re
 import unicodedata
+from collections.abc import Callable
 
 from core.errors import StablefaceError
 
 LONGEST_NAME = 200
 # Control characters, line breaks, and the bytes of a name that was not valid text.
 UNPRINTABLE = {"Cc", "Zl", "Zp", "Cs"}
+# Unicode's default ignorable characters, which include the direction overrides, and other blanks.
+_INVISIBLE = re.compile(
+    "[\u00ad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e"
+    "\u2060-\u206f\u2800\u3164\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufffc"
+    "\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff]"
+)
+# Those of them that shape what they follow: joiners, variation selectors and the tags of flags.
+_SHAPING = re.compile(
+    "[\u180b-\u180f\u200c\u200d\ufe00-\ufe0f\U000e0020-\U000e007f\U000e0100-\U000e01ef]"
+)
+_FIRST_SHAPED = "\u0590"  # Latin, Greek, Cyrillic and Armenian come before it, and need none
 
 
 def checked_name(name: str) -> str:
-    name = name.strip()
+    name = visible(name)
     if not name:
         raise StablefaceError("The name is empty. Give the person a name.")
     if len(name) > LONGEST_NAME:
@@ -20,10 +34,32 @@ def checked_name(name: str) -> str:
     return name
 
 
+def visible(name: str) -> str:
+    """Without what can't be seen, such as the marks around a name that is copied from a chat."""
+    kept: list[str] = []
+    for character in name:
+        shapes = kept and kept[-1] >= _FIRST_SHAPED and not kept[-1].isspace()
+        if not _INVISIBLE.match(character) or (shapes and _SHAPING.match(character)):
+            kept.append(character)
+    return "".join(kept).strip()
+
+
 def name_key(name: str) -> str:
-    """Equal for names that differ only in case, outer spaces or Unicode normal form."""
-    folded = unicodedata.normalize("NFKD", printable(name.strip())).casefold()
-    return unicodedata.normalize("NFKC", folded)
+    """Equal for names that differ only in case, spacing, joiners or Unicode normal form."""
+    seen = printable(_INVISIBLE.sub("", name).strip())
+    folded = unicodedata.normalize("NFKD", seen).casefold()
+    return " ".join(unicodedata.normalize("NFKC", folded).split())
+
+
+def free_name(name: str, is_taken: Callable[[str], object]) -> str:
+    """The name itself, or else with the first number that is free."""
+    numbered = (f"{name[: LONGEST_NAME - 10]} ({number})" for number in itertools.count(2))
+    return next(each for each in itertools.chain([name], numbered) if not is_taken(each))
+
+
+def from_earlier_release(name: str) -> str:
+    """Until format 3, a name could be invisible, in part or whole."""
+    return visible(name) or ("Unnamed" if name.strip() else "")
 
 
 def printable(text: str) -> str:

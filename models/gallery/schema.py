@@ -14,9 +14,9 @@ from sqlite_utils import Database, Migrations
 from core.progress import Progress, counted
 from core.urls import safe_url
 from models.gallery.format_1 import FORMAT_1
-from models.gallery.names import name_key
+from models.gallery.names import free_name, from_earlier_release, name_key
 
-FORMAT = 2
+FORMAT = 3
 PADDING = "padding BLOB NOT NULL DEFAULT (zeroblob(4096))"
 PICTURES_AT_ONCE = 200
 
@@ -116,6 +116,13 @@ CREATE TRIGGER recording_moved AFTER UPDATE OF person ON recordings BEGIN
 END;
 """
 
+FORMAT_3 = """
+PRAGMA user_version = 3;
+
+ALTER TABLE visits ADD COLUMN checked INTEGER;
+CREATE INDEX visits_by_arrival ON visits (arrived);
+"""
+
 # Children before their parents. Format 1's vectors and subnets are of engines that are gone.
 KEPT_FROM_1 = ["sightings", "pictures", "samples", "recordings", "people", "state"]
 SET_ASIDE_1 = """
@@ -172,7 +179,33 @@ def migrations(progress: Progress) -> Migrations:
         for table in KEPT_FROM_1:
             db.execute(f"DROP TABLE old_{table}")
 
+    @steps()
+    def upgrade_to_format_3(db: Database) -> None:
+        db.executescript(FORMAT_3)
+        _make_names_visible(db)
+
     return steps
+
+
+def _make_names_visible(db: Database) -> None:
+    """Of two that then read alike, the one that was plain already, or else the older, stays."""
+    people = db.execute("SELECT id, hint, name FROM people ORDER BY created, rowid").fetchall()
+    taken: set[str] = set()
+    clashing = []
+
+    def store(person: str, old: tuple[int, str], name: str) -> None:
+        taken.add(name_key(name))
+        if (new := (name_hint(name), name)) != old:
+            db.execute("UPDATE people SET hint = ?, name = ? WHERE id = ?", [*new, person])
+
+    for person, *old in sorted(people, key=lambda row: from_earlier_release(row[2]) != row[2]):
+        name = from_earlier_release(old[1])
+        if name_key(name) in taken:
+            clashing.append((person, tuple(old), name))
+        else:
+            store(person, tuple(old), name)
+    for person, was, name in clashing:  # last, so that they take nobody's own name
+        store(person, was, free_name(name, lambda each: name_key(each) in taken))
 
 
 def _move_pictures(db: Database, progress: Progress) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import timedelta
 from typing import TextIO
 
-from models.gallery.attendance import Attendance
+from models.gallery.attendance import Attendance, Checked
 from models.gallery.visits import Sighting
 
 SPREADSHEET_TIME = "%Y-%m-%d %H:%M:%S"  # with a T or an offset, a spreadsheet takes it for text
@@ -13,18 +13,21 @@ SPREADSHEET_TIME = "%Y-%m-%d %H:%M:%S"  # with a T or an offset, a spreadsheet t
 
 def write_sightings(sightings: Iterable[Sighting], file: TextIO) -> None:
     writer = csv.writer(file, lineterminator="\n")
-    writer.writerow(["name", "from", "until", "source"])
+    writer.writerow(["name", "from", "until", "source", "checked"])
     for each in sightings:
         times = each.first.isoformat(), each.last.isoformat()
-        writer.writerow([_as_text(each.name), *times, _as_text(each.camera)])
+        writer.writerow(
+            [_as_text(each.name), *times, _as_text(each.camera), Checked.of(each.checked)]
+        )
 
 
 def write_attendance(rows: Iterable[Attendance], file: TextIO) -> None:
     writer = csv.writer(file, lineterminator="\n")
-    writer.writerow(["day", "name", "first_seen", "last_seen", "present", "visits"])
+    writer.writerow(["day", "name", "first_seen", "last_seen", "present", "visits", "checked"])
     for each in rows:
         times = (moment.strftime(SPREADSHEET_TIME) for moment in (each.first, each.last))
-        writer.writerow([each.day, _as_text(each.name), *times, hours(each.present), each.visits])
+        totals = hours(each.present), each.visits, each.checked
+        writer.writerow([each.day, _as_text(each.name), *times, *totals])
 
 
 def hours(length: timedelta) -> str:

@@ -1,5 +1,6 @@
 """The gallery as the ISNN needs it. After an edit, only the people it touched are read again."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -41,6 +42,7 @@ class Templates:
     def __init__(self, gallery: Gallery, engine: Engine) -> None:
         self.engine, self._gallery = engine, gallery
         self._entries: dict[str, _Entry] = {}
+        self._training = threading.Lock()
 
     def load(self, people: Sequence[Person]) -> list[Person]:
         """In the transaction that read `people`. Returns those who must be trained."""
@@ -57,11 +59,15 @@ class Templates:
         return sorted(changed.values(), key=lambda each: each.id not in self._entries)
 
     def train(self, person: Person, tick: Tick) -> None:
-        outdated = self._entries.get(person.id)
-        derived = derive(self._gallery, self.engine, person.id, tick)
-        template = self.engine.recipe.template(derived.subnet) if derived.subnet else None
-        if self._entries.get(person.id) is outdated:  # or else another thread has been quicker
-            self._entries[person.id] = _Entry(derived.stamp, template)
+        """Threads take turns, so that none repeats what another has just done."""
+        with self._training:
+            outdated = self._entries.get(person.id)
+            if outdated and outdated.stamp == person.stamp:
+                return
+            derived = derive(self._gallery, self.engine, person.id, tick)
+            template = self.engine.recipe.template(derived.subnet) if derived.subnet else None
+            if self._entries.get(person.id) is outdated:  # or else a newer one has been loaded
+                self._entries[person.id] = _Entry(derived.stamp, template)
 
     def snapshot(self, people: Sequence[Person], revision: int) -> Snapshot:
         """Those who await training keep their last template, or are left out."""

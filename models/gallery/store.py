@@ -26,6 +26,7 @@ TABLES = {
     2: {"state", "people", "recordings", "samples", "pictures", "visits", "vectors", "subnets"}
     | {"summaries", "deleted_visits"},
 }
+TABLES[3] = TABLES[2]
 SMALL_TABLES = {"state", "people", "summaries"}
 # With temporary data in memory, nothing is ever written outside the data folder.
 SETUP = "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY"

@@ -1,12 +1,10 @@
 """Who was seen when: one row a visit and camera, and only of people who are enrolled."""
 
 import time
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
-from typing import Any
-
-from sqlite_utils import Database
+from typing import NamedTuple
 
 from core.errors import StablefaceError
 from core.tracks.presence import Visit
@@ -18,13 +16,14 @@ from models.gallery.names import printable
 EARLIEST, LATEST = date(1970, 1, 3), date(2999, 1, 1)  # that every system has a local time for
 # No visit ends later than this after it begins, so one index bounds a search at both ends.
 LONGEST = "(SELECT MAX(departed - arrived) FROM visits)"
+ROWS_AT_ONCE = 10_000
 CHANGED = "UPDATE state SET visits_revision = random()"
 # A visit that goes on stays with whoever the user has given it to, stays deleted, and starts
 # anew where the log was cleared.
 SAVE = """
-INSERT INTO visits SELECT :id, people.id, :camera, MAX(:first, :cleared), :last FROM people
-WHERE id = :person AND :last >= :cleared AND :id NOT IN deleted_visits
-ON CONFLICT (id) DO UPDATE SET departed = MAX(arrived, :last)"""
+INSERT INTO visits SELECT :id, people.id, :camera, MAX(:first, :cleared), :last, :checked
+FROM people WHERE id = :person AND :last >= :cleared AND :id NOT IN deleted_visits
+ON CONFLICT (id) DO UPDATE SET departed = MAX(arrived, :last), checked = :checked"""
 
 
 @dataclass(frozen=True)
@@ -37,6 +36,7 @@ class Sighting:
     camera: str
     first: datetime  # in local time
     last: datetime
+    checked: bool | None  # for photos and screens; None for one from before that was recorded
 
 
 @dataclass(frozen=True)
@@ -55,12 +55,15 @@ class Selection:
     def end(self) -> int:
         return midnight(min(self.last_day or LATEST, LATEST) + timedelta(1))
 
-    def rows(self, db: Database, columns: str) -> list[Any]:
-        whose = "AND person = :person" if self.person else ""
-        query = f"""SELECT {columns} FROM visits
-                    WHERE departed BETWEEN :start AND :end + {LONGEST} AND arrived < :end {whose}"""
-        values = {"start": self.start, "end": self.end, "person": self.person}
-        return db.execute(query, values).fetchall()
+
+class Row(NamedTuple):
+    arrived: int
+    rowid: int
+    departed: int
+    id: str
+    person: str
+    camera: str
+    checked: int | None
 
 
 def midnight(day: date) -> int:
@@ -76,15 +79,31 @@ def names_of(gallery: Gallery, people: Collection[str]) -> dict[str, str]:
     return {each.id: each.name for each in gallery.people_among(people)}
 
 
-def list_visits(gallery: Gallery, selection: Selection) -> list[Sighting]:
+def named_rows(gallery: Gallery, selection: Selection) -> Iterator[tuple[Row, str]]:
+    """Oldest first, a few at a time. The gallery isn't held while a slow reader takes them."""
+    query = f"""SELECT {", ".join(Row._fields)} FROM visits INDEXED BY visits_by_arrival
+                WHERE arrived >= MAX(:arrived, :start - {LONGEST}) AND arrived < :end
+                  AND (arrived > :arrived OR rowid > :rowid) AND departed >= :start
+                  AND (:person IS NULL OR person = :person)
+                ORDER BY arrived, rowid LIMIT {ROWS_AT_ONCE}"""
+    values = {"start": selection.start, "end": selection.end, "person": selection.person}
+    after = {"arrived": -1, "rowid": 0}
+    while True:
+        with gallery.store.reading() as db:
+            rows = list(map(Row._make, db.execute(query, values | after)))
+            names = names_of(gallery, {row.person for row in rows})
+        yield from ((row, names[row.person]) for row in rows)
+        if len(rows) < ROWS_AT_ONCE:
+            return
+        after = {"arrived": rows[-1].arrived, "rowid": rows[-1].rowid}
+
+
+def each_visit(gallery: Gallery, selection: Selection) -> Iterator[Sighting]:
     """Oldest first. A visit that runs past midnight belongs to both days."""
-    with gallery.store.reading() as db:
-        rows = selection.rows(db, "arrived, rowid, departed, id, person, camera")
-        names = names_of(gallery, {row[4] for row in rows})
-    return [
-        Sighting(visit, person, names[person], camera, local(arrived), local(departed))
-        for arrived, _, departed, visit, person, camera in sorted(rows)
-    ]
+    for row, name in named_rows(gallery, selection):
+        first, last = local(row.arrived), local(row.departed)
+        checked = None if row.checked is None else bool(row.checked)
+        yield Sighting(row.id, row.person, name, row.camera, first, last, checked)
 
 
 def visit_span(gallery: Gallery) -> tuple[date, date] | None:
@@ -105,7 +124,8 @@ def save_visits(gallery: Gallery, visits: Iterable[Visit], forgotten: Collection
         for visit in visits:
             camera = printable(safe_url(visit.camera))
             times = {"first": int(visit.first), "last": int(visit.last), "cleared": cleared}
-            db.execute(SAVE, {"id": visit.id, "person": visit.person, "camera": camera} | times)
+            row = {"id": visit.id, "person": visit.person, "camera": camera}
+            db.execute(SAVE, row | times | {"checked": visit.checked})
         db.execute(f"DELETE FROM visits WHERE id {AMONG}", [among(forgotten)])
         db.execute(CHANGED)
 
@@ -135,9 +155,13 @@ def clear_visits(gallery: Gallery) -> None:
         db.execute("UPDATE state SET cleared = ?, visits_revision = random()", [time.time()])
 
 
+def kept_from(days: int | None) -> int:
+    """Whole days expire, so that no day's attendance is ever shown in part."""
+    return midnight(date.today() - timedelta(days)) if days else 0
+
+
 def expire_visits(gallery: Gallery, days: int) -> None:
-    """Whole days go, so that no day's attendance is ever shown in part."""
-    cutoff = [midnight(date.today() - timedelta(days))]
+    cutoff = [kept_from(days)]
     with gallery.store.reading() as db:
         if not db.execute("SELECT 1 FROM visits WHERE departed < ?", cutoff).fetchone():
             return
