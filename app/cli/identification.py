@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -16,12 +17,12 @@ from app.live.seen import SeenFace
 from app.sources.annotating import annotated_video, save_annotated_photo
 from app.sources.frames import Frame
 from app.sources.kinds import File, Photo
-from app.sources.photos import read_photo
+from app.sources.photos import open_photo
 from app.sources.saved import NamedSource
 from app.sources.videos import BrokenOff, VideoFile
 from app.workspace.workspace import Workspace
 from core.errors import StablefaceError
-from models.engines import networks
+from models.engines.liveness import SUPPLY, CheckUnavailable
 from models.gallery.snapshot import Snapshot
 
 DOING = "Identifying"
@@ -46,9 +47,8 @@ class Identification:
         self._done = self._total = 0
 
     def files(self, tasks: Sequence[Task]) -> None:
+        tasks = self._checkable(tasks)
         self._done, self._total = 0, len(tasks)
-        if any(task.named.liveness for task in tasks):
-            self._fetch_liveness()
         for are_photos, run in groupby(tasks, lambda task: isinstance(task.named.source, Photo)):
             if are_photos:
                 self._photos(list(run))
@@ -57,7 +57,7 @@ class Identification:
 
     def live(self, tasks: Sequence[Task], seconds: float | None) -> None:
         """Ctrl-C is how watching ends, so the copies are kept."""
-        by_name = {task.named.name: task for task in tasks}
+        by_name = {task.named.name: task for task in self._checkable(tasks)}
         shows: dict[str, Show] = {}
         sources = [task.named for task in by_name.values()]
         views = live_views(self._workspace, sources, seconds or math.inf, self._fail)
@@ -69,20 +69,25 @@ class Identification:
                 shows[name](view.frame, view.faces)
 
     def _photos(self, tasks: Sequence[Task]) -> None:
-        def examine(task: Task) -> tuple[Frame, list[SeenFace], list[str]]:
+        def examine(task: Task) -> tuple[str, list[str], Callable[[], None] | None]:
+            """Its line, its damage, and how to save its copy. Only that holds on to the picture."""
             damage: list[str] = []
-            picture = read_photo(task.path, damage.append)
-            return Frame(picture), self._recogniser(task).photo(picture), damage
+            picture, size = open_photo(task.path, damage.append)
+            faces, name = self._recogniser(task).photo(picture), task.named.name
+            save = partial(save_annotated_photo, task.copy, picture, faces) if task.copy else None
+            if not self._as_json:
+                return photo_line(name, faces), damage, save
+            return json_line(name, Frame(picture), faces, size), damage, save
 
         with closing(in_order(examine, tasks)) as results:
             for task, result in zip(tasks, results, strict=True):
                 with self._reporting(task):
-                    (frame, faces, damage), name = result.result(), task.named.name
+                    line, damage, save = result.result()
                     for message in damage:
                         tell(message)
-                    say(json_line(name, frame, faces) if self._as_json else photo_line(name, faces))
-                    if task.copy:
-                        save_annotated_photo(task.copy, frame.picture, faces)
+                    say(line)
+                    if save:
+                        save()
                 self._advance()
 
     def _videos(self, tasks: Sequence[Task]) -> None:
@@ -140,14 +145,19 @@ class Identification:
 
     def _recogniser(self, task: Task) -> Recogniser:
         strictness = self._workspace.settings.strictness
-        return Recogniser(self._snapshot, strictness, liveness=bool(task.named.liveness))
+        return Recogniser(self._snapshot, strictness, liveness=task.named.is_checked)
 
-    def _fetch_liveness(self) -> None:
+    def _checkable(self, tasks: Sequence[Task]) -> Sequence[Task]:
+        """Without those that must be checked for photos and screens, if that can't be done."""
         try:
-            networks.download([networks.LIVENESS], self._progress)
-            networks.require([networks.LIVENESS])
-        except StablefaceError as error:
-            tell(f"Photos can't be told from people, so faces are unchecked. {error}")
+            if any(task.named.is_checked for task in tasks):
+                SUPPLY.fetch(self._progress)
+                SUPPLY.network()
+        except CheckUnavailable as error:
+            tell(str(error))
+            self.failed = True
+            return [task for task in tasks if not task.named.is_checked]
+        return tasks
 
     def _advance(self) -> None:
         self._done += 1

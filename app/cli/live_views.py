@@ -7,10 +7,9 @@ from dataclasses import replace
 from queue import Empty, Full, Queue
 
 from app.cli.terminal import tell
-from app.live.monitor import Monitor, View
-from app.sources.cameras import ask_for_permission
+from app.live.monitor import OWNED_ELSEWHERE, Monitor, View
 from app.sources.feed import Reporter
-from app.sources.kinds import Camera, Photo
+from app.sources.kinds import Photo
 from app.sources.saved import NamedSource
 from app.workspace.workspace import Workspace
 from core.errors import StablefaceError
@@ -30,6 +29,7 @@ def live_views(
     reporters: dict[str, Reporter] = {}
     starts: dict[str, float] = {}  # both on each feed's own clock
     ends: dict[str, float] = {}
+    shared: set[str] = set()
 
     def pass_on(view: View) -> None:
         with suppress(Full):
@@ -38,8 +38,6 @@ def live_views(
     with Monitor(workspace, pass_on, on_trouble=lambda *said: tell(": ".join(said))) as monitor:
         for name, source, rotation, liveness in sources:
             assert not isinstance(source, Photo)
-            if isinstance(source, Camera):
-                ask_for_permission()
             reporters[name] = Reporter(monitor.open(name, source, rotation, liveness), tell)
         while feeds := monitor.feeds:
             with suppress(Empty):
@@ -55,6 +53,9 @@ def live_views(
                 except StablefaceError as error:
                     fail(name, error)
                     monitor.close(name)
+                if monitor.is_owned_elsewhere(name) and name not in shared:
+                    shared.add(name)
+                    tell(f"{name}: {OWNED_ELSEWHERE}")
                 if feed.newest:
                     ends.setdefault(name, feed.now + SLOWEST_START + seconds)
                 if feed.now >= ends.get(name, math.inf):

@@ -12,11 +12,17 @@ from core.tracks.reasons import Reason
 SETTLING_SECONDS = 0.6  # an unnamed face that is named or gone by then is not worth a line
 
 
-def json_line(source: str, frame: Frame, faces: Sequence[SeenFace]) -> str:
+def json_line(
+    source: str, frame: Frame, faces: Sequence[SeenFace], size: tuple[int, int] | None = None
+) -> str:
+    """`size` is that of a photo whose `frame` is a smaller copy."""
+    size = size or frame.size
+    across, down = size[0] / frame.size[0], size[1] / frame.size[1]
+
     def box(face: SeenFace) -> list[int]:
-        x, y = round(face.box.x), round(face.box.y)
-        right, bottom = round(face.box.x + face.box.width), round(face.box.y + face.box.height)
-        return [x, y, right - x, bottom - y]
+        left, top, width, height = face.box
+        x, y = round(left * across), round(top * down)
+        return [x, y, round((left + width) * across) - x, round((top + height) * down) - y]
 
     listed = [
         {
@@ -30,7 +36,7 @@ def json_line(source: str, frame: Frame, faces: Sequence[SeenFace]) -> str:
         for face in faces
     ]
     where = {"source": source, "frame": frame.index, "time": round(frame.time, 4)}
-    return json.dumps(where | {"size": frame.size, "faces": listed})
+    return json.dumps(where | {"size": size, "faces": listed})
 
 
 def photo_line(source: str, faces: Sequence[SeenFace]) -> str:

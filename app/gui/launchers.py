@@ -2,6 +2,7 @@
 
 import plistlib
 import re
+import shlex
 import subprocess
 import sys
 from importlib import resources
@@ -46,23 +47,30 @@ if sys.platform == "win32":
 else:
 
     def starts_at_login() -> bool:
-        return _login_file()[0].exists()
+        return next(iter(_login_files())).exists()
 
     def start_at_login(wanted: bool) -> None:
-        path, content = _login_file()
-        if wanted:
-            _write(path, content)
-        else:
-            path.unlink(missing_ok=True)
+        for path, content in _login_files().items():
+            if wanted:
+                _write(path, content)
+            else:
+                path.unlink(missing_ok=True)
 
 
-def _login_file() -> tuple[Path, bytes]:
-    if sys.platform == "darwin":
-        command = [sys.executable, *AT_LOGIN]
-        agent = {"Label": "stableface", "ProgramArguments": command, "RunAtLoad": True}
-        return Path.home() / "Library/LaunchAgents/stableface.plist", plistlib.dumps(agent)
-    entry = platformdirs.user_config_path() / "autostart/stableface.desktop"
-    return entry, _desktop_entry(AT_LOGIN)
+def _login_files() -> dict[Path, bytes]:
+    """The first is the one that the system reads."""
+    if sys.platform != "darwin":
+        entry = platformdirs.user_config_path() / "autostart/stableface.desktop"
+        return {entry: _desktop_entry(AT_LOGIN)}
+    # Through a hidden Terminal: macOS gives the camera to an application, and Python is none.
+    library = Path.home() / "Library"
+    script = library / "Application Support/stableface/Stableface.command"
+    command = ["/usr/bin/open", "-g", "-j", "-a", "Terminal", str(script)]
+    agent = {"Label": "stableface", "ProgramArguments": command, "RunAtLoad": True}
+    return {
+        library / "LaunchAgents/stableface.plist": plistlib.dumps(agent),
+        script: f"#!/bin/sh\nexec {shlex.join([sys.executable, *AT_LOGIN])}\n".encode(),
+    }
 
 
 def _desktop_entry(arguments: list[str]) -> bytes:
@@ -80,3 +88,5 @@ def _desktop_entry(arguments: list[str]) -> bytes:
 def _write(path: Path, content: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content)
+    if content.startswith(b"#!"):
+        path.chmod(0o700)

@@ -47,12 +47,15 @@ def open_window(
     return window
 
 
-def run(home: Path, source: LiveSource | None, demo: bool = False, hidden: bool = False) -> None:
+def run(
+    home: Path, source: LiveSource | None, demo: bool = False, hidden: bool = False
+) -> list[str]:
+    """Returns what there is to tell the user once the window is gone."""
     application = QApplication(["stableface"])
     prepare(application)
     instance = Instance(home)
     if not instance.claim(_as_text(source)):
-        return
+        return []
     window = open_window(home, source, demo, hidden)
     instance.called.connect(lambda text: _take_over(window, text))
     window.left.connect(application.exit)
@@ -64,8 +67,9 @@ def run(home: Path, source: LiveSource | None, demo: bool = False, hidden: bool 
         application.exec()
     finally:
         window.leave()
-        window.session.close()
+        losses = window.session.close()
         instance.release()
+    return losses
 
 
 def _as_text(source: LiveSource | None) -> str:

@@ -59,7 +59,9 @@ class Session(QObject):
         super().__init__()
         self.home, self.demo = home, demo
         self.workspace = Workspace(home, download=not demo)
-        self.dispatcher = Dispatcher(self.workspace, self._notify)
+        self.dispatcher: Dispatcher = Dispatcher(
+            self.workspace, lambda: self.monitor.working, self._notify
+        )
         self.monitor = Monitor(
             self.workspace,
             on_view=self._seen.emit,
@@ -111,8 +113,8 @@ class Session(QObject):
         self.starting = self.run(prepare, lambda _: end(), end, lambda: end(cancelled))
         self.changed.emit()
 
-    def close(self) -> None:
-        """Edits and settings that are under way are saved. Other work stops."""
+    def close(self) -> list[str]:
+        """Edits and settings under way are saved. Returns sentences on events that were lost."""
         self._timer.stop()
         self._unsubscribe()
         self.sources.close()
@@ -122,8 +124,9 @@ class Session(QObject):
         self._edits.close(None)
         for jobs in (self._saves, self.long_jobs, self.scans, self._reads):
             jobs.close(CLOSING_SECONDS)
-        self.dispatcher.close()
+        losses = self.dispatcher.close()
         self.workspace.close()
+        return losses
 
     @property
     def settings(self) -> Settings:

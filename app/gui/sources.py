@@ -1,11 +1,12 @@
 """What the window watches: the saved cameras that are on, and one video file."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from itertools import chain, count
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from app.sources.cameras import ask_for_permission, list_cameras, plugged_in
+from app.sources.cameras import list_cameras, plugged_in
 from app.sources.kinds import Camera, LiveSource, Stream, Video
 from app.sources.saved import (
     change_camera,
@@ -13,6 +14,7 @@ from app.sources.saved import (
     remove_camera,
     rename_camera,
     save_camera,
+    saved_form,
     source_of,
 )
 from app.workspace.settings import SavedCamera
@@ -125,6 +127,10 @@ class Sources:
 
         self._session.configure(lambda: change_camera(self._workspace, name, **changes), saved)
 
+    def stop_checking(self, name: str) -> None:
+        self.change(name, liveness=False)
+        self._session.say(f"{name} now names photos too. Its Options turn the check on.")
+
     def rename(self, name: str, to: str) -> None:
         def renamed(_: None) -> None:
             if stream := self._for_this_run.pop(name, None):
@@ -144,7 +150,10 @@ class Sources:
             if before and isinstance(source, Stream) and source.url == before.source:
                 change_camera(self._workspace, chosen, on=True)  # its password must stay
                 return chosen, None
-            kept = (before.rotate, before.liveness) if before else ()
+            if not before:
+                return chosen, save_camera(self._workspace, chosen, source)
+            trusted = before.certificate if before.source == source.label else ""
+            kept = before.rotate, before.liveness, trusted
             return chosen, save_camera(self._workspace, chosen, source, *kept)
 
         def saved(outcome: tuple[str, str | None]) -> None:
@@ -163,23 +172,21 @@ class Sources:
     def _name_for(self, source: Camera | Stream) -> str:
         """The one that it is saved under, or else a free one."""
         settings = self._workspace.settings
+        saved_as, name = saved_form(source), "Stream"
         if isinstance(source, Camera):
-            device = plugged_in(source) or source
-            saved_as, name = device.identity or str(device.index), device.name or "Camera"
-        else:
-            saved_as, name = source.label, "Stream"
+            name = (plugged_in(source) or source).name or "Camera"
         known = (each.name for each in settings.cameras if each.source == saved_as)
         numbered = (f"{name} {number}" for number in count(2))
         free = (each for each in chain([name], numbered) if not find_camera(settings, each))
         return next(chain(known, free))
 
+    def _source_of(self, saved: SavedCamera) -> LiveSource:
+        stream = self._for_this_run.get(saved.name)
+        return replace(stream, certificate=saved.certificate) if stream else source_of(saved)
+
     def _sync(self, again: str | None = None) -> None:
         wanted = {
-            each.name: Opening(
-                self._for_this_run.get(each.name) or source_of(each),
-                each.rotate,
-                None if each.liveness else False,
-            )
+            each.name: Opening(self._source_of(each), each.rotate, None if each.liveness else False)
             for each in self.saved
             if each.on and each.name not in self._held_off
         }
@@ -190,8 +197,6 @@ class Sources:
             monitor.close(name)
         for name, opening in wanted.items():
             if opening != self._open.get(name) or name == again:
-                if isinstance(opening.source, Camera):
-                    ask_for_permission()
                 monitor.open(name, *opening, partial(self._session.frame_arrived.emit, name))
         self._open = wanted
         if self.alone not in self.names:

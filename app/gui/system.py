@@ -30,6 +30,11 @@ FOR_X11 = {
     "libxcb-xkb.so.1": "libxcb-xkb1",
     "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
 }
+FOR_WAYLAND = {
+    "libwayland-client.so.0": "libwayland-client0",
+    "libwayland-cursor.so.0": "libwayland-cursor0",
+    "libwayland-egl.so.1": "libwayland-egl1",
+}
 
 
 def has_display() -> bool:
@@ -53,8 +58,17 @@ def check_desktop() -> None:
         raise StablefaceError(
             "There is no display to open the window on. Try `stableface demo` or `--help`."
         )
-    uses_x11 = platform == "xcb" if platform else not os.environ.get("WAYLAND_DISPLAY")
-    _require(FOR_PAINTING | (FOR_X11 if uses_x11 else {}))
+    displays = {"wayland": "WAYLAND_DISPLAY", "xcb": "DISPLAY"}
+    usual = [name for name, variable in displays.items() if os.environ.get(variable)]
+    needs = [_libraries_of(name) for name in (platform.split(";") if platform else usual)]
+    if all(map(missing_packages, needs)):  # Qt takes the first that loads
+        _require(needs[0] if needs else FOR_PAINTING)
+
+
+def _libraries_of(platform: str) -> dict[str, str]:
+    if platform.startswith("wayland"):
+        return FOR_PAINTING | FOR_WAYLAND
+    return FOR_PAINTING | (FOR_X11 if platform.startswith("xcb") else {})
 
 
 @cache
@@ -77,4 +91,4 @@ def _require(libraries: dict[str, str]) -> None:
 
 
 if __name__ == "__main__":  # for scripts/setup.sh
-    print(*missing_packages(FOR_PAINTING | FOR_X11))
+    print(*missing_packages(FOR_PAINTING | FOR_X11 | FOR_WAYLAND))

@@ -17,7 +17,7 @@ class Announcer:
     """Its times are seconds since the epoch. Nothing here waits for the disk."""
 
     def __init__(
-        self, workspace: Workspace, camera: str, on_event: Callable[[Event], object]
+        self, workspace: Workspace, camera: str, on_event: Callable[[Event], object] | None
     ) -> None:
         self._workspace, self._camera, self._on_event = workspace, camera, on_event
         self._people = Presence(camera)
@@ -31,14 +31,16 @@ class Announcer:
         """With no faces when there is no frame, so that visits end all the same."""
         self._people.leave_after = self._suspects.leave_after = leave_after
         named = {face.person: face for face in faces if face.person}
-        arrived, left = self._people.see({key: face.track for key, face in named.items()}, now)
+        tracks = {person: face.track for person, face in named.items()}
+        checked = {person for person, face in named.items() if face.live}
+        arrived, left = self._people.see(tracks, now, checked)
         for visit in left:
             self._log(visit)
             self._tell_left(visit)
         self._names |= {person: face.name or "" for person, face in named.items()}
         for visit in arrived:
             face = named[visit.person]
-            self._tell(EventKind.ARRIVED, now, face.name, face.confidence, face.person)
+            self._tell(EventKind.ARRIVED, now, face.name, face.confidence, face.person, face.live)
         if arrived or abs(now - self._logged_at) >= LOG_SECONDS:
             for visit in set(self._people.visits) - self._logged:
                 self._log(visit)
@@ -62,12 +64,14 @@ class Announcer:
 
     def _see_suspects(self, faces: Sequence[SeenFace], now: float) -> None:
         suspects = {
-            PHOTO if face.exposed else str(face.stranger): face.track
+            PHOTO if face.exposed else str(face.stranger): face
             for face in faces
             if face.exposed or face.stranger
         }
-        for visit in self._suspects.see(suspects, now).arrived:
-            self._tell(EventKind.SPOOF if visit.person == PHOTO else EventKind.STRANGER, now)
+        tracks = {key: face.track for key, face in suspects.items()}
+        for visit in self._suspects.see(tracks, now).arrived:
+            kind = EventKind.SPOOF if visit.person == PHOTO else EventKind.STRANGER
+            self._tell(kind, now, live=suspects[visit.person].live)
 
     def _log(self, visit: Visit) -> None:
         if self._workspace.settings.sightings:
@@ -76,7 +80,8 @@ class Announcer:
     def _tell_left(self, visit: Visit) -> None:
         last_known = self._names.pop(visit.person)
         names = (each.name for each in self._workspace.people if each.id == visit.person)
-        self._tell(EventKind.LEFT, visit.last, next(names, last_known), person=visit.person)
+        name, live = next(names, last_known), visit.checked or None
+        self._tell(EventKind.LEFT, visit.last, name, person=visit.person, live=live)
 
     def _tell(
         self,
@@ -85,6 +90,8 @@ class Announcer:
         name: str | None = None,
         confidence: float | None = None,
         person: str | None = None,
+        live: bool | None = None,
     ) -> None:
-        when = datetime.fromtimestamp(time, UTC)
-        self._on_event(Event(kind, when, self._camera, name, confidence, person))
+        if self._on_event:
+            when = datetime.fromtimestamp(time, UTC)
+            self._on_event(Event(kind, when, self._camera, name, confidence, person, live))

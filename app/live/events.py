@@ -36,6 +36,7 @@ class Event:
     name: str | None = None
     confidence: float | None = None
     person: str | None = None  # an id in the gallery, which outlasts a rename
+    live: bool | None = None  # whether the face passed the check for photos, if it had one
 
     @property
     def sentence(self) -> str:
@@ -50,5 +51,6 @@ class Event:
             "name": self.name,
             "camera": self.camera,
             "confidence": None if self.confidence is None else round(self.confidence, 3),
+            "live": self.live,
         }
         return json.dumps(fields, ensure_ascii=False)

@@ -4,15 +4,22 @@ import time
 from collections.abc import Callable, Mapping
 from typing import Self
 
+from app.live.claims import Claims
 from app.live.events import Event
 from app.live.watcher import View, Watcher, Wiring
 from app.sources.feed import Feed
 from app.sources.frames import Frame
 from app.sources.kinds import LiveSource, Video
 from app.workspace.workspace import Workspace
+from models.engines.liveness import CheckUnavailable
 from models.faces.samples import Sample
 
 __all__ = ["Monitor", "View"]
+
+OWNED_ELSEWHERE = (
+    "Another Stableface is watching this camera, and logs its visits and sends its events. "
+    "This one takes over when that one stops."
+)
 
 
 def _ignore(*told: object) -> None:
@@ -29,7 +36,7 @@ class Monitor:
         self,
         workspace: Workspace,
         on_view: Callable[[View], object] = _ignore,
-        on_event: Callable[[Event], object] = _ignore,
+        on_event: Callable[[Event], object] | None = None,
         on_trouble: Callable[[str, str], object] = _ignore,
         leave_after: float | None = None,
         keep_samples: bool = False,
@@ -37,7 +44,14 @@ class Monitor:
     ) -> None:
         """`on_trouble` gets a source's name and a message. `leave_after` overrides the setting."""
         self._wiring = Wiring(
-            workspace, on_view, on_event, on_trouble, leave_after, keep_samples, clock
+            workspace,
+            on_view,
+            on_event,
+            on_trouble,
+            leave_after,
+            keep_samples,
+            clock,
+            Claims(workspace.home),
         )
         self._watchers: dict[str, Watcher] = {}
         self._closing: list[Watcher] = []
@@ -51,6 +65,12 @@ class Monitor:
     @property
     def feeds(self) -> Mapping[str, Feed]:
         return {name: watcher.feed for name, watcher in self._watchers.copy().items()}
+
+    @property
+    def working(self) -> Mapping[str, bool]:
+        """For each camera, whether someone who came now would be announced from here."""
+        watchers = self._watchers.copy().items()
+        return {n: w.is_working for n, w in watchers if not isinstance(w.feed.source, Video)}
 
     def open(
         self,
@@ -89,6 +109,15 @@ class Monitor:
         """Whether the source's faces must be there in the flesh."""
         watcher = self._watchers.get(name)
         return watcher is not None and watcher.liveness
+
+    def lacking_check(self, name: str) -> CheckUnavailable | None:
+        """Why the source names nobody, if its check for photos and screens can't be made."""
+        watcher = self._watchers.get(name)
+        return watcher.lacking_check if watcher else None
+
+    def is_owned_elsewhere(self, name: str) -> bool:
+        watcher = self._watchers.get(name)
+        return watcher is not None and watcher.is_owned_elsewhere
 
     def samples(self, name: str, track: int) -> list[Sample]:
         """The last seconds of a face, if the monitor keeps samples."""

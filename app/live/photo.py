@@ -17,7 +17,8 @@ def name_photo(
     picture: Picture, snapshot: Snapshot, scale: Scale, liveness: bool
 ) -> list[SeenFace]:
     """From left to right, in the picture as it is given."""
-    upright, check = snapshot.engine.find_upright(picture), LivenessCheck()
+    check = LivenessCheck() if liveness else None
+    upright = snapshot.engine.find_upright(picture)
     seen: list[SeenFace] = []
     ys: dict[int, Floats] = {}  # of those that can be named
     for index, face in enumerate(sorted(upright.faces, key=lambda each: upright.box(each).centre)):
@@ -25,7 +26,7 @@ def name_photo(
         if not quality.flaw:
             y, quality = snapshot.engine.examine(upright.picture, face, quality)
         found = SeenFace(index + 1, upright.box(face).within(bounds(picture)), quality.flaw)
-        if liveness and not found.reason:
+        if check and not found.reason:
             found = _judged(found, at_one_look(check.chance(upright.picture, face)))
         if not found.reason:
             ys[index] = y

@@ -13,7 +13,7 @@ from core.tracks.presence import LEAVE_AFTER
 from core.tracks.reasons import Reason
 from core.tracks.strangers import RecentStrangers
 from core.tracks.track import name_tracks
-from models.engines.liveness import SUPPLY, LivenessCheck
+from models.engines.liveness import LivenessCheck
 from models.faces.following import FollowedTrack, Follower
 from models.faces.quality import Flaw
 from models.faces.samples import Sample, cut_sample
@@ -40,8 +40,6 @@ class Recogniser:
     def warm_up(self) -> None:
         """Load now what the first face would otherwise wait for."""
         self.snapshot.isnn.stability(self.snapshot.engine.recipe.strangers.faces[:1])
-        if self._check:
-            SUPPLY.network()
 
     def use(self, snapshot: Snapshot, strictness: str) -> None:
         """Go on with an edited gallery, another engine or another strictness."""

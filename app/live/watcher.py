@@ -9,14 +9,16 @@ from queue import SimpleQueue
 
 from app.crashes import explain
 from app.live.announcer import Announcer
+from app.live.claims import Claims
 from app.live.events import Event
 from app.live.recogniser import Recogniser
 from app.live.seen import SeenFace
 from app.sources.feed import Feed, State
 from app.sources.frames import Frame
 from app.sources.kinds import Video
+from app.sources.saved import saved_form
 from app.workspace.workspace import Workspace
-from models.engines.liveness import SUPPLY
+from models.engines.liveness import SUPPLY, CheckUnavailable
 from models.faces.samples import Sample
 
 TICK_SECONDS, RETRY_SECONDS = 0.2, 1.0
@@ -37,11 +39,12 @@ class Wiring:
 
     workspace: Workspace
     on_view: Callable[[View], object]
-    on_event: Callable[[Event], object]
+    on_event: Callable[[Event], object] | None
     on_trouble: Callable[[str, str], object]
     leave_after: float | None
     keep_samples: bool
     clock: Callable[[], float]
+    claims: Claims
 
 
 class Watcher:
@@ -50,16 +53,14 @@ class Watcher:
         self.diversion: Callable[[Frame], object] | None = None
         self._name, self.liveness, self._wiring = name, liveness, wiring
         self._recogniser: Recogniser | None = None
-        # A file shows who was there once, which is no news and no visit.
-        self._announcer = (
-            None
-            if isinstance(feed.source, Video)
-            else Announcer(wiring.workspace, name, wiring.on_event)
-        )
+        self._announcer: Announcer | None = None  # once the camera is this process's
+        self._claim, self._claimed_at = "", -math.inf
+        self.is_owned_elsewhere = False
+        self.lacking_check: CheckUnavailable | None = None
+        self._check_sought_at = -math.inf
         self._faces: tuple[SeenFace, ...] = ()
         self._rejections: SimpleQueue[tuple[str, int]] = SimpleQueue()
         self._error, self._error_at, self._clean_frames = "", -math.inf, 0
-        self._liveness_trouble = ""
         self._stopping = threading.Event()
         self.thread = threading.Thread(target=self._run, name="stableface-live", daemon=True)
         self.thread.start()
@@ -67,6 +68,11 @@ class Watcher:
     def stop(self) -> None:
         self._stopping.set()
         self.feed.stop()
+
+    @property
+    def is_working(self) -> bool:
+        """Whether someone who came now would be announced by this process."""
+        return bool(self._announcer and self.feed.state is State.LIVE and not self.lacking_check)
 
     def samples(self, track: int) -> list[Sample]:
         recogniser = self._recogniser
@@ -90,8 +96,10 @@ class Watcher:
                 self._recover(error)
         if self._announcer:
             self._announcer.close()
+            self._wiring.claims.release(self._claim)
 
     def _step(self, frame: Frame | None) -> None:
+        self._claim_camera()
         wiring, announcer = self._wiring, self._announcer
         if announcer and (self.feed.down or self.feed.state is State.LIVE):
             announcer.note_feed(self.feed.down, wiring.clock())
@@ -118,6 +126,8 @@ class Watcher:
         if snapshot is None:
             return ()
         if self._recogniser is None:
+            if not self._has_check():
+                return ()
             self._recogniser = Recogniser(
                 snapshot, strictness, self.liveness, self._wiring.keep_samples
             )
@@ -126,18 +136,33 @@ class Watcher:
         self._faces = tuple(self._recogniser.frame(frame))
         if not self._stopping.is_set():
             self._wiring.on_view(View(self._name, frame, self._faces))
-        if self.liveness:
-            self._tend_liveness()
         self._clean_frames += 1
         return self._faces
 
-    def _tend_liveness(self) -> None:
-        if self._wiring.workspace.download:
-            SUPPLY.fetch()
-        trouble, said = SUPPLY.trouble, self._liveness_trouble
-        self._liveness_trouble = trouble
-        if trouble and trouble != said:
-            self._wiring.on_trouble(self._name, f"Photos can't be told from people yet. {trouble}")
+    def _claim_camera(self) -> None:
+        """A file shows who was there once, which is no news and no visit."""
+        wiring, source = self._wiring, self.feed.source
+        if self._announcer or isinstance(source, Video):
+            return
+        has_use = wiring.on_event or wiring.workspace.settings.sightings
+        if has_use and time.monotonic() - self._claimed_at >= RETRY_SECONDS:
+            self._claim, self._claimed_at = saved_form(source), time.monotonic()
+            self.is_owned_elsewhere = not wiring.claims.take(self._claim)
+            if not self.is_owned_elsewhere:
+                self._announcer = Announcer(wiring.workspace, self._name, wiring.on_event)
+
+    def _has_check(self) -> bool:
+        """If one is needed. Nobody waits for the download of its network."""
+        if self.liveness and time.monotonic() - self._check_sought_at >= RETRY_SECONDS:
+            self._check_sought_at = time.monotonic()
+            if self._wiring.workspace.download:
+                SUPPLY.fetch_soon()
+            try:
+                SUPPLY.network()
+                self.lacking_check = None
+            except CheckUnavailable as error:
+                self.lacking_check = error
+        return not self.lacking_check
 
     def _recover(self, error: Exception) -> None:
         self._recogniser, self._faces = None, ()

@@ -44,6 +44,7 @@ class Contents:
         self._templates: Templates | None = None
         self._snapshot_is_whole = False
         self._reading = threading.Lock()
+        self._awaited: list[Progress] = []  # one for each refresh that is under way
 
     def use(self, engine: Engine) -> None:
         """From now on there is a snapshot, too."""
@@ -52,10 +53,24 @@ class Contents:
                 self._templates, self._snapshot_is_whole = Templates(self._gallery, engine), False
 
     def refresh(self, progress: Progress = unwatched) -> None:
-        """Training takes no lock, so that a deletion reaches the snapshot in the midst of it."""
+        """For a caller who waits for the result, and shows its progress."""
+        self._awaited.append(progress)
+        try:
+            self._train(progress, give_way=lambda: False)
+        finally:
+            self._awaited.remove(progress)
+
+    def keep_up(self, progress: Progress) -> None:
+        """In the background. It leaves the training to a `refresh` that is under way or to come."""
+        self._train(progress, give_way=lambda: bool(self._awaited) or self.snapshot is None)
+
+    def _train(self, progress: Progress, give_way: Callable[[], bool]) -> None:
+        """Reading goes on meanwhile, so that a deletion reaches the snapshot in the midst of it."""
         while (untrained := self._read()) and (templates := self._templates):
             tick, read_at = ticking(untrained, LEARNING, progress), time.monotonic()
             for person in untrained:
+                if give_way():
+                    return
                 templates.train(person, tick)
                 if self.snapshot and time.monotonic() - read_at > TRAINING_SECONDS:
                     self._read()

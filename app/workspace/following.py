@@ -9,10 +9,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
+from msgspec.structs import replace
+
 from app.crashes import explain
 from app.workspace.changes import Changed, Subscriber, Subscribers
 from app.workspace.contents import Contents
-from app.workspace.settings import Settings, change_settings, load_settings
+from app.workspace.settings import Settings, edit_settings, load_settings
 from app.workspace.startup import open_engine
 from app.workspace.visit_writer import VisitWriter
 from core.errors import StablefaceError
@@ -136,7 +138,12 @@ class Following:
         raise PersonGone
 
     def change_settings(self, **changes: Any) -> Settings:
-        change_settings(self.home, **changes)
+        """For values that don't depend on the old ones."""
+        return self.edit_settings(lambda settings: replace(settings, **changes))
+
+    def edit_settings(self, edit: Callable[[Settings], Settings]) -> Settings:
+        """`edit` gets them as they are on disk, while other processes wait."""
+        edit_settings(self.home, edit)
         self._read_settings()
         self._expire()
         return self.settings
@@ -155,13 +162,13 @@ class Following:
         if before != self.settings:
             self._subscribers.tell(Changed.SETTINGS)
 
-    def _expire(self, again: bool = False) -> None:
+    def _expire(self) -> None:
         """Once a day, and when the period changes."""
         days = self.settings.retention_days
         due = date.today(), days, self._contents.listing.state.identity
 
         def expire() -> None:
-            if days and (again or self._expired != due):
+            if days and self._expired != due:
                 with suppress(GalleryBusy), self._gallery.store.hurried():
                     expire_visits(self._gallery, days)
                     self._expired = due
@@ -187,7 +194,7 @@ class Following:
 
         if self._contents.listing.state.identity:  # it has been opened
             with suppress(GalleryBusy, _Closing):
-                self.refresh(stop_when_closing)
+                self._contents.keep_up(stop_when_closing)
             if not self._gallery.store.exists:
                 raise self._gallery.store.trouble(GONE)
 

@@ -20,6 +20,7 @@ from enrollment.photos import PhotoPicker
 from enrollment.recorder import Recorder
 from enrollment.takes import takes_of_one
 from models.engines.engine import Engine
+from models.engines.liveness import SUPPLY
 
 Tell = Callable[[str], None]
 
@@ -55,6 +56,9 @@ def scan(
         each if isinstance(each, NamedSource) else NamedSource(each.label, each) for each in sources
     ]
     inputs = list(dict.fromkeys(inputs))
+    if any(each.is_checked and not isinstance(each.source, Photo) for each in inputs):
+        SUPPLY.fetch(progress)
+        SUPPLY.network()  # raises now, or the source would only be passed over
     casts, picker = [], PhotoPicker(engine)
     for place, each in enumerate(inputs):
 
@@ -82,8 +86,8 @@ def scan(
 def _record(
     engine: Engine, given: NamedSource, doing: str, progress: Progress, tell: Tell, seconds: float
 ) -> Cast:
-    source, live = given.source, isinstance(given.source, Camera | Stream)
-    recorder = Recorder(engine, given.name, live if given.liveness is None else given.liveness)
+    source = given.source
+    recorder = Recorder(engine, given.name, given.is_checked)
     if isinstance(source, Camera | Stream):
         tell("Recording. Turn your head slowly to each side, up and down, smile and talk.")
         frames = live_frames(source, seconds, tell, given.rotation)

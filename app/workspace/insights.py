@@ -11,7 +11,7 @@ from core.iss.isnn import directions
 from core.iss.locality import locality_space
 from core.iss.subnet import Subnet
 from enrollment.coverage import Direction, ring
-from enrollment.one_person import clearly_differ, most_typical, resemblances
+from enrollment.one_person import may_join, most_typical, resemblances
 from models.gallery.gallery import Person, Recording, StoredSample
 
 NEIGHBOURS, SAMPLES_A_NEIGHBOUR, STRANGERS_SHOWN = 8, 30, 150
@@ -131,7 +131,7 @@ def likeliest_owners(
 def differing_faces(
     workspace: Workspace, person: str, samples: Collection[int], other: str
 ) -> tuple[list[bytes], list[bytes]] | None:
-    """Typical pictures of both sides, if these samples clearly don't show the other person."""
+    """Typical pictures of both sides, if these samples may not show the other person."""
     mine, theirs = (workspace.derived(each).vectors for each in (person, other))
     offered = [(sample, y) for sample in samples for y in mine.get(sample, ())]
     known = [(sample, y) for sample, views in theirs.items() for y in views]
@@ -143,8 +143,9 @@ def differing_faces(
         typical = dict.fromkeys(rows[row][0] for row in most_typical(faces(rows), len(rows)))
         return _pictures(workspace, [*typical][:PICTURES_COMPARED])
 
-    differ = clearly_differ(faces(known), faces(offered), workspace.engine.recipe)
-    return (pictures(offered), pictures(known)) if differ else None
+    if may_join(faces(known), faces(offered), workspace.engine.recipe):
+        return None
+    return pictures(offered), pictures(known)
 
 
 def _pictures(workspace: Workspace, samples: Sequence[int]) -> list[bytes]:

@@ -4,8 +4,11 @@ A URL is kept whole, because a secret can be in any part of it. `purpose` is "we
 `for_camera(name)`; `shown` is the URL's safe form, which the settings hold.
 """
 
+import math
 import os
 import re
+import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
@@ -16,6 +19,7 @@ if TYPE_CHECKING:
     from keyring.backend import KeyringBackend
 
 SERVICE = "stableface"
+ASK_AGAIN_SECONDS = 900.0
 
 
 def for_camera(name: str) -> str:
@@ -32,6 +36,7 @@ def keep(purpose: str, shown: str, url: str) -> str | None:
     """Returns what to tell the user if the URL could not be kept."""
     with _keyring() as keyring:
         keyring.set_password(SERVICE, _account(purpose, shown), url)
+        _READER.failed_at = -math.inf
         return None
     return (
         "No keyring is open on this computer, so the password was not saved. "
@@ -41,15 +46,14 @@ def keep(purpose: str, shown: str, url: str) -> str | None:
 
 def fetch(purpose: str, shown: str) -> str:
     """May wait while the system asks the user to unlock the keyring."""
-    url = os.environ.get(variable(purpose))
-    with _keyring() as keyring:
-        url = url or keyring.get_password(SERVICE, _account(purpose, shown))
-    if not url:
-        raise StablefaceError(
-            f"The keyring has no password for {shown}. "
-            f"Enter it again, or set {variable(purpose)} to the whole URL."
-        )
-    return url
+    url = os.environ.get(variable(purpose)) or _READER.read(_account(purpose, shown))
+    if url:
+        return url
+    cause = "No keyring is open to give the" if url is None else "The keyring has no"
+    raise StablefaceError(
+        f"{cause} password for {shown}. "
+        f"Enter it again, or set {variable(purpose)} to the whole URL."
+    )
 
 
 def forget(purpose: str, shown: str) -> None:
@@ -57,12 +61,32 @@ def forget(purpose: str, shown: str) -> None:
         keyring.delete_password(SERVICE, _account(purpose, shown))
 
 
+class _Reader:
+    """A locked keyring prompts at every read. Whoever declines is left in peace for a while."""
+
+    def __init__(self) -> None:
+        self.failed_at = -math.inf
+        self._one_prompt = threading.Lock()
+
+    def read(self, account: str) -> str | None:
+        """Empty if it has no such entry, and None if it can't be read."""
+        with self._one_prompt:
+            if time.monotonic() - self.failed_at >= ASK_AGAIN_SECONDS:
+                with _keyring() as keyring:
+                    return keyring.get_password(SERVICE, account) or ""
+                self.failed_at = time.monotonic()
+            return None
+
+
+_READER = _Reader()
+
+
 @contextmanager
 def _keyring() -> Iterator["KeyringBackend"]:
     """Ends the block early if there is none, or it is locked. Slow to import, and seldom used."""
-    from keyring import errors, get_keyring
+    from keyring import get_keyring
 
-    with suppress(errors.KeyringError):
+    with suppress(Exception):  # Windows and D-Bus raise their own errors, and no KeyringError
         yield get_keyring()
 
 

@@ -9,7 +9,7 @@ from core.errors import StablefaceError
 from core.iss.subnet import Subnet
 from core.words import plural
 from enrollment.draft import Draft
-from enrollment.one_person import DifferentPeople, clearly_differ
+from enrollment.one_person import DifferentPeople, may_join
 from models.engines.engine import Engine
 from models.gallery.change import Change
 from models.gallery.derived import (
@@ -44,14 +44,14 @@ def save_drafts(gallery: Gallery, engine: Engine, drafts: Sequence[Draft]) -> Ch
 def require_same_person(
     gallery: Gallery, engine: Engine, samples: Collection[int], source: str, to: str
 ) -> None:
-    """Raises DifferentPeople if those samples clearly don't show `to`."""
+    """Raises DifferentPeople unless those samples are confirmed to show `to`."""
     with gallery.store.reading() as db:
         name, staying = gallery.person(to).name, set(samples_of(db, to)).difference(samples)
     known, offered = (
         stacked(vectors_of(gallery, engine, sorted(each)), engine.recipe)
         for each in (staying, samples)
     )
-    if clearly_differ(known, offered, engine.recipe):
+    if not may_join(known, offered, engine.recipe):
         raise DifferentPeople(source, name)
 
 

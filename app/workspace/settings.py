@@ -1,21 +1,22 @@
 """The user's choices, in one small JSON file beside the gallery."""
 
 import json
-import threading
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
+from filelock import Timeout
 
 from app.live.events import EventKind
+from app.workspace.settings_mistakes import explained, without_repeats
 from app.workspace.settings_upgrade import OLD_KEYS, upgraded
 from core.errors import StablefaceError
-from models.folders import make_private, replacing
+from models.folders import lock_in, make_private, replacing
 
 FILE_NAME = "settings.json"
-
-_changing = threading.Lock()
+PATIENCE_SECONDS = 30.0  # with another program that is changing it
 
 
 class Choices(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -30,6 +31,7 @@ class SavedCamera(Choices, frozen=True):
     rotate: Literal[0, 90, 180, 270] = 0  # clockwise
     liveness: bool = True
     on: bool = True  # in the window
+    certificate: str = ""  # the fingerprint of one that the user trusts for this camera
 
 
 class Address(Choices, frozen=True):
@@ -64,35 +66,48 @@ class Settings(Choices, frozen=True):
 
 
 def load_settings(home: Path) -> Settings:
-    path = home / FILE_NAME
-    try:
-        fields = msgspec.convert(json.loads(path.read_bytes()), dict[str, Any])
-        is_old = not OLD_KEYS.isdisjoint(fields)
-        settings = msgspec.convert(upgraded(fields) if is_old else fields, Settings)
-    except FileNotFoundError:
-        return Settings()
-    except OSError as error:
-        raise StablefaceError(f"Can't read {path}: {error.strerror}. Check it.") from error
-    except (ValueError, msgspec.ValidationError) as error:
-        raise StablefaceError(
-            f"{path} has a mistake: {error}. Correct it, or delete the file to get the defaults."
-        ) from error
-    if is_old:  # at once, as its URL may hold a secret
+    settings, is_old = _read(home / FILE_NAME)
+    if is_old:  # saved at once, as its URL may hold a secret
         with suppress(StablefaceError):
-            _save(home, settings)
+            change_settings(home)
     return settings
 
 
 def change_settings(home: Path, **changes: Any) -> Settings:
-    """Starts from the file, so that another process's changes are kept."""
-    with _changing:
-        fields = msgspec.to_builtins(msgspec.structs.replace(load_settings(home), **changes))
-        settings = msgspec.convert(fields, Settings)  # never write what can't be read back
-        _save(home, settings)
+    """For values that don't depend on the old ones."""
+    return edit_settings(home, lambda settings: msgspec.structs.replace(settings, **changes))
+
+
+def edit_settings(home: Path, edit: Callable[[Settings], Settings]) -> Settings:
+    """Starts from the file, under a lock, so that no other process's change is lost."""
+    path = home / FILE_NAME
+    try:
+        make_private(home)
+        with lock_in(home, "settings").acquire(PATIENCE_SECONDS):
+            fields = msgspec.to_builtins(edit(_read(path)[0]))
+            settings = msgspec.convert(fields, Settings)  # never write what can't be read back
+            with replacing(path) as scratch:
+                scratch.write_text(json.dumps(fields, indent=2))
+    except Timeout as error:
+        raise StablefaceError(f"Another program is changing {path}. Try again.") from error
+    except OSError as error:
+        raise StablefaceError(f"Can't write {path}: {error.strerror}. Check it.") from error
     return settings
 
 
-def _save(home: Path, settings: Settings) -> None:
-    make_private(home)
-    with replacing(home / FILE_NAME) as scratch:
-        scratch.write_text(json.dumps(msgspec.to_builtins(settings), indent=2))
+def _read(path: Path) -> tuple[Settings, bool]:
+    """And whether the file is of release 0.1.0."""
+    try:
+        parsed = json.loads(path.read_bytes(), object_pairs_hook=without_repeats)
+        fields = msgspec.convert(parsed, dict[str, Any])
+        is_old = not OLD_KEYS.isdisjoint(fields)
+        return msgspec.convert(upgraded(fields) if is_old else fields, Settings), is_old
+    except FileNotFoundError:
+        return Settings(), False
+    except OSError as error:
+        raise StablefaceError(f"Can't read {path}: {error.strerror}. Check it.") from error
+    except (ValueError, msgspec.ValidationError) as error:
+        raise StablefaceError(
+            f"{path} has a mistake: {explained(error, Settings)}. "
+            "Correct it, or delete the file to get the defaults."
+        ) from error

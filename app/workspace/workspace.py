@@ -64,12 +64,19 @@ class Workspace(Following):
     def visits(
         self, first_day: date | None = None, last_day: date | None = None, person: str | None = None
     ) -> list[Sighting]:
-        return visits.list_visits(self._gallery, Selection(first_day, last_day, person))
+        return list(self.iter_visits(Selection(first_day, last_day, person)))
 
     def attendance(
         self, first_day: date | None = None, last_day: date | None = None, person: str | None = None
     ) -> list[Attendance]:
-        return attendance(self._gallery, Selection(first_day, last_day, person))
+        return list(self.iter_attendance(Selection(first_day, last_day, person)))
+
+    def iter_visits(self, selection: Selection) -> Iterator[Sighting]:
+        """Read as they are taken, for a log of millions."""
+        return visits.each_visit(self._gallery, selection)
+
+    def iter_attendance(self, selection: Selection) -> Iterator[Attendance]:
+        return attendance(self._gallery, selection)
 
     def visit_span(self) -> tuple[date, date] | None:
         return visits.visit_span(self._gallery)
@@ -89,7 +96,7 @@ class Workspace(Following):
         return self._edit(lambda: edits.choose_portrait(self._gallery, person, sample))
 
     def merge(self, person: str, into: str, insisted: bool = False) -> str:
-        """Raises DifferentPeople for faces that clearly differ, unless the user has `insisted`."""
+        """Raises DifferentPeople if they may be two people, unless the user has `insisted`."""
 
         def merged() -> Change:
             with self._gallery.store.writing():
@@ -122,9 +129,8 @@ class Workspace(Following):
         return self._edit(lambda: edits.delete(self._gallery, person))
 
     def import_file(self, path: Path, progress: Progress = unwatched) -> str:
-        said = self._edit(lambda: import_archive(self._gallery, path, progress), progress)
-        self._expire(again=True)  # an old export may hold visits that are past their time
-        return said
+        days = self.settings.retention_days
+        return self._edit(lambda: import_archive(self._gallery, path, progress, days), progress)
 
     def delete_visit(self, visit: str) -> str:
         return self._edit(lambda: visits.delete_visit(self._gallery, visit))

@@ -1,7 +1,8 @@
 from app.cli.terminal import confirm, say, tell
 from app.sources.cameras import list_cameras
-from app.sources.kinds import Photo, Video, parse_source
+from app.sources.kinds import Photo, Stream, Video, parse_source
 from app.sources.saved import Rotation, find_camera, remove_camera, save_camera, source_of
+from app.sources.streams import certificate_to_trust
 from app.sources.videos import VideoFile
 from app.workspace.settings import SavedCamera, load_settings
 from app.workspace.workspace import Workspace
@@ -19,7 +20,7 @@ def list_all() -> None:
         tell("No camera was found. Plug one in, or use a video file or `stableface demo`.")
 
 
-def add(name: str, text: str, rotate: Rotation, liveness: bool, yes: bool) -> None:
+def add(name: str, text: str, rotate: Rotation, liveness: bool, trust: bool, yes: bool) -> None:
     source = parse_source(text)
     if isinstance(source, Photo):  # the text isn't repeated: it may be a URL without its scheme
         raise StablefaceError(
@@ -30,9 +31,14 @@ def add(name: str, text: str, rotate: Rotation, liveness: bool, yes: bool) -> No
     with Workspace(home_folder()) as workspace:
         if old := find_camera(workspace.settings, name):
             confirm(f"Replace the saved camera {_described(old)}?", yes)
-        if warning := save_camera(workspace, name, source, rotate, liveness):
+        certificate = certificate_to_trust(source) if trust and isinstance(source, Stream) else ""
+        if warning := save_camera(workspace, name, source, rotate, liveness, certificate):
             tell(warning)
     say(f"Saved the camera {name.strip()}.")
+    if certificate:
+        tell(f"Its certificate is now trusted. The SHA-256 fingerprint is {certificate}.")
+    elif trust:
+        tell("It opens as it is, so there is no certificate to remember.")
 
 
 def remove(name: str) -> None:
@@ -44,6 +50,7 @@ def remove(name: str) -> None:
 def _described(saved: SavedCamera) -> str:
     notes = {
         "with a password": saved.locked,
+        "with a trusted certificate": saved.certificate,
         f"turned {saved.rotate}°": saved.rotate,
         "no liveness check": not saved.liveness,
     }

@@ -52,7 +52,7 @@ def _doubt(workspace: Workspace, person: Person, target: Person) -> str | None:
             workspace.start(progress, tell)
         workspace.check_merge(person.id, target.id)
     except DifferentPeople:
-        return f"{person.name} and {target.name} look like two different people."
+        return f"{person.name} and {target.name} may be two different people."
     except NetworksMissing as missing:
         return f"Their faces can't be compared. {missing}"
     return None

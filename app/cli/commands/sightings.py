@@ -5,18 +5,22 @@ from app.cli.commands.opening import opened
 from app.cli.terminal import confirm, say, tell
 from app.workspace.workspace import Workspace
 from core.words import plural
+from models.gallery.attendance import Checked
 from models.gallery.sheets import write_sightings
+from models.gallery.visits import Selection
 
 
 def show(as_csv: bool, name: str | None, day: date | None) -> None:
     with opened() as workspace:
-        sightings = workspace.visits(day, day, workspace.named(name).id if name else None)
-    if as_csv:
-        write_sightings(sightings, sys.stdout)
-    else:
-        for each in sightings:
-            times = f"{each.first:%Y-%m-%d %H:%M:%S} to {each.last:%H:%M:%S}"
-            say(f"{times}  {each.name}  ({each.camera})")
+        person = workspace.named(name).id if name else None
+        sightings = workspace.iter_visits(Selection(day, day, person))
+        if as_csv:
+            write_sightings(sightings, sys.stdout)
+        else:
+            for each in sightings:
+                times = f"{each.first:%Y-%m-%d %H:%M:%S} to {each.last:%H:%M:%S}"
+                notes = filter(None, [each.camera, Checked.of(each.checked).remark])
+                say(f"{times}  {each.name}  ({', '.join(notes)})")
     mention_if_off(workspace)
 
 

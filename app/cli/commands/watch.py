@@ -1,7 +1,7 @@
 import math
 import queue
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from app.cli.commands.opening import opened
@@ -10,15 +10,16 @@ from app.live.destinations.addresses import checked_url
 from app.live.destinations.dispatcher import Dispatcher
 from app.live.destinations.program import split_command
 from app.live.events import Event
-from app.live.monitor import Monitor
-from app.sources.cameras import ask_for_permission
+from app.live.monitor import OWNED_ELSEWHERE, Monitor
 from app.sources.feed import State
 from app.sources.kinds import Camera, Stream
-from app.sources.saved import as_named, named_source
-from app.workspace.settings import Address, Destinations, Settings
+from app.sources.saved import as_named, find_camera, named_source, saved_camera_meant
+from app.sources.streams import check_scheme
+from app.workspace.settings import Address, Destinations, SavedCamera, Settings
 from core.errors import StablefaceError
 
 TICK_SECONDS = 0.25
+REMOVED = "It is no longer saved, so it isn't watched until it is added again."
 
 Wanted = dict[str, tuple[Camera | Stream, int, bool | None]]  # source, rotation and liveness
 
@@ -48,9 +49,11 @@ def watch(
     seconds: float | None,
     leave_after: float | None,
     instead: Destinations | None,
+    liveness: bool,
 ) -> None:
     with opened() as workspace:
-        if not _wanted(workspace.settings, texts):
+        choice = Choice(workspace.settings, texts, liveness)
+        if not choice.wanted(workspace.settings):
             raise StablefaceError(
                 "No camera is saved. Give a SOURCE, or save one with `stableface cameras add`."
             )
@@ -65,29 +68,57 @@ def watch(
             dispatcher.send(event)
             console.waiting.put(event)
 
-        with (
-            Dispatcher(workspace, on_failure=console.waiting.put, instead=instead) as dispatcher,
-            Monitor(
-                workspace,
-                on_event=announce,
-                on_trouble=lambda camera, message: console.waiting.put(f"{camera}: {message}"),
-                leave_after=leave_after,
-            ) as monitor,
-            suppress(KeyboardInterrupt),  # the usual way to end
-        ):
+        monitor = Monitor(
+            workspace,
+            on_event=announce,
+            on_trouble=lambda camera, message: console.waiting.put(f"{camera}: {message}"),
+            leave_after=leave_after,
+        )
+        dispatcher = Dispatcher(
+            workspace, lambda: monitor.working, on_failure=console.waiting.put, instead=instead
+        )
+        with dispatcher, monitor, suppress(KeyboardInterrupt):  # the usual way to end
             watched: Wanted = {}
             end = time.monotonic() + (seconds or math.inf)
             while time.monotonic() < end:
-                watched = _reopen(monitor, watched, _wanted(workspace.settings, texts))
-                feeds = monitor.feeds.items()
-                states = {
-                    f"{name}: ": feed.message
-                    for name, feed in feeds
-                    if feed.state is not State.OPENING
-                }
-                console.show_states({"": workspace.trouble, **states})
+                settings = workspace.settings
+                watched = _reopen(monitor, watched, choice.wanted(settings))
+                removed = [f"{name}: {REMOVED}" for name in choice.removed(settings)]
+                console.show_states([workspace.trouble, *removed, *_states(monitor)])
                 console.show_waiting(TICK_SECONDS)
         console.show_waiting(0)
+
+
+class Choice:
+    """What each SOURCE stands for is settled at the start. Saved cameras are followed by name."""
+
+    def __init__(self, settings: Settings, texts: Sequence[str], liveness: bool) -> None:
+        self._liveness = liveness
+        self._saved = [text for text in texts if saved_camera_meant(settings, text)]
+        self._others = [named_source(settings, text) for text in texts if text not in self._saved]
+        for name, source, *_ in (named_source(settings, text) for text in texts):
+            if not isinstance(source, Camera | Stream):
+                raise StablefaceError(
+                    f"{name} is no camera or stream. For files, use `stableface identify`."
+                )
+            if isinstance(source, Stream):
+                check_scheme(source)
+
+    def wanted(self, settings: Settings) -> Wanted:
+        saved: Iterable[SavedCamera | None] = settings.cameras
+        if self._saved or self._others:
+            saved = [find_camera(settings, name) for name in self._saved]
+        return {
+            name: (source, rotation, liveness if self._liveness else False)
+            for name, source, rotation, liveness in (
+                *map(as_named, filter(None, saved)),
+                *self._others,
+            )
+            if isinstance(source, Camera | Stream)
+        }
+
+    def removed(self, settings: Settings) -> list[str]:
+        return [name for name in self._saved if not find_camera(settings, name)]
 
 
 class Console:
@@ -96,7 +127,7 @@ class Console:
     def __init__(self, as_json: bool) -> None:
         self.waiting: queue.SimpleQueue[Event | str] = queue.SimpleQueue()
         self._as_json = as_json
-        self._states: dict[str, str] = {}
+        self._states: Sequence[str] = ()
 
     def show_waiting(self, patience: float) -> None:
         with suppress(queue.Empty):
@@ -104,10 +135,11 @@ class Console:
             while True:
                 self._show(self.waiting.get_nowait())
 
-    def show_states(self, states: dict[str, str]) -> None:
-        for subject, state in states.items():
-            if state and state != self._states.get(subject):
-                tell(subject + state)
+    def show_states(self, states: Sequence[str]) -> None:
+        """Each is told when it begins."""
+        for state in states:
+            if state and state not in self._states:
+                tell(state)
         self._states = states
 
     def _show(self, news: Event | str) -> None:
@@ -119,17 +151,14 @@ class Console:
             say(f"{news.time.astimezone():%Y-%m-%d %H:%M:%S}  {news.sentence}")
 
 
-def _wanted(settings: Settings, texts: Sequence[str]) -> Wanted:
-    wanted: Wanted = {}
-    given = [named_source(settings, text) for text in texts]
-    saved = [as_named(camera) for camera in settings.cameras if camera.kind != "video"]
-    for name, source, rotation, liveness in given or saved:
-        if not isinstance(source, Camera | Stream):
-            raise StablefaceError(
-                f"{name} is no camera or stream. For files, use `stableface identify`."
-            )
-        wanted[name] = source, rotation, liveness
-    return wanted
+def _states(monitor: Monitor) -> Iterator[str]:
+    for name, feed in monitor.feeds.items():
+        if feed.message and feed.state is not State.OPENING:
+            yield f"{name}: {feed.message}"
+        if lack := monitor.lacking_check(name):
+            yield f"{name}: {lack}"
+        if monitor.is_owned_elsewhere(name):
+            yield f"{name}: {OWNED_ELSEWHERE}"
 
 
 def _reopen(monitor: Monitor, watched: Wanted, wanted: Wanted) -> Wanted:
@@ -138,7 +167,5 @@ def _reopen(monitor: Monitor, watched: Wanted, wanted: Wanted) -> Wanted:
         monitor.close(name)
     for name, (source, rotation, liveness) in wanted.items():
         if watched.get(name) != wanted[name]:
-            if isinstance(source, Camera):
-                ask_for_permission()
             monitor.open(name, source, rotation, liveness)
     return wanted

@@ -1,4 +1,8 @@
+from contextlib import suppress
+
+from app.cli.terminal import tell
 from app.gui.system import check_desktop
+from app.live.destinations.desktop import show_notification
 from app.sources.kinds import Photo, Video
 from app.sources.saved import named_source
 from app.workspace.settings import load_settings
@@ -16,4 +20,7 @@ def window(text: str | None, hidden: bool) -> None:
     check_desktop()
     from app.gui.main import run
 
-    run(home_folder(), source, hidden=hidden)
+    if losses := " ".join(run(home_folder(), source, hidden=hidden)):
+        tell(losses)
+        with suppress(StablefaceError):  # a window seldom has a terminal
+            show_notification(losses)

@@ -23,7 +23,7 @@ from app.cli.syntax.options import FOLDER, SECONDS
     default=None,
     help="Refuse photos and screens held before the camera.  [default: on, except for files]",
 )
-@click.option("--yes", is_flag=True, help="Add a face even if it seems to be somebody else's.")
+@click.option("--yes", is_flag=True, help="Keep faces and photos that may be somebody else's.")
 def enroll(
     name: str | None,
     sources: tuple[str, ...],

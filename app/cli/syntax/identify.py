@@ -66,14 +66,20 @@ def cameras(context: click.Context) -> None:
 @click.argument("source")
 @click.option("--rotate", type=click.Choice([90, 180, 270]), help="Turn its picture clockwise.")
 @click.option("--no-liveness", is_flag=True, help="Don't check its faces for photos and screens.")
+@click.option("--trust-certificate", is_flag=True, help="Trust the certificate that it shows now.")
 @yes
 def add_camera(
-    name: str, source: str, rotate: Literal[90, 180, 270] | None, no_liveness: bool, yes: bool
+    name: str,
+    source: str,
+    rotate: Literal[90, 180, 270] | None,
+    no_liveness: bool,
+    trust_certificate: bool,
+    yes: bool,
 ) -> None:
     """Save a camera number or stream URL, for the window and for commands."""
     from app.cli.commands.cameras import add
 
-    add(name, source, rotate or 0, not no_liveness, yes)
+    add(name, source, rotate or 0, not no_liveness, trust_certificate, yes)
 
 
 @cameras.command("remove")

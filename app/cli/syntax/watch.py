@@ -18,6 +18,7 @@ from app.cli.syntax.options import SECONDS
 @click.option("--exec", "program", metavar="PROGRAM", help="Run this with each event as its input.")
 @click.option("--webhook", metavar="URL", help="Post each event here.")
 @click.option("--mqtt", metavar="URL", help="Publish to this broker, as mqtt:// or mqtts://.")
+@click.option("--no-liveness", is_flag=True, help="Don't check faces for photos and screens.")
 def watch(
     sources: tuple[str, ...],
     as_json: bool,
@@ -26,6 +27,7 @@ def watch(
     program: str | None,
     webhook: str | None,
     mqtt: str | None,
+    no_liveness: bool,
 ) -> None:
     """Tell who comes and goes, on the saved cameras or those given.
 
@@ -33,7 +35,8 @@ def watch(
     """
     from app.cli.commands.watch import own_destinations, watch
 
-    watch(sources, as_json, seconds, leave_after, own_destinations(program, webhook, mqtt))
+    instead = own_destinations(program, webhook, mqtt)
+    watch(sources, as_json, seconds, leave_after, instead, liveness=not no_liveness)
 
 
 COMMANDS = [watch]

@@ -18,7 +18,7 @@ ROW, PORTRAIT, INSET = 34, 26, 14
 
 
 class Column(IntEnum):
-    DAY, WHO, FIRST_SEEN, LAST_SEEN, PRESENT, TIMELINE = range(6)
+    DAY, WHO, FIRST_SEEN, LAST_SEEN, PRESENT, CHECKED, TIMELINE = range(7)
 
 
 def day_in_words(day: date) -> str:
@@ -56,6 +56,8 @@ class AttendanceModel(QAbstractTableModel):
     ) -> str | None:
         if role == SHOWN and orientation == Qt.Orientation.Horizontal:
             return Column(section).name.replace("_", " ").capitalize()
+        if role == Qt.ItemDataRole.ToolTipRole and section == Column.CHECKED:
+            return "Whether the visits passed the check for photos and screens"
         return None
 
     def data(self, index: Index, role: int = SHOWN) -> str | None:
@@ -67,7 +69,8 @@ class AttendanceModel(QAbstractTableModel):
             return f"{moment:%H:%M}" if moment.date() == total.day else "24:00"
 
         cells = clock(total.first), clock(total.last), length_in_words(total.present)
-        return (day_in_words(total.day), total.name, *cells, "")[index.column()]
+        checked = total.checked.capitalize()
+        return (day_in_words(total.day), total.name, *cells, checked, "")[index.column()]
 
     def show_lines(self, lines: Sequence[DayLine]) -> None:
         """Never a reset, which would lose the place that the user has scrolled to."""
@@ -102,13 +105,13 @@ class AttendanceTable(QTableView):
         header, letter = self.horizontalHeader(), self.fontMetrics().horizontalAdvance("0")
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         header.setStretchLastSection(True)
-        for column, letters in enumerate((13, 19, 9, 9, 12)):
+        for column, letters in enumerate((11, 16, 9, 9, 11, 9)):
             header.resizeSection(column, letters * letter)
         thumbnails.loaded.connect(self.viewport().update)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         letter = self.fontMetrics().horizontalAdvance("0")
-        self.setColumnWidth(Column.WHO, max(19 * letter, self.width() // 5))
+        self.setColumnWidth(Column.WHO, max(16 * letter, self.width() // 5))
         super().resizeEvent(event)
 
     @property

@@ -80,4 +80,5 @@ def _words(visit: Sighting, day: date) -> str:
         return f"{moment:%H:%M}" if moment.date() == day else f"{moment:%a %H:%M}"
 
     length = length_in_words(visit.last - visit.first)
-    return f"{clock(visit.first)} to {clock(visit.last)}\n{length} · {visit.camera}"
+    remark = " · unchecked" if visit.checked is False else ""
+    return f"{clock(visit.first)} to {clock(visit.last)}{remark}\n{length} · {visit.camera}"

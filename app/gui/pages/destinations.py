@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from msgspec.structs import replace
 from PySide6.QtWidgets import QCheckBox, QFrame, QGridLayout, QWidget
 
 from app.gui.pages.destinations_people import ask_whom_to_announce
@@ -12,11 +11,10 @@ from app.gui.session import Session
 from app.gui.theme import restyle
 from app.gui.widgets import dialogs
 from app.gui.widgets.basics import Line, Part, button, card, column, label, row
-from app.live.destinations.addresses import save_address
+from app.live.destinations.addresses import change_destinations, save_address
 from app.live.destinations.dispatcher import Channel
 from app.live.destinations.program import split_command
 from app.live.events import CAMERA_EVENTS, EventKind
-from app.workspace.workspace import Workspace
 from core.words import plural
 
 KINDS = {
@@ -147,16 +145,19 @@ class DesktopRow(DestinationRow):
     def _choose(self, kind: EventKind, wanted: bool) -> None:
         def save() -> None:  # from the settings as they are by then, as clicks can come quickly
             others = set(workspace.settings.destinations.notify) - {kind}
-            _change(workspace, notify=tuple(sorted(others | {kind} if wanted else others)))
+            change_destinations(
+                workspace, notify=tuple(sorted(others | {kind} if wanted else others))
+            )
 
         workspace = self._session.workspace
         self._session.configure(save)
 
     def _ask_whom(self) -> None:
         session = self._session
+        change = partial(change_destinations, session.workspace)
         ask_whom_to_announce(
             self.window(), session.people, session.settings.destinations,
-            lambda muted: session.configure(partial(_change, session.workspace, muted=muted)),
+            lambda muted: session.configure(partial(change, muted=muted)),
         )  # fmt: skip
 
 
@@ -207,14 +208,10 @@ class TypedRow(DestinationRow):
                 return save_address(workspace, channel, text)
             if text:
                 split_command(text.strip())  # raises unless it can be run
-            _change(workspace, program=text.strip())
+            change_destinations(workspace, program=text.strip())
             return None
 
         workspace, channel = self._session.workspace, self._channel
         self._session.configure(
             save, lambda warning: self._report(warning or "", "warning"), failed
         )
-
-
-def _change(workspace: Workspace, **changes: Any) -> None:
-    workspace.change_settings(destinations=replace(workspace.settings.destinations, **changes))

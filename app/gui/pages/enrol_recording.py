@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QProgressBar, QWi
 
 from app.gui.session import Session
 from app.gui.widgets.basics import STRETCH, button, column, label, panel, row, scrolling, short
+from app.gui.widgets.check_notice import CheckNotice
 from app.gui.widgets.chime import chime
 from app.gui.widgets.ring import GuideView
 from app.gui.widgets.video_view import VideoView
@@ -29,6 +30,7 @@ class NameStep(QWidget):
         self._session, self.working = session, False
         self.person: str | None = None
         self.preview = VideoView(session)
+        self.notice = CheckNotice(session)
         self._title = label(role="title", wrap=False)
         self.name = QLineEdit(placeholderText="Their name", maxLength=LONGEST_NAME)
         self.name.setAccessibleName("Name")
@@ -43,7 +45,9 @@ class NameStep(QWidget):
             row(self._files, self.record), self.problem, self.note, STRETCH,
         )  # fmt: skip
         side = panel(column(scrolling(form), button("Cancel", cancel)), width=SIDE_WIDTH)
-        self.setLayout(row(self.preview, side, margin=MARGIN, gap=MARGIN))
+        self.setLayout(
+            row(column(self.preview, self.notice, gap=0), side, margin=MARGIN, gap=MARGIN)
+        )
         self.name.returnPressed.connect(self.record.click)
         self.cameras.textActivated.connect(session.select)
         for signal in (self.name.textChanged, self.consent.toggled, session.changed):
@@ -61,6 +65,7 @@ class NameStep(QWidget):
         self._list_cameras()
         feed, name = session.feed(session.selected), self.name.text().strip()
         live = feed is not None and feed.state is State.LIVE
+        live = live and not session.monitor.lacking_check(session.selected or "")
         ready = self.consent.isChecked() and not self.working and session.engine is not None
         self.record.setEnabled(ready and live and bool(name))
         self._files.setEnabled(ready)
@@ -83,7 +88,7 @@ class NameStep(QWidget):
             self.cameras.addItems(names)
         self.cameras.setCurrentText(self._session.selected or "")
         self.cameras.setVisible(len(names) > 1)
-        self.preview.camera = self._session.selected
+        self.preview.camera = self.notice.camera = self._session.selected
         self.preview.setVisible(bool(names))
 
 

@@ -74,7 +74,7 @@ def _warnings(review: Review) -> Iterator[str]:
     if review.deleted:
         yield f"{name} was deleted meanwhile."
     if review.doubt:
-        yield f"This doesn't look like {name}." if review.draft.person else "This shows two people."
+        yield f"This may not be {name}." if review.draft.person else "This may show two people."
     if review.lookalike:
         yield f"This looks like {short(review.lookalike.name, 40)}, who is already enrolled."
 
@@ -91,7 +91,7 @@ def ask_about(page: QWidget, doubt: Doubt, then: Action) -> None:
     ask_same_person(
         page,
         f"Are both {name}?",
-        "These faces clearly differ. Two people under one name would both get that name.",
+        "They aren't alike enough to be sure. Two people under one name would both get it.",
         (doubt.name, [each.jpeg for each in doubt.known]),
         ("To be added", [each.jpeg for each in doubt.offered]),
         f"Yes, both are {name}",

@@ -40,7 +40,7 @@ REASONS = {
     "person, try more light, or turn the check off for this camera.",
     Reason.REJECTED: "You took the name from this face.",
 }
-UNCHECKED = " It could be a photo: the check needs a colour picture and its network."
+UNCHECKED = " It could be a photo: the check needs a colour picture."
 
 
 class InView(NamedTuple):
@@ -176,10 +176,7 @@ class HerePanel(QFrame):
 
     def _stop_checking(self) -> None:
         if chosen := self.chosen:
-            self._session.sources.change(chosen.camera, liveness=False)
-            self._session.say(
-                f"{chosen.camera} now names photos too. Its Options turn the check on."
-            )
+            self._session.sources.stop_checking(chosen.camera)
 
 
 def _reason(face: SeenFace) -> str:

@@ -18,7 +18,7 @@ from app.workspace.workspace import Workspace
 from core.arrays import Floats, evenly
 from core.errors import StablefaceError
 from enrollment.draft import Draft, take_of
-from enrollment.one_person import clearly_differ, resemblances
+from enrollment.one_person import may_join, resemblances
 from models.engines.engine import Engine
 from models.faces.samples import Sample, Take
 from models.gallery.gallery import Person
@@ -101,7 +101,7 @@ class Corrections(QObject):
                 return
             ask_same_person(
                 self._parent,
-                f"This doesn't look like {draft.name}",
+                f"This may not be {draft.name}",
                 f"If it is somebody else, they will be named {draft.name} from now on.",
                 ("This face", [sample.jpeg for sample in draft.samples]),
                 (draft.name, others),
@@ -126,11 +126,11 @@ def likeliest_people(
 
 
 def pictures_if_different(workspace: Workspace, draft: Draft) -> list[bytes]:
-    """Of the person whom the draft is for, if it clearly shows somebody else."""
+    """Of the person whom the draft is for, if it may show somebody else."""
     person, draft = draft.person, draft.under(workspace.engine)
     assert person
     known = workspace.faces(person)
-    if not clearly_differ(known, draft.faces, draft.engine.recipe):
+    if may_join(known, draft.faces, draft.engine.recipe):
         return []
     return list(_most_like(workspace, person, known).values())
 

@@ -93,7 +93,7 @@ class Edits:
                 self._session.edit(edit)
                 return
             ask_same_person(
-                self._parent.window(), "These look like two different people",
+                self._parent.window(), "These may be two different people",
                 f"With both under one name, either would be called {short(other.name)}.",
                 (caption, differing[0]), (other.name, differing[1]), action,
                 lambda: self._session.edit(partial(edit, insisted=True)),

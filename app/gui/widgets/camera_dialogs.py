@@ -11,11 +11,20 @@ from app.gui.widgets.dialogs import Question, text_field
 from app.sources.cameras import list_cameras
 from app.sources.kinds import Camera, Stream, Video
 from app.sources.saved import find_camera
+from app.sources.tls import UntrustedCertificate
 from app.workspace.settings import SavedCamera
 
 EXAMPLE = "rtsp://user:password@camera.local/live"
 ABOUT_PASSWORDS = "A password goes to the system's keyring, never into Stableface's files."
 NO_ADDRESS = "A stream's address starts with rtsp:// or http://."
+OWN_CERTIFICATE = (
+    "Many cameras sign their own. Trust it if this is your camera, on a network that you know: "
+    "whoever holds it gets the camera's password."
+)
+CHANGED_CERTIFICATE = (
+    "A reset or an update can change it, but so can a device that poses as the camera to get its "
+    "password. Compare the fingerprint with the one on the camera's own page."
+)
 
 
 class NewCamera(Question):
@@ -76,6 +85,22 @@ def ask_address(parent: QWidget, session: Session, camera: SavedCamera) -> None:
     )
     go.setEnabled(not camera.locked)
     field.textChanged.connect(lambda typed: go.setEnabled("://" in typed))
+    question.ask()
+
+
+def ask_to_trust(
+    parent: QWidget, session: Session, camera: str, refusal: UntrustedCertificate
+) -> None:
+    advice = CHANGED_CERTIFICATE if refusal.changed else OWN_CERTIFICATE
+    halves = refusal.fingerprint[:47], refusal.fingerprint[48:]
+    fingerprint = column(label("SHA-256 fingerprint", "strong"), label("\n".join(halves)), gap=4)
+    title = f"Trust the certificate of {camera}?"
+    question = Question(parent, title, f"{refusal.cause} {advice}", fingerprint, width=500)
+    question.offer(
+        "Trust it",
+        lambda: session.sources.change(camera, certificate=refusal.fingerprint),
+        "danger",
+    )
     question.ask()
 
 

@@ -3,14 +3,16 @@
 from functools import partial
 
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QFrame, QMenu, QStackedWidget
+from PySide6.QtWidgets import QApplication, QFrame, QMenu, QStackedWidget
 
 from app.gui.session import Session
 from app.gui.theme import restyle
 from app.gui.widgets import dialogs
 from app.gui.widgets.basics import STRETCH, Line, button, column, label, panel, row
-from app.gui.widgets.camera_dialogs import ask_address
+from app.gui.widgets.camera_dialogs import ask_address, ask_to_trust
+from app.gui.widgets.check_notice import CheckNotice
 from app.gui.widgets.video_view import FacesView
+from app.live.monitor import OWNED_ELSEWHERE
 from app.sources.feed import State
 from app.sources.saved import find_camera
 from app.workspace.settings import SavedCamera
@@ -42,10 +44,14 @@ class CameraTile(QFrame):
         self._all = button("", lambda: self._sources.show_alone(None), "link")
         self._close = button("Close the video", lambda: self._sources.play(None), "link")
         self._address = button("Enter the address…", self._ask_address, "link")
+        self._trust = button("See its certificate…", self._ask_to_trust, "link")
+        self._asked_to_trust = self._was_owned_elsewhere = False
+        self.notice = CheckNotice(session, name)
         caption = row(
             Line(name, "strong"),
             self.details,
             self._address,
+            self._trust,
             self._all,
             self._close,
             self.options,
@@ -55,7 +61,7 @@ class CameraTile(QFrame):
         caption.setStretch(1, 1)
         self.caption = panel(caption, "caption")
         self.caption.setFixedHeight(30)
-        self.setLayout(column(self._stage, self.caption, gap=0))
+        self.setLayout(column(self._stage, self.notice, self.caption, gap=0))
         for signal in (session.cameras_changed, session.ticked):
             signal.connect(self._refresh)
         self._refresh()
@@ -79,16 +85,34 @@ class CameraTile(QFrame):
             details = ["{} × {}".format(*feed.size), rate]
         if saved and not saved.liveness:
             details.append("no photo check")
+        if self._note_owner():
+            details.append("another Stableface logs it")
         self.details.setText(" · ".join(details))
         several = len(sources.names) > 1
         self._all.setText(f"Show all {len(sources.names)}")
         self._all.setVisible(several and sources.alone is not None)
         self._close.setVisible(saved is None)
         self.options.setVisible(saved is not None)
-        self._address.setVisible(bool(saved and saved.locked and feed and feed.down))
+        untrusted = feed.untrusted if feed else None
+        self._address.setVisible(
+            bool(saved and saved.locked and feed and feed.down and not untrusted)
+        )
+        self._trust.setVisible(untrusted is not None)
+        # Unprompted only the first time, and never for a change, which may be an impostor's.
+        is_new = untrusted and not untrusted.changed and not self._asked_to_trust
+        if is_new and self.isVisible() and not QApplication.activeModalWidget():
+            self._ask_to_trust()
         chosen = several and not sources.alone and sources.selected == self.name
         if chosen != self.property("chosen"):
             restyle(self, chosen=chosen)
+
+    def _note_owner(self) -> bool:
+        """Whether another process has the camera's visits and events."""
+        elsewhere = self._session.monitor.is_owned_elsewhere(self.name)
+        if elsewhere and not self._was_owned_elsewhere:
+            self._session.say(f"{self.name}: {OWNED_ELSEWHERE}")
+        self._was_owned_elsewhere = elsewhere
+        return elsewhere
 
     def _fill_menu(self) -> None:
         if not (saved := self._saved):
@@ -119,6 +143,12 @@ class CameraTile(QFrame):
     def _ask_address(self) -> None:
         if saved := self._saved:
             ask_address(self.window(), self._session, saved)
+
+    def _ask_to_trust(self) -> None:
+        feed = self._session.feed(self.name)
+        if refusal := feed and feed.untrusted:
+            self._asked_to_trust = True
+            ask_to_trust(self.window(), self._session, self.name, refusal)
 
     def _ask_name(self) -> None:
         text = "New visits and events carry the new name."

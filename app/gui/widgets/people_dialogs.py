@@ -134,7 +134,7 @@ def ask_same_person(
     action: str,
     then: Callable[[], object],
 ) -> None:
-    """Before faces that clearly differ go under one name."""
+    """Before faces that may be two people's go under one name."""
     sides = []
     for caption, jpegs in (left, right):
         strip = FaceStrip(size=120)

@@ -32,9 +32,15 @@ class VideoView(QWidget):
         session.frame_arrived.connect(self._show_frame)
         session.ticked.connect(self._show_state)
 
-    def _show_state(self) -> None:
+    @property
+    def _message(self) -> str:
         feed = self.session.feed(self.camera)
-        self.setAccessibleDescription(feed.message if feed else "")
+        if refusal := feed and feed.untrusted:  # without its advice for the command line
+            return refusal.cause
+        return feed.message if feed else ""
+
+    def _show_state(self) -> None:
+        self.setAccessibleDescription(self._message)
         self.update()
 
     def _show_frame(self, camera: str) -> None:
@@ -64,8 +70,8 @@ class VideoView(QWidget):
                 self._draw_picture(painter, frame)
                 if feed.state is State.LIVE:
                     self.draw_over(painter, self._area)
-            if feed and feed.message:
-                self._write(painter, feed.message)
+            if message := self._message:
+                self._write(painter, message)
         if frame:
             self.painted.emit(frame)
 

@@ -2,7 +2,7 @@
 
 import uuid
 from contextlib import suppress
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec.structs import replace
 from urllib3.exceptions import LocationParseError
@@ -38,6 +38,12 @@ def whole_url(purpose: Purpose, address: Address) -> Url:
     return checked_url(purpose, text)
 
 
+def change_destinations(workspace: Workspace, **changes: Any) -> None:
+    workspace.edit_settings(
+        lambda saved: replace(saved, destinations=replace(saved.destinations, **changes))
+    )
+
+
 def save_address(workspace: Workspace, purpose: Purpose, text: str) -> str | None:
     """No text turns the destination off. Returns a warning if a secret could not be kept."""
     text = text.strip()
@@ -50,8 +56,7 @@ def save_address(workspace: Workspace, purpose: Purpose, text: str) -> str | Non
         new = Address(safe_url(text), locked=safe_url(text) != text, edition=uuid.uuid4().hex[:8])
         if new.locked:
             warning = passwords.keep(purpose, new.shown, text)
-    destinations = replace(workspace.settings.destinations, **{purpose: new})
-    workspace.change_settings(destinations=destinations)
+    change_destinations(workspace, **{purpose: new})
     if old and old.locked and not (new and new.locked and new.shown == old.shown):
         passwords.forget(purpose, old.shown)
     return warning

@@ -28,10 +28,14 @@ class Desktop(Destination):
 
 
 def notify_through_system(event: Event) -> None:
+    show_notification(event.sentence)
+
+
+def show_notification(text: str) -> None:
     command = {
         "darwin": ["osascript", "-e", APPLESCRIPT],
         "win32": ["powershell", "-NoProfile", "-Command", POWERSHELL],
     }.get(sys.platform)
     # Linux reads a notification's body as markup, and its summary as text.
-    linux = ["notify-send", "--app-name=Stableface", "--", event.sentence]
-    run(command or linux, variables={"TEXT": event.sentence})
+    linux = ["notify-send", "--app-name=Stableface", "--", text]
+    run(command or linux, variables={"TEXT": text})

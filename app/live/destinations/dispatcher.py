@@ -8,13 +8,17 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import Literal, Self
 
+from msgspec.structs import replace
+
 from app.live.destinations.desktop import Desktop, notify_through_system
+from app.live.destinations.occupancy import Occupancy, Working
 from app.live.destinations.outbox import Destination, Outbox
 from app.live.destinations.program import Program
 from app.live.events import Event, EventKind
 from app.workspace.settings import Address, Destinations
 from app.workspace.workspace import Changed, Workspace
 from core.errors import StablefaceError
+from core.words import plural
 
 Channel = Literal["desktop", "program", "webhook", "mqtt"]
 Setup = tuple[Channel, object]  # a channel, and the setting that it was made from
@@ -27,6 +31,7 @@ class Dispatcher:
     def __init__(
         self,
         workspace: Workspace,
+        working: Working,
         notify: Callable[[Event], None] | None = None,
         on_failure: Callable[[str], None] = lambda message: None,
         instead: Destinations | None = None,
@@ -35,7 +40,7 @@ class Dispatcher:
         self._workspace, self._instead, self._on_failure = workspace, instead, on_failure
         self._desktop = Desktop(notify or notify_through_system)
         self._outboxes: dict[Setup, Outbox] = {}
-        self._present: dict[str, frozenset[str]] = {}  # the cameras that see each person
+        self._occupancy = Occupancy(working)
         self.failures: Mapping[Channel, str] = {}
         self._lock, self._closed = threading.RLock(), False
         self._unsubscribe = workspace.subscribe(self._follow)
@@ -44,7 +49,7 @@ class Dispatcher:
     def send(self, event: Event) -> None:
         """It never waits."""
         with self._lock:
-            self._note_presence(event)
+            self._occupancy.note(event)
             for (channel, _), outbox in self._outboxes.items():
                 if channel != "desktop" or self._is_wanted_on_desktop(event):
                     outbox.put(event)
@@ -62,24 +67,28 @@ class Dispatcher:
             if setup[0] == channel:
                 self._report(setup, None)
 
-    def close(self) -> None:
-        """Gives the last departures a few seconds to get out."""
+    def close(self) -> list[str]:
+        """Gives the last departures a few seconds to get out. Returns sentences on what didn't."""
         with self._lock:
             if self._closed:
-                return
-            outboxes, self._closed = self._outboxes.values(), True
+                return []
+            outboxes, self._closed = self._outboxes, True
         self._unsubscribe()
-        for outbox in outboxes:
+        for outbox in outboxes.values():
             outbox.close()
         deadline = time.monotonic() + CLOSING_SECONDS
-        for outbox in outboxes:
-            outbox.join(max(0, deadline - time.monotonic()))
+        return [
+            f"{TITLES[channel]}: {plural(lost, 'event was', 'events were')} lost at quitting."
+            for (channel, _), outbox in outboxes.items()
+            if (lost := outbox.join(max(0, deadline - time.monotonic())))
+        ]
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.close()
+        for loss in self.close():
+            self._on_failure(loss)
 
     @property
     def _chosen(self) -> Destinations:
@@ -88,12 +97,6 @@ class Dispatcher:
     def _is_wanted_on_desktop(self, event: Event) -> bool:
         chosen = self._chosen
         return event.kind in chosen.notify and (event.kind, event.person) not in chosen.muted
-
-    def _note_presence(self, event: Event) -> None:
-        if event.person and event.kind in (EventKind.ARRIVED, EventKind.LEFT):
-            cameras = self._present.get(event.person, frozenset()) - {event.camera}
-            arrived = event.kind is EventKind.ARRIVED
-            self._present[event.person] = cameras | {event.camera} if arrived else cameras
 
     def _follow(self, changed: Changed) -> None:
         if not changed & (Changed.SETTINGS | Changed.PEOPLE):
@@ -132,7 +135,9 @@ class Dispatcher:
             case ("mqtt", Address() as address):
                 from app.live.destinations.mqtt import Mqtt
 
-                destination = Mqtt(address, self._node, self._is_present, report)
+                destination = Mqtt(
+                    address, self._workspace.home, self._node, self._occupancy, report
+                )
             case _:
                 destination = self._desktop
         return Outbox(destination, report)
@@ -140,12 +145,12 @@ class Dispatcher:
     def _names(self) -> dict[str, str]:
         return {person.id: person.name for person in self._workspace.people}
 
-    def _is_present(self, person: str) -> bool:
-        return bool(self._present.get(person))
-
     def _node(self) -> str:
+        """Another process may be making one up at the same moment."""
         if not self._workspace.settings.mqtt_node:
-            self._workspace.change_settings(mqtt_node=uuid.uuid4().hex[:8])
+            self._workspace.edit_settings(
+                lambda saved: replace(saved, mqtt_node=saved.mqtt_node or uuid.uuid4().hex[:8])
+            )
         return self._workspace.settings.mqtt_node
 
     def _report(self, setup: Setup, failure: str | None) -> None:

@@ -6,6 +6,7 @@ import threading
 import uuid
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
@@ -15,8 +16,10 @@ from paho.mqtt.enums import CallbackAPIVersion, MQTTErrorCode
 from paho.mqtt.reasoncodes import ReasonCode
 
 from app.live.destinations.addresses import whole_url
-from app.live.destinations.home_assistant import OFFLINE, ONLINE, Topics, presence_sensor
+from app.live.destinations.home_assistant import OFFLINE, ONLINE, Topics, sensor_messages
+from app.live.destinations.occupancy import Occupancy, Reading, reading
 from app.live.destinations.outbox import MOST_WAITING, TIMEOUT_SECONDS, Destination, Report
+from app.live.destinations.peers import Peer, Peers
 from app.live.events import Event
 from app.workspace.settings import Address
 from core.errors import StablefaceError
@@ -33,14 +36,20 @@ class Mqtt(Destination):
     def __init__(
         self,
         address: Address,
+        home: Path,
         node: Callable[[], str],
-        is_present: Callable[[str], bool],
+        occupancy: Occupancy,
         report: Report,
     ) -> None:
         self._address, self._node = address, node
-        self._is_present, self._report = is_present, report
+        self._occupancy, self._report = occupancy, report
+        self._peers = Peers(home)
         self._names: Mapping[str, str] = {}
-        self._topics, self._host, self._trouble = Topics(""), "", ""
+        self._topics, self._host, self._broker = Topics(""), "", ""
+        self._showing = threading.Lock()
+        self._shown: dict[str, tuple[str, Reading]] = {}  # on this connection: name and reading
+        self._shown_from: object = None
+        self._unacknowledged: list[MQTTMessageInfo] = []
         self._preparing = threading.Lock()
         self._answered, self._closing = threading.Event(), False
         # Two programs with one id would take turns to throw each other off.
@@ -57,40 +66,68 @@ class Mqtt(Destination):
             url = whole_url("mqtt", self._address)
             assert url.scheme and url.host
             self._topics, self._host = Topics(self._node()), url.host.strip("[]")
+            port = url.port or PORTS[url.scheme]
+            self._broker = f"{self._host}:{port}"
             if url.auth:
                 user, _, password = url.auth.partition(":")
                 self._client.username_pw_set(unquote(user), unquote(password) or None)
             if url.scheme == "mqtts":
                 self._client.tls_set_context(truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT))
             self._client.will_set(self._topics.status, OFFLINE, qos=1, retain=True)
-            self._client.connect_async(self._host, url.port or PORTS[url.scheme], KEEPALIVE_SECONDS)
+            self._client.connect_async(self._host, port, KEEPALIVE_SECONDS)
             self._client.loop_start()
 
+    @property
+    def held_up(self) -> int:
+        return sum(not message.is_published() for message in self._unacknowledged)
+
     def show_people(self, names: Mapping[str, str]) -> None:
-        before, self._names = self._names, names
-        if self._client.is_connected():
-            for person in before.keys() | names.keys():
-                if before.get(person) != names.get(person):
-                    self._show(person)
+        self._names = names
+
+    def tend(self) -> None:
+        """Brings the sensors in line with the cameras of every process."""
+        with self._showing:
+            if self._closing:
+                return
+            own = self._occupancy.cameras
+            self._peers.share(Peer(self._broker, own))
+            cameras = own + [camera for peer in self._peers.others() for camera in peer.cameras]
+            names = self._names
+            if not self._client.is_connected() or self._shown_from == (cameras, names):
+                return
+            shown = {person: (name, reading(person, cameras)) for person, name in names.items()}
+            for person in self._shown.keys() - shown.keys():
+                self._withdraw(person)
+            for person, sensor in shown.items():
+                if sensor != self._shown.get(person):
+                    self._show(person, *sensor)
+            self._shown, self._shown_from = shown, (cameras, names)
 
     def deliver(self, event: Event) -> None:
-        if event.person and event.person in self._names:
-            self._show_presence(event.person)
-        self._publish(event)
-        if self._trouble:  # the event waits, and the failure stays on show
-            raise StablefaceError(self._trouble)
+        self.tend()
+        message = self._publish(event)
+        message.rc = MQTTErrorCode.MQTT_ERR_SUCCESS  # with no connection, it waits all the same
+        waiting = [each for each in self._unacknowledged if not each.is_published()]
+        self._unacknowledged = [*waiting, message]
 
     def test(self, event: Event) -> None:
         self._answered.wait(TIMEOUT_SECONDS)
         if self._client.is_connected() and _is_taken(self._publish(event), TIMEOUT_SECONDS):
             return
-        raise StablefaceError(self._trouble or f"{self._host} doesn't answer. Check the address.")
+        raise StablefaceError(self.trouble or f"{self._host} doesn't answer. Check the address.")
 
     def close(self) -> None:
-        self._closing = True
-        if self._client.is_connected():  # a broker sends no will after an orderly end
-            last = self._client.publish(self._topics.status, OFFLINE, qos=1, retain=True)
-            _is_taken(last, FAREWELL_SECONDS)
+        self.tend()
+        with self._showing:
+            self._closing = True
+        self._peers.leave()
+        if self._client.is_connected():
+            last = self._unacknowledged[-1:]
+            if not any(peer.broker == self._broker for peer in self._peers.others()):
+                # A broker sends no will after an orderly end.
+                last = [self._client.publish(self._topics.status, OFFLINE, qos=1, retain=True)]
+            for message in last:
+                _is_taken(message, FAREWELL_SECONDS)
         self._client.disconnect()
         self._client.loop_stop()
 
@@ -102,16 +139,16 @@ class Mqtt(Destination):
             )
         return message
 
-    def _show(self, person: str) -> None:
-        if name := self._names.get(person):
-            self._retain(self._topics.config(person), presence_sensor(self._topics, person, name))
-            self._show_presence(person)
-        else:  # an empty message removes what the broker retains
-            self._retain(self._topics.config(person), "")
-            self._retain(self._topics.presence(person), "")
+    def _show(self, person: str, name: str, state: Reading) -> None:
+        before = self._shown.get(person)
+        had = sensor_messages(self._topics, person, *before) if before else {}
+        for topic, payload in sensor_messages(self._topics, person, name, state).items():
+            if payload != had.get(topic):
+                self._retain(topic, payload)
 
-    def _show_presence(self, person: str) -> None:
-        self._retain(self._topics.presence(person), "ON" if self._is_present(person) else "OFF")
+    def _withdraw(self, person: str) -> None:
+        for topic in sensor_messages(self._topics, person, "", Reading(False, None)):
+            self._retain(topic, "")  # an empty message removes what the broker retains
 
     def _retain(self, topic: str, payload: str) -> None:
         self._client.publish(topic, payload, retain=True)
@@ -120,10 +157,11 @@ class Mqtt(Destination):
         if reason.is_failure:
             self._fail(f"{self._host} refused: {reason}. Check the user name and password.")
             return
-        self._trouble = ""
+        self.trouble = ""
         self._report(None)
-        for person in self._names:
-            self._show(person)
+        with self._showing:
+            self._shown, self._shown_from = {}, None
+        self.tend()
         self._retain(self._topics.status, ONLINE)
         client.subscribe([(self._topics.config("+"), 0), (self._topics.status, 0)])
         self._answered.set()
@@ -136,7 +174,7 @@ class Mqtt(Destination):
         elif (
             message.retain and (person := self._topics.person_of(message.topic)) not in self._names
         ):
-            self._show(person)  # deleted while we were away
+            self._withdraw(person)  # deleted while we were away
 
     def _unreachable(self, *_: Any) -> None:
         if isinstance(sys.exception(), ssl.SSLCertVerificationError):  # paho passes no cause
@@ -147,11 +185,11 @@ class Mqtt(Destination):
             self._fail(f"{self._host} doesn't answer. Check the address and the broker.")
 
     def _lost(self, *_: Any) -> None:
-        if not self._closing and not self._trouble:
+        if not self._closing and not self.trouble:
             self._fail(f"{self._host} closed the connection. Events wait for its return.")
 
     def _fail(self, trouble: str) -> None:
-        self._trouble = trouble
+        self.trouble = trouble
         self._report(trouble)
         self._answered.set()
 

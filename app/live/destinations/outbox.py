@@ -12,6 +12,7 @@ MOST_WAITING = 1000
 TIMEOUT_SECONDS = 10.0  # for any one attempt
 RETRY_SECONDS = (1.0, 2.0, 4.0, 8.0, 15.0, 30.0)
 PREPARE_AGAIN_SECONDS = 60.0
+TEND_SECONDS = 0.5
 
 Report = Callable[[str | None], None]  # a failure, or None once things work
 
@@ -21,11 +22,21 @@ class TryAgain(StablefaceError):
 
 
 class Destination:
+    trouble = ""  # why events that it has taken are held up
+
+    @property
+    def held_up(self) -> int:
+        """How many those are."""
+        return 0
+
     def prepare(self) -> None:
         """Whatever may wait, such as asking the keyring. It can be called again."""
 
     def show_people(self, names: Mapping[str, str]) -> None:
         """Who is enrolled, by id. It must not wait."""
+
+    def tend(self) -> None:
+        """Called now and then between events."""
 
     def deliver(self, event: Event) -> None:
         raise NotImplementedError
@@ -42,6 +53,7 @@ class Outbox:
     def __init__(self, destination: Destination, report: Report) -> None:
         self.destination, self._report = destination, report
         self._waiting: deque[Event] = deque(maxlen=MOST_WAITING)
+        self._sending = False
         self._arrival = threading.Condition()
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._run, name="stableface-outbox", daemon=True)
@@ -61,8 +73,11 @@ class Outbox:
             self._closing.set()
             self._arrival.notify()
 
-    def join(self, seconds: float) -> None:
+    def join(self, seconds: float) -> int:
+        """Returns how many events have not got out."""
         self._thread.join(seconds)
+        with self._arrival:
+            return len(self._waiting) + self._sending + self.destination.held_up
 
     def _run(self) -> None:
         try:
@@ -72,6 +87,7 @@ class Outbox:
             while event := self._next():
                 if not self._delivered(event) and self._closing.is_set():
                     return
+                self._sending = False
         finally:
             self.destination.close()
 
@@ -84,9 +100,14 @@ class Outbox:
         return True
 
     def _next(self) -> Event | None:
-        with self._arrival:
-            self._arrival.wait_for(lambda: self._waiting or self._closing.is_set())
-            return self._waiting.popleft() if self._waiting else None
+        while True:
+            with self._arrival:
+                if self._arrival.wait_for(
+                    lambda: self._waiting or self._closing.is_set(), TEND_SECONDS
+                ):
+                    self._sending = bool(self._waiting)
+                    return self._waiting.popleft() if self._waiting else None
+            self.destination.tend()
 
     def _delivered(self, event: Event) -> bool:
         for pause in (*RETRY_SECONDS, None):
@@ -100,6 +121,6 @@ class Outbox:
                 self._report(explain(error))
                 break
             else:
-                self._report(None)
+                self._report(self.destination.trouble or None)
                 return True
         return False

@@ -1,13 +1,18 @@
 """Posting events to a URL."""
 
+import socket
 import ssl
+import threading
+import time
 import uuid
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from functools import cached_property
+from http.client import HTTPConnection, HTTPException
 from urllib.parse import unquote_to_bytes
 
 import truststore
 import urllib3
-from urllib3.exceptions import HTTPError, SSLError
 
 from app.live.destinations.addresses import whole_url
 from app.live.destinations.outbox import TIMEOUT_SECONDS, Destination, TryAgain
@@ -16,6 +21,7 @@ from app.workspace.settings import Address
 from core.errors import StablefaceError
 
 BUSY = (408, 425, 429)
+PORTS = {"http": 80, "https": 443}
 
 
 class Webhook(Destination):
@@ -31,35 +37,52 @@ class Webhook(Destination):
         host = self._url.netloc
         try:
             status = self._post(event)
-        except SSLError as error:
+        except ssl.SSLCertVerificationError as error:
             raise StablefaceError(
                 f"The certificate of {host} isn't trusted. Add its authority to the system's."
             ) from error
-        except HTTPError as error:
+        except (OSError, HTTPException) as error:  # also a handshake that breaks off
             raise TryAgain(f"{host} doesn't answer. Check the address and the server.") from error
         if status >= 300:
             failure = TryAgain if status >= 500 or status in BUSY else StablefaceError
             raise failure(f"{host} answered with HTTP status {status}. Check the address.")
 
     def _post(self, event: Event) -> int:
+        """With no proxy and no redirect: events go where the user said, and nowhere else."""
+        url = self._url
+        assert url.scheme and url.host and url.netloc
         # Latin-1 takes any bytes through urllib3 unchanged.
-        login = self._url.auth and unquote_to_bytes(self._url.auth).decode("latin-1")
-        headers = urllib3.make_headers(basic_auth=login) | {
+        login = url.auth and unquote_to_bytes(url.auth).decode("latin-1")
+        headers = urllib3.make_headers(basic_auth=login, user_agent="Stableface") | {
+            "Host": url.netloc,
             "Content-Type": "application/json",
             "Idempotency-Key": str(uuid.uuid5(self._namespace, repr(event))),
         }
-        trust = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-        with (
-            urllib3.PoolManager(ssl_context=trust) as pool,
-            pool.request(
-                "POST",
-                self._url.url,
-                body=event.json.encode(),
-                headers=headers,
-                timeout=TIMEOUT_SECONDS,
-                retries=False,
-                redirect=False,  # events go where the user said, and nowhere else
-                preload_content=False,
-            ) as response,
-        ):
-            return response.status
+        host, port = url.host.strip("[]"), url.port or PORTS[url.scheme]
+        with _attempt(host, port) as plain, closing(HTTPConnection(host, port)) as connection:
+            connection.sock = plain
+            if url.scheme == "https":
+                trust = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+                connection.sock = trust.wrap_socket(plain, server_hostname=host)
+            connection.request("POST", url.request_uri, event.json.encode(), headers)
+            with connection.getresponse() as response:
+                return response.status
+
+
+@contextmanager
+def _attempt(host: str, port: int) -> Iterator[socket.socket]:
+    """A connection that is cut when its time is up. A timeout starts anew with every byte."""
+    deadline = time.monotonic() + TIMEOUT_SECONDS
+    with socket.create_connection((host, port), TIMEOUT_SECONDS) as plain, plain.dup() as handle:
+
+        def cut() -> None:
+            with suppress(OSError):
+                handle.shutdown(socket.SHUT_RDWR)
+
+        timer = threading.Timer(deadline - time.monotonic(), cut)
+        timer.daemon = True
+        timer.start()
+        try:
+            yield plain
+        finally:
+            timer.cancel()

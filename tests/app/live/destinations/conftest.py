@@ -21,10 +21,11 @@ def dispatch(club, monkeypatch):
     monkeypatch.setattr("app.live.destinations.outbox.RETRY_SECONDS", (0.01, 0.01, 0.01))
     started = []
 
-    def start(show=None, workspace=club, **chosen):
+    def start(show=None, workspace=club, working=None, **chosen):
+        working = {"Door": True, "Yard": True} if working is None else working
         workspace.change_settings(destinations=Destinations(**chosen))
         said = []
-        started.append(Dispatcher(workspace, show, said.append))
+        started.append(Dispatcher(workspace, lambda: working, show, said.append))
         started[-1].said = said
         return started[-1]
 

@@ -1,0 +1,51 @@
+"""Under a camera that names nobody, as its check for photos lacks the network: the ways on."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame
+
+from app.gui.session import Session, nothing
+from app.gui.widgets.basics import STRETCH, button, column, label, row
+from app.gui.widgets.dialogs import Question, folder_to_open
+from models.engines.liveness import SUPPLY
+from models.engines.networks import LIVENESS, adopt, may_download
+
+LACKING = "Nobody is named or enrolled here: the check for photos and screens lacks its network."
+
+
+class CheckNotice(QFrame):
+    def __init__(self, session: Session, camera: str | None = None) -> None:
+        super().__init__()
+        self._session = session
+        self.camera = camera
+        self.setProperty("role", "error")
+        self._text = label(LACKING)
+        self._get = button("Get the network…", self._ask)
+        offers = row(self._get, button("Go on without the check", self._waive), STRETCH)
+        self.setLayout(column(self._text, offers, margin=8, gap=6))
+        self.hide()
+        session.ticked.connect(self.refresh)
+
+    def refresh(self) -> None:
+        lack = self._session.monitor.lacking_check(self.camera or "")
+        self.setVisible(lack is not None)
+        self._get.setEnabled(not SUPPLY.is_fetching)
+        self._text.setText(f"{LACKING} Downloading it…" if SUPPLY.is_fetching else LACKING)
+
+    def _ask(self) -> None:
+        lack = self._session.monitor.lacking_check(self.camera or "")
+        if lack is None:
+            return
+        question = Question(self.window(), "Get the network", lack.cause, width=560)
+        question.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        question.offer("Use a folder…", self._use_folder)
+        if self._session.workspace.download and may_download():
+            question.offer("Download it", lambda: SUPPLY.fetch_soon(at_once=True), "primary")
+        question.ask()
+
+    def _use_folder(self) -> None:
+        if folder := folder_to_open(self.window(), "The folder with the network's file"):
+            self._session.run(lambda _: adopt(folder, [LIVENESS]), nothing)
+
+    def _waive(self) -> None:
+        if self.camera:
+            self._session.sources.stop_checking(self.camera)

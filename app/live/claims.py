@@ -1,0 +1,36 @@
+"""Which process logs a camera's visits and sends its events: the first to watch it."""
+
+import hashlib
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from filelock import BaseFileLock, Timeout
+
+from models.folders import lock_in
+
+
+class Claims:
+    """Those of one monitor, which may itself watch a camera under two names."""
+
+    def __init__(self, home: Path) -> None:
+        self._home = home
+        self._locks: dict[str, BaseFileLock] = {}
+        self._counting = threading.Lock()
+
+    def take(self, camera: str) -> bool:
+        """Never waits. `camera` is its `saved_form`."""
+        with self._counting:
+            if camera not in self._locks:
+                digest = hashlib.sha256(camera.encode(errors="replace")).hexdigest()[:16]
+                self._locks[camera] = lock_in(self._home, f"camera-{digest}")
+            with suppress(OSError):  # a read-only folder is no reason to hold events back
+                try:
+                    self._locks[camera].acquire(blocking=False)
+                except Timeout:
+                    return False
+            return True
+
+    def release(self, camera: str) -> None:
+        with self._counting:
+            self._locks[camera].release()
