@@ -19,6 +19,7 @@ from models.gallery.names import checked_name, name_key
 
 MOST_GROUPS = 60
 FACES_THAT_CHOOSE = 8  # from all the seconds that there are, as the pose will have changed
+CROSSED_OUT = "The crossed-out photos may be someone else. Click those that aren't."
 
 
 class Step(Enum):
@@ -106,9 +107,11 @@ class Enrolment:
 
     def show_everyone(self) -> None:
         """From the review of one person to all the groups, of which theirs keeps the name."""
-        theirs = set(self.draft.samples)
+        theirs = set(self.draft.without(self.left_out).samples)
         own = max(self.groups, key=lambda group: len(theirs.intersection(group.draft.samples)))
         self.name_group(own, addressed(self.draft, self._people).name)
+        self.left_out = self.left_out.intersection(own.draft.samples)  # the others' are theirs
+        self.notes = [note for note in self.notes if note != CROSSED_OUT]
         self.step = Step.GROUPING
 
     def name_group(self, group: Group, name: str) -> None:
@@ -151,9 +154,7 @@ class Enrolment:
         self.draft = replace(self.draft, takes=takes)
         self.left_out = frozenset(self.draft.samples).difference(*(each.samples for each in sure))
         if self.left_out:
-            self.notes.append(
-                "The crossed-out photos may be someone else. Click those that aren't."
-            )
+            self.notes.insert(0, CROSSED_OUT)
 
     def _drafts(self) -> list[Draft]:
         """One for each person: several groups may have been given the same name."""

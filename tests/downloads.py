@@ -2,10 +2,9 @@
 
 import time
 from contextlib import contextmanager
-from dataclasses import replace
 
 from models.engines.engine import load_vision
-from models.engines.table import ENGINES
+from models.engines.networks import DESCRIPTOR, DETECTOR, LIVENESS
 from tests.helpers import serving
 
 
@@ -28,11 +27,8 @@ def makers(monkeypatch, cache, content, pause=0):
         return None
 
     with serving(respond) as host:
-        deep = ENGINES["deep"]
-        local = tuple(
-            replace(each, url=f"http://{host}/{each.file_name}") for each in deep.networks
-        )
-        monkeypatch.setitem(ENGINES, "deep", replace(deep, networks=local))
+        for network in (DETECTOR, DESCRIPTOR, LIVENESS):
+            monkeypatch.setitem(vars(network), "url", f"http://{host}/{network.file_name}")
         monkeypatch.setattr("models.engines.engine.load_vision", load_vision.__wrapped__)
         monkeypatch.delenv("STABLEFACE_MODELS")
         monkeypatch.setenv("XDG_CACHE_HOME", str(cache))

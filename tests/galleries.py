@@ -44,9 +44,10 @@ def add(workspace, name, *takes):
     return workspace.named(name).id
 
 
-def seen(workspace, person, first, last=None, camera="Door"):
+def seen(workspace, person, first, last=None, camera="Door", checked=True):
     """Stores a visit at once, from datetimes. Returns it."""
-    visit = Visit(uuid.uuid4().hex, person, camera, first.timestamp(), (last or first).timestamp())
+    times = first.timestamp(), (last or first).timestamp()
+    visit = Visit(uuid.uuid4().hex, person, camera, *times, checked)
     save_visits(Gallery(workspace.home), [visit])
     workspace.refresh()
     return visit

@@ -1,5 +1,6 @@
 import json
 import os
+import ssl
 import subprocess
 import sys
 import threading
@@ -13,11 +14,14 @@ from typing import NamedTuple
 import cv2
 
 from app.demo.generated import Appearance, generate
+from benchmarks.data import DATA
 from models.engines.engine import load_engine
 from models.faces.samples import Take, cut_sample
 
 PROGRAM = Path(sys.executable).with_name("stableface")
 FIXTURES = Path(__file__).parent / "fixtures"
+# Two people who aren't clearly different, as a quarter of all strangers aren't.
+STRANGERS = [DATA / f"people/georgia-tech/enroll/{each}/01.jpg" for each in ("s37", "s41")]
 AWKWARD_NAMES = ["张伟", "محمد", "Anne-Marie O'Neil", "a/b", "<b>x", "=1+1", "Unknown", "a&b';--"]
 # Root may write anywhere, unless it gives up that power.
 WITHOUT_ROOTS_POWER = (
@@ -90,14 +94,36 @@ def eventually(condition, seconds=30):
     return result
 
 
+def server_context(certificate):
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate)
+    return context
+
+
 @contextmanager
-def serving(respond):
-    """An HTTP server on loopback. Yields its host and port."""
+def serving(respond, certificate=None):
+    """An HTTP server on loopback. Yields its host and port.
+
+    The certificate's file is read for each connection, so that a test can change it.
+    """
 
     class Handler(BaseHTTPRequestHandler):
+        def setup(self):
+            if certificate:
+                context = server_context(certificate)
+                self.request = context.wrap_socket(self.request, True, False)
+            super().setup()
+
+        def handle(self):
+            with suppress(OSError):
+                super().handle()
+
+        def finish(self):
+            super().finish()
+            self.request.close()
+
         def do_GET(self):
-            with suppress(ConnectionError):
-                respond(self)
+            respond(self)
 
         def log_message(self, *_):
             pass

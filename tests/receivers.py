@@ -1,7 +1,6 @@
 """The other end of each destination, on loopback: a Mosquitto, a web server and a program."""
 
 import json
-import ssl
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -9,6 +8,7 @@ import pytest
 import trustme
 
 from benchmarks.broker import Broker
+from tests.helpers import server_context
 
 
 @pytest.fixture
@@ -36,8 +36,7 @@ class WebServer(ThreadingHTTPServer):
         self.awake.set()
 
     def secure(self, certificate):
-        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-        context.load_cert_chain(certificate)
+        context = server_context(certificate)
         accept = self.get_request
 
         def accept_with_tls():

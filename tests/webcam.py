@@ -76,7 +76,7 @@ class _Capture:
             size = self._asked[cv2.CAP_PROP_FRAME_WIDTH], value
             offered = [each for each in webcam.modes if each.format == now.format]
         webcam.mode = min(offered, key=lambda each: math.dist(each[1:3], size), default=now)
-        webcam.claimed_rate = webcam.mode.rate
+        webcam.rate = webcam.mode.rate  # but it claims what it was asked, as DirectShow does
         return bool(offered)
 
     def get(self, name):

@@ -3,7 +3,7 @@ import pytest
 
 from enrollment.drift import by_time, by_usual_views, untangle
 from enrollment.grouping import group
-from enrollment.one_person import clearly_differ, most_typical
+from enrollment.one_person import clearly_differ, may_join, most_typical
 from tests.enrollment.made_up import RECIPE, YEARS, around, centre, dissolve, faces
 
 
@@ -17,6 +17,18 @@ def test_a_resemblance_that_one_photo_could_excuse_is_not_excused_in_many():
     cousin = 0.45 * centre(0) + 0.9 * centre(1)
     assert not clearly_differ(faces(0), around(cousin[None]), RECIPE)
     assert clearly_differ(faces(0, 20), around(np.tile(cousin, (20, 1))), RECIPE)
+
+
+@pytest.mark.parametrize(("known", "offered"), [(1, 1), (1, 30), (30, 1), (5, 5), (200, 200)])
+def test_faces_join_only_when_they_are_confirmed(known, offered):
+    assert may_join(faces(0, known), faces(0, offered), RECIPE)
+    assert not may_join(faces(0, known), faces(1, offered), RECIPE)
+
+
+def test_a_relative_who_is_not_clearly_different_is_not_joined():
+    father, son = faces(0, 30), around(np.tile(0.51 * centre(0) + 0.85 * centre(1), (30, 1)))
+    assert not clearly_differ(father, son, RECIPE) and not may_join(father, son, RECIPE)
+    assert group([father, son], RECIPE) == [[0], [1]]
 
 
 def test_nothing_differs_from_no_faces():

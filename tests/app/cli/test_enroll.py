@@ -8,7 +8,9 @@ from app.sources.writing import write_clip
 from benchmarks import liveness
 from benchmarks.data import VIDEO
 from benchmarks.studio import Studio, film
-from tests.helpers import AWKWARD_NAMES, generated, save
+from models.engines.networks import LIVENESS
+from tests.downloads import makers
+from tests.helpers import AWKWARD_NAMES, STRANGERS, generated, save
 
 
 def people(stableface):
@@ -83,3 +85,35 @@ def test_a_stream_is_checked_for_liveness_unless_its_camera_says_not(deep, stabl
         stableface("enroll", "A", "door", *briefly)
         stableface("enroll", "A", url, "--no-liveness", *briefly)
     assert people(stableface)["A"]["recordings"] == 2
+
+
+@pytest.mark.parametrize("has_the_others", [False, True], ids=["first run", "after an upgrade"])
+def test_a_print_is_not_enrolled_before_the_liveness_network_has_come(
+    shared, stableface, tmp_path, monkeypatch, has_the_others
+):
+    printed = liveness.pictures(liveness.TAKES / "print/0001_00_03_03")
+    served = {each.name: each.read_bytes() for each in (shared / "models").iterdir()}
+    with makers(monkeypatch, tmp_path, served.get), Studio(film(printed[:3])) as studio:
+        enrol = "enroll", "A", studio.source.url, "--seconds", 2
+        if has_the_others:
+            network = served.pop(LIVENESS.file_name)
+            refusal = stableface(*enrol, status=1).err
+            assert "404" in refusal and "--no-liveness" in refusal
+            served[LIVENESS.file_name] = network
+        assert "photo or screen" in stableface(*enrol, status=1).err
+    assert not people(stableface)
+
+
+def test_one_photo_each_of_two_strangers_needs_yes(deep, stableface):
+    one, other = STRANGERS
+    refusal = stableface("enroll", "A", one, other, status=1).err
+    assert one.name in refusal and other.name in refusal and "--yes" in refusal
+    assert "2 samples" in stableface("enroll", "A", one, other, "--yes").out
+
+
+def test_a_photo_that_is_not_confirmed_is_left_out_by_name_or_put_back(deep, stableface):
+    own, other = sorted(STRANGERS[0].parent.iterdir())[:2], STRANGERS[1]
+    outcome = stableface("enroll", "A", *own, other)
+    assert "2 samples" in outcome.out and f"{other} may be someone else" in outcome.err
+    assert "--yes" in stableface("enroll", "A", other, status=1).err
+    assert "3 samples" in stableface("enroll", "B", *own, other, "--yes").out

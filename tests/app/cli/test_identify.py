@@ -10,10 +10,12 @@ import struct
 import subprocess
 import threading
 import zlib
+from functools import partial
 
 import cv2
 import numpy as np
 import pytest
+from PIL import Image
 
 from app.cli import parallel
 from app.demo.generated import Appearance, generate
@@ -193,8 +195,18 @@ def test_liveness_is_checked_on_cameras_and_on_files_only_if_asked(
     assert not verdicts(until(lambda line: False, clip))
 
 
-def capped():
-    resource.setrlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30))
+def test_no_camera_is_named_without_the_network_for_its_check(
+    demo, webcam, stableface, plain, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("STABLEFACE_MODELS", str(tmp_path))
+    for arguments in (["0", "--seconds", 1], [plain, "--liveness"]):
+        outcome = stableface("identify", *arguments, status=1)
+        assert not outcome.out and "--no-liveness" in outcome.err
+    assert "Sample A" in stableface("identify", plain).out
+
+
+def capped(megabytes=1024):
+    resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20, megabytes << 20))
     resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
 
 
@@ -210,6 +222,18 @@ def test_limits_are_refused_within_a_cap_on_memory_and_time(demo, plain, tmp_pat
     pixels, faces, frames = outcome.err.splitlines()
     assert "250,000,000 pixels" in pixels and "40,000,000 pixels" in frames
     assert "crowd.jpg" in faces and "200 faces" in faces
+
+
+def test_a_photo_at_the_limit_is_named_within_a_cap_on_memory(demo, tmp_path):
+    huge = Image.new("RGB", (20_000, 12_400), "grey")
+    huge.paste(Image.fromarray(generated(0)[..., ::-1]).resize((9600, 5400)), (10_000, 6000))
+    huge.save(tmp_path / "huge.png", compress_level=1)
+    del huge
+    outcome = spawn("identify", tmp_path / "huge.png", "--json", preexec_fn=partial(capped, 2048))
+    (line,) = outcome.lines
+    x, y, width, height = line["faces"][0]["box"]
+    assert outcome.names == [["Sample A"]] and line["size"] == [20_000, 12_400]
+    assert x < 14_800 < x + width and y < 8700 < y + height
 
 
 @pytest.mark.parametrize("engine", ["classic", "deep"])

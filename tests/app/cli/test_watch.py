@@ -4,36 +4,44 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from contextlib import contextmanager
+from subprocess import PIPE
 
 import pytest
 
+from app.demo.generated import Appearance, generate
 from app.live.events import CAMERA_EVENTS
 from app.workspace.settings import Address, Destinations, change_settings
 from benchmarks import scenes
 from benchmarks.studio import Studio, empty_room, film
+from models.engines.networks import LIVENESS
 from tests.helpers import eventually
 
 
 @contextmanager
 def watching(*arguments):
-    """The running command, with its events so far in `events`."""
+    """The running command, with its `events` so far, and the lines that it has `said`."""
     command = [sys.executable, "-m", "app", "watch", "--json", *arguments]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-        process.events = []
-
-        def read():
-            for line in process.stdout:
-                process.events.append(json.loads(line))
-
-        reader = threading.Thread(target=read)
-        reader.start()
+    with subprocess.Popen(command, stdout=PIPE, stderr=PIPE, text=True) as process:
+        process.events, process.said = [], []
+        readers = [
+            threading.Thread(target=process.events.extend, args=[map(json.loads, process.stdout)]),
+            threading.Thread(target=process.said.extend, args=[process.stderr]),
+        ]
+        for reader in readers:
+            reader.start()
         try:
             yield process
             process.wait(30)
         finally:
             process.kill()
-            reader.join()
+            for reader in readers:
+                reader.join()
+
+
+def says(process, words):
+    eventually(lambda: any(words in line for line in process.said), 60)
 
 
 @pytest.fixture
@@ -41,6 +49,11 @@ def down():
     """The URL of a camera that sends nothing."""
     with Studio(None) as camera:
         yield camera.source.url
+
+
+@pytest.fixture(scope="module")
+def sample_a():
+    return film(generate([Appearance(0, 0.5)], 1))
 
 
 def story(events, camera):
@@ -84,7 +97,10 @@ def test_two_streams_through_every_destination(
         for events in (script.events, web.events, heard.events):
             assert story(events, camera) == story(watch.events, camera)
     assert len(shown.read_text().splitlines()) == 7 and "Ada left Door" in shown.read_text()
-    assert stableface("sightings").out.count("Ada") == 2
+    arrivals = [(e["camera"], e["live"]) for e in watch.events if e["event"] == "arrived"]
+    assert arrivals == [("Door", True), ("Yard", None)]
+    visits = [line.split("  ", 1)[1] for line in stableface("sightings").out.splitlines()]
+    assert visits == ["Ada  (Door)", "Ada  (Yard, unchecked)"]
 
 
 def test_its_own_options_replace_the_saved_and_a_killed_watch_goes_offline(
@@ -110,11 +126,59 @@ def test_it_follows_the_saved_cameras(demo, stableface, down):
     assert watch.returncode == 0
 
 
+def test_removing_one_camera_leaves_the_others_watched(demo, stableface, down, sample_a):
+    stableface("cameras", "add", "Door", down)
+    with Studio(None) as yard:
+        stableface("cameras", "add", "Yard", yard.source.url, "--no-liveness")
+        with watching("Door", "Yard") as watch:
+            eventually(lambda: story(watch.events, "Door"), 60)
+            stableface("cameras", "remove", "Door")
+            says(watch, "Door: It is no longer saved")
+            yard.showing = sample_a
+            eventually(lambda: ("arrived", "Sample A") in story(watch.events, "Yard"))
+            watch.send_signal(signal.SIGINT)
+    assert watch.returncode == 0
+
+
+def test_one_process_owns_a_camera_and_the_other_says_so_and_takes_over(
+    demo, home, stableface, sample_a
+):
+    change_settings(home, sightings=True)
+    with Studio(sample_a) as door:
+        stableface("cameras", "add", "Door", door.source.url, "--no-liveness")
+        with watching() as first:
+            eventually(lambda: first.events and stableface("sightings").out, 60)
+            with watching(door.source.url, "--no-liveness") as second:
+                says(second, "Another Stableface is watching")
+                time.sleep(3)  # long enough to name and log
+                assert not second.events and stableface("sightings").out.count("Sample A") == 1
+                first.kill()
+                assert eventually(lambda: second.events)[0]["name"] == "Sample A"
+                second.send_signal(signal.SIGINT)
+
+
+def test_without_its_network_the_check_names_nobody_unless_it_is_turned_off(
+    demo, sample_a, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("STABLEFACE_MODELS", str(tmp_path))
+    with Studio(sample_a) as door:
+        with watching(door.source.url, "--seconds", "4") as checking:
+            pass
+        with watching(door.source.url, "--no-liveness") as trusting:
+            (arrival,) = eventually(lambda: trusting.events, 60)
+            trusting.send_signal(signal.SIGINT)
+    said = "".join(checking.said)
+    assert not checking.events and said.count("--no-liveness") == 1 and LIVENESS.url in said
+    assert (arrival["name"], arrival["live"]) == ("Sample A", None)
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
         ([], "cameras add"),
         (["party.mp4"], "identify"),
+        (["file:///videos/party.mp4", "--seconds", "1"], "identify"),
+        (["concat://party.mp4", "--seconds", "1"], "no camera's address"),
         (["0", "--exec", "no-such-program"], "no-such-program"),
         (["0", "--webhook", "127.0.0.1/hook"], "https://"),
         (["0", "--mqtt", "http://127.0.0.1"], "mqtts://"),

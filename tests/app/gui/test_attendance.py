@@ -8,8 +8,10 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
 from app.gui.pages.attendance import LINES_AT_ONCE
+from app.gui.pages.attendance_table import Column
 from app.workspace.workspace import Workspace
 from core.tracks.presence import Visit
+from tests.galleries import seen
 
 LEFT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 DAY = date(2024, 6, 12)  # no country changes its clocks near it
@@ -47,6 +49,17 @@ def open_all_days(launch):
     user.click("Attendance")
     user.click("Show all days")
     return user
+
+
+def test_unchecked_visits_are_marked(demo, other, launch):
+    for who, hour, checked in (("A", 9, True), ("B", 9, True), ("B", 10, False), ("C", 9, False)):
+        moment = datetime.combine(DAY, time(hour))
+        seen(other, other.named(f"Sample {who}").id, moment, checked=checked)
+    user = open_all_days(launch)
+    model = user.window.attendance.table.rows
+    user.until(lambda: model.rowCount() == 3)
+    assert [model.index(row, Column.CHECKED).data() for row in range(3)] == ["Yes", "Partly", "No"]
+    user.shot("attendance-checked")
 
 
 def test_one_row_a_person_and_day_with_its_timeline(log, launch, choosing, tmp_path):

@@ -7,10 +7,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 from app.demo.generated import Appearance, generate
+from app.live.monitor import Monitor
 from app.live.recogniser import Recogniser
-from app.sources.kinds import Stream
+from app.sources.kinds import Camera, Stream
 from app.workspace.settings import SavedCamera, change_settings
-from tests.helpers import all_bytes, mjpeg, serving
+from tests.helpers import all_bytes, eventually, mjpeg, serving
+from tests.stream_servers import LOGIN, behind_login, noting
 
 
 @pytest.fixture
@@ -179,3 +181,68 @@ def test_a_saved_stream_asked_for_by_its_shown_address_keeps_its_password(
             ("Hall", True)
         ]
         user.quits()
+
+
+def test_a_cameras_own_certificate_is_asked_about_once(
+    demo, launch, secrets, stableface, authority
+):
+    heard, camera = [], behind_login(mjpeg(generate([Appearance(0, 0.5)], 1)))
+    with serving(noting(heard, camera), authority[1]) as host:
+        stableface("cameras", "add", "Hall", f"https://{LOGIN}@{host}/v", "--no-liveness")
+        user = launch()
+        user.until(lambda: user.button("Trust it"))
+        user.shot("certificate")
+        user.click("Cancel")
+        user.shot("certificate-declined")
+        user.click("See its certificate…")
+        assert not heard
+        user.click("Trust it")
+        user.sees("Sample A", on="Hall")
+        user.quits()
+        user = launch()
+        user.sees("Sample A", on="Hall")
+        assert not user.dialog
+        user.quits()
+
+
+@pytest.fixture
+def lacking(demo, webcam, launch, tmp_path, monkeypatch):
+    """A user whose computer lacks the liveness network."""
+    monkeypatch.setenv("STABLEFACE_MODELS", str(tmp_path / "networks"))
+    user = launch()
+    user.until(lambda: user.button("Go on without the check"))
+    assert not user.faces()
+    return user
+
+
+def test_without_its_network_the_check_holds_up_a_camera_until_one_click(lacking):
+    lacking.shot("no-liveness-network")
+    lacking.click("Enrol a person")
+    lacking.qtbot.keyClicks(lacking.window.enrol.naming.name, "Dee")
+    lacking.click("This person agrees to be enrolled and recognised")
+    lacking.until(lambda: lacking.button("Go on without the check"))
+    assert not lacking.button("Start recording")
+    lacking.shot("no-liveness-network-enrolling")
+    lacking.click("Go on without the check")
+    lacking.until(lambda: lacking.button("Start recording"))
+    lacking.sees("Sample A")
+
+
+def test_the_check_begins_once_its_network_is_fetched_from_a_folder(lacking, shared, choosing):
+    choosing(shared / "models")
+    lacking.click("Get the network…")
+    lacking.shot("get-the-network")
+    lacking.click("Use a folder…")
+    lacking.until(lambda: any(face.live is not None for face in lacking.faces()))
+    lacking.until(lambda: not lacking.button("Go on without the check"))
+
+
+def test_a_camera_that_another_process_owns_is_shown_and_says_so(door, other, launch):
+    with Monitor(other, on_event=print) as monitor:
+        monitor.open("Door", Camera(0), liveness=False)
+        eventually(lambda: monitor.working["Door"])
+        user = launch()
+        user.is_told("Another Stableface is watching")
+        user.sees("Sample A")
+        user.shot("owned-elsewhere")
+    user.until(lambda: user.session.monitor.working["Door"])

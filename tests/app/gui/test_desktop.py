@@ -1,6 +1,7 @@
 """How the window lives on a desktop: its launchers, the tray, and a second launch."""
 
 import configparser
+import os
 import plistlib
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from app.gui import launchers, system
 from app.gui.main import open_window
 from app.live.events import EventKind
 from app.workspace.settings import Destinations, SavedCamera, change_settings, load_settings
+from core.errors import StablefaceError
 from tests.helpers import PROGRAM, eventually
 
 
@@ -40,16 +42,18 @@ def test_the_menu_entry_and_the_login_entry_start_the_program(demo, launch, monk
     user.until(lambda: not at_login.exists())
 
 
-def test_macos_gets_a_launch_agent(monkeypatch, tmp_path):
+def test_macos_starts_it_through_the_terminal_which_has_the_camera(monkeypatch, tmp_path):
     monkeypatch.setattr(sys, "platform", "darwin")
     monkeypatch.setattr(Path, "home", lambda: tmp_path)
     launchers.start_at_login(True)
     (agent,) = (tmp_path / "Library" / "LaunchAgents").iterdir()
     fields = plistlib.loads(agent.read_bytes())
-    assert fields["RunAtLoad"] and fields["ProgramArguments"][0] == sys.executable
+    *opener, script = fields["ProgramArguments"]
+    assert fields["RunAtLoad"] and opener[-2:] == ["-a", "Terminal"]
+    assert os.access(script, os.X_OK) and sys.executable in Path(script).read_text()
     assert launchers.starts_at_login()
     launchers.start_at_login(False)
-    assert not agent.exists() and not launchers.starts_at_login()
+    assert not agent.exists() and not Path(script).exists() and not launchers.starts_at_login()
 
 
 @pytest.fixture
@@ -126,6 +130,21 @@ def test_a_missing_system_library_gets_a_line_not_an_abort(stableface, monkeypat
     monkeypatch.setenv("QT_QPA_PLATFORM", "xcb")
     monkeypatch.setitem(system.FOR_X11, "libnot-here.so.0", "libnot-here0")
     assert stableface(status=1).err.endswith("sudo apt-get install libnot-here0\n")
+
+
+def test_waylands_libraries_are_checked_too_unless_x11_will_do(monkeypatch):
+    def load(name):
+        if "wayland-cursor" in name:
+            raise OSError
+
+    monkeypatch.setattr("ctypes.CDLL", load)
+    monkeypatch.delenv("QT_QPA_PLATFORM")
+    monkeypatch.setenv("WAYLAND_DISPLAY", "wayland-0")
+    monkeypatch.setenv("DISPLAY", ":99")
+    system.check_desktop()
+    monkeypatch.delenv("DISPLAY")
+    with pytest.raises(StablefaceError, match=r"apt-get install libwayland-cursor0$"):
+        system.check_desktop()
 
 
 @pytest.fixture

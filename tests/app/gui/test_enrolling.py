@@ -19,7 +19,7 @@ from enrollment import guide
 from enrollment.guide import Guidance
 from enrollment.steps import Enrolment
 from tests.galleries import contents
-from tests.helpers import all_bytes, generated, save
+from tests.helpers import STRANGERS, all_bytes, generated, save
 
 CONSENT = "This person agrees to be enrolled and recognised"
 ALL_AGREE = "Everyone named here agrees to be enrolled and recognised"
@@ -213,7 +213,7 @@ def test_the_review_says_when_the_head_never_turns(deep, launch, choosing, tmp_p
 def test_another_face_under_a_name_is_shown_beside_theirs_first(demo, launch, choosing, tmp_path):
     user = launch()
     review(user, choosing, "sample a", save(tmp_path / "d.jpg", generated(3)))
-    reads(user, "This doesn't look like Sample A.")
+    reads(user, "This may not be Sample A.")
     user.click("Save anyway…")
     reads(user, "Are both Sample A?")
     user.click("Cancel")
@@ -283,6 +283,26 @@ def test_the_others_in_one_persons_files_can_be_named_too(demo, launch, choosing
     reads(user, "2 samples of Dee")
     user.click("Name all 2 people…")
     assert [card.name.text() for card in page.grouping.cards] == ["Dee", ""]
+
+
+@pytest.mark.parametrize("whose", ["the same person's", "another's"])
+def test_a_photo_that_is_not_confirmed_is_crossed_out_until_a_click(deep, launch, choosing, whose):
+    user, own = launch(), sorted(STRANGERS[0].parent.iterdir())[:2]
+    page = review(user, choosing, "Dee", *own, STRANGERS[1])
+    reads(user, "2 samples of Dee")
+    reads(user, "The crossed-out photos may be someone else")
+    user.shot("crossed-out")
+    if whose == "another's":
+        user.click("Name all 2 people…")
+        user.qtbot.keyClicks(page.grouping.cards[1].name, "Eve")
+        assert [card.kept for card in page.grouping.cards] == [2, 1]
+    else:
+        (doubted,) = page.enrolment.left_out
+        user.click_item(page.reviewing.samples, page.reviewing.samples.samples.index(doubted))
+        reads(user, "3 samples of Dee")
+        user.click("Save and try it")
+        user.has("Dee")
+        assert person(user, "Dee").samples == 3
 
 
 def test_the_chime_is_handed_to_the_sound_device(monkeypatch):

@@ -14,6 +14,7 @@ from app.sources.kinds import Video
 from benchmarks.data import ROOT
 from core.faces import Box
 from core.tracks.reasons import Reason
+from models.engines.engine import Engine
 from models.faces.quality import Flaw
 from tests.downloads import makers
 
@@ -67,8 +68,11 @@ def test_a_gallery_that_fell_back_offers_the_upgrade_until_it_is_done(
 
 
 def test_a_released_gallery_is_upgraded_with_progress_and_keeps_its_camera(
-    shared, webcam, launch, home
+    shared, webcam, launch, home, monkeypatch
 ):
+    embedded, vectors = [], Engine.vectors
+    monkeypatch.setattr(Engine, "vectors", lambda *given: embedded.append(1) or vectors(*given))
+    monkeypatch.setattr("app.workspace.following.LOOK_SECONDS", 0.01)
     home.mkdir()
     shutil.copy(ROOT / "tests/fixtures/format-1/gallery.db", home)
     (home / "settings.json").write_text('{"source_kind": "camera", "source": "0"}')
@@ -76,6 +80,7 @@ def test_a_released_gallery_is_upgraded_with_progress_and_keeps_its_camera(
     user.until(lambda: user.session.engine, seconds=90)
     assert user.window.work.bar.value() > 0 and user.window.setup.isHidden()
     assert user.session.people and webcam.in_use == len(user.session.settings.cameras) == 1
+    assert len(embedded) == sum(each.samples for each in user.session.people)
 
 
 def test_an_erased_data_folder_is_said_and_names_nobody(demo, launch, home):

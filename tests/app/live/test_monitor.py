@@ -86,6 +86,7 @@ def test_a_stranger_and_a_print_are_each_told_of_once_and_log_nothing(rig, films
         door.showing = EMPTY
         rig.sees("Door")
     assert rig.told("Door") == [("stranger", None), ("spoof", None)] and not rig.visits()
+    assert [event.live for event in rig.events] == [True, False]
 
 
 def test_a_video_file_logs_nothing_and_sends_nothing(rig):

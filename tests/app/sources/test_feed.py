@@ -1,6 +1,8 @@
 import re
+import sys
 import time
 from itertools import islice
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -57,12 +59,15 @@ def test_stopping_releases_the_device(webcam, feeds):
         ([("YUYV", 640, 480, 30), ("MJPG", 1920, 1080, 30), ("MJPG", 1280, 720, 30)], 2),
         ([("YUYV", 640, 480, 30), ("YUYV", 1280, 720, 15)], 1),
         ([("YUYV", 640, 480, 30), ("YUYV", 1280, 720, 5)], 0),
+        ([("YUYV", 640, 480, 5), ("YUYV", 1280, 720, 5)], 1),
         ([("GREY", 340, 340, 15)], 0),
     ],
 )
-def test_the_best_mode_is_taken(webcam, feeds, offered, taken):
+def test_the_best_mode_is_taken_by_its_measured_rate(webcam, feeds, monkeypatch, offered, taken):
+    monkeypatch.setattr(cameras, "TRIAL_SECONDS", 0.5)
     webcam.modes = [Mode(*each) for each in offered]
     feed = live(feeds(Camera(0), rotation=90))
+    after(feed, 30 if webcam.modes[taken].rate > 5 else 10)
     assert webcam.mode == webcam.modes[taken]
     assert feed.size == (webcam.mode.height, webcam.mode.width)
 
@@ -128,16 +133,27 @@ def test_an_infrared_cameras_unlit_frames_are_left_out(webcam):
 
 def test_on_macos_a_command_waits_for_the_answer_to_the_prompt(webcam, monkeypatch):
     monkeypatch.setattr(cameras, "NEEDS_PERMISSION", True)
-    webcam.fault, said = "denied", []
+    status, prompts, said = ["undecided"], [], []
+    device = SimpleNamespace(
+        authorizationStatusForMediaType_=lambda kind: status[-1],
+        requestAccessForMediaType_completionHandler_=lambda kind, then: prompts.append(kind),
+    )
+    system = SimpleNamespace(
+        AVCaptureDevice=device,
+        AVMediaTypeVideo="video",
+        AVAuthorizationStatusNotDetermined="undecided",
+        AVAuthorizationStatusAuthorized="given",
+    )
+    monkeypatch.setitem(sys.modules, "AVFoundation", system)
 
     def answer(message):
         said.append(message)
         if "Waiting for permission" in message:
-            webcam.recover()
+            assert not webcam.opened  # OpenCV would print errors
+            status.append("given")
 
     assert next(live_frames(Camera(0), None, answer)).size == (640, 360)
-    assert any("Waiting for permission" in each for each in said)
-    assert webcam.opened[0] not in webcam.devices  # asking starts no device, so it is quick
+    assert set(prompts) == {"video"} and "given" in status and webcam.opened == [0]
     with pytest.raises(StablefaceError, match="Can't open camera 5"):
         next(live_frames(Camera(5), None, print))
 

@@ -139,3 +139,16 @@ def test_a_folder_of_notes_says_that_it_has_no_pictures(tmp_path):
     (tmp_path / "notes.txt").write_text("Summer")
     with pytest.raises(StablefaceError, match="no photos or videos"):
         expand_source(str(tmp_path))
+
+
+def test_a_file_url_is_its_file(tmp_path, plain):
+    video = Path(shutil.copy(plain, tmp_path / "Zoë at 100%.mp4"))
+    assert expand_source(video.as_uri()) == [Video(str(video))]
+    assert [each.path for each in expand_source(tmp_path.as_uri())] == [video]
+
+
+def test_an_animation_has_the_limit_of_a_video(tmp_path, monkeypatch):
+    monkeypatch.setattr("app.sources.decoding.MOST_PIXELS_A_FRAME", 1000)
+    IMAGE.save(tmp_path / "a.tif", append_images=[IMAGE.copy()], save_all=True)
+    with pytest.raises(Unreadable, match="more than 1,000 pixels"):
+        list(VideoFile(tmp_path / "a.tif").frames())

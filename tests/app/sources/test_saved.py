@@ -1,4 +1,7 @@
 import io
+import sys
+from contextlib import ExitStack
+from subprocess import PIPE, Popen
 
 import pytest
 
@@ -82,3 +85,27 @@ def test_the_saved_choice_follows_the_device(webcam, stableface, home, feeds):
     webcam.devices = {1: "Desk camera", 2: "Front camera"}
     eventually(lambda: feed.state is State.LIVE)
     assert webcam.opened == [1]
+
+
+ADDING = """
+import sys
+from app.cli.main import run
+import app.cli.commands.cameras
+print(flush=True)
+input()
+for number in range(5):
+    assert run(["cameras", "add", f"{sys.argv[1]} {number}", "rtsp://127.0.0.1/live"]) == 0
+"""
+
+
+def test_processes_that_add_cameras_at_once_lose_none(home):
+    with ExitStack() as stack:
+        commands = ([sys.executable, "-c", ADDING, name] for name in "ABCD")
+        adding = [stack.enter_context(Popen(each, stdin=PIPE, stdout=PIPE)) for each in commands]
+        for process in adding:
+            process.stdout.readline()
+        for process in adding:
+            process.stdin.write(b"\n")
+            process.stdin.flush()
+        assert [process.wait(60) for process in adding] == [0] * 4
+    assert len(saved(home)) == 20

@@ -1,9 +1,6 @@
-import subprocess
-from contextlib import contextmanager
 from itertools import islice
-from pathlib import Path
 from threading import Event
-from time import monotonic
+from time import monotonic, sleep
 
 import pytest
 
@@ -13,26 +10,25 @@ from app.sources.kinds import Stream
 from core.errors import StablefaceError
 from tests.clips import alike, counting, ffmpeg, number
 from tests.helpers import eventually, generated, mjpeg, serving
+from tests.stream_servers import LOGIN, behind_login, files_of, rtsp_server
 
 pytestmark = pytest.mark.usefixtures("hurried")
 
 
-def files_of(folder):
-    def respond(request):
-        content = (folder / request.path[1:]).read_bytes()
-        request.send_response(200)
-        request.send_header("Content-Length", len(content))
-        request.end_headers()
-        request.wfile.write(content)
-
-    return respond
-
-
 @pytest.mark.parametrize(
     ("name", "options"),
-    [("a.m3u8", "-hls_time 0.4 -hls_list_size 0"), ("a.mp4", "-movflags faststart"), ("a.ts", "")],
+    [
+        ("a.m3u8", "-hls_time 0.4 -hls_list_size 0"),
+        ("a.m3u8", "-hls_time 0.4 -hls_list_size 0 -hls_segment_type fmp4"),
+        ("a.m3u8", "-hls_time 0.4 -hls_list_size 0 -hls_flags single_file"),
+        ("a.m3u8", "-hls_time 0.4 -hls_list_size 0 -hls_enc 1 -hls_enc_key_url a.m3u8.key"),
+        ("a.mp4", "-movflags faststart"),
+        ("a.mp4", ""),
+        ("a.ts", ""),
+    ],
 )
-def test_what_is_fetched_plays_at_the_pace_of_its_timestamps(tmp_path, name, options):
+def test_what_is_fetched_plays_at_the_pace_of_its_timestamps(tmp_path, monkeypatch, name, options):
+    monkeypatch.chdir(tmp_path)  # where FFmpeg writes the key
     counting(tmp_path / name, 0.8, options)
     with serving(files_of(tmp_path)) as host:
         frames = streams.StreamReader(Stream(f"http://{host}/{name}"), 0, Event()).frames()
@@ -59,23 +55,43 @@ def test_a_stream_that_falls_silent_is_lost(monkeypatch, feeds):
 
 
 def test_a_stream_that_cannot_be_decoded_is_given_up(monkeypatch):
+    def respond(request):
+        request.send_response(200)
+        request.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
+        request.end_headers()
+        while True:
+            request.wfile.write(b"--frame\r\nContent-Type: image/jpeg\r\n\r\nnoise\r\n")
+            sleep(0.04)
+
     monkeypatch.setattr(streams, "FIRST_FRAME_SECONDS", 1)
-    monkeypatch.setattr("app.sources.decoding.MOST_PIXELS_A_FRAME", 1000)
-    with serving(mjpeg([generated(0)])) as host, pytest.raises(StablefaceError, match="Can't open"):
+    with serving(respond) as host, pytest.raises(StablefaceError, match="Can't open"):
         next(live_frames(Stream(f"http://{host}/video"), None, print))
 
 
-@contextmanager
-def rtsp_server(clip, port=0):
-    script = Path(__file__).parents[2] / "rtsp_server.py"
-    command = ["/usr/bin/python3", script, clip, str(port), "ann", "hun$ter@/2"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
-        try:
-            if not (ready := server.stdout.readline()):
-                pytest.skip("needs GStreamer's RTSP server, which scripts/test installs")
-            yield int(ready)
-        finally:
-            server.kill()
+@pytest.mark.parametrize("name", ["video", "a.ts"])
+def test_frames_past_the_limit_are_refused_as_such(monkeypatch, tmp_path, name):
+    counting(tmp_path / "a.ts", 0.8)
+    monkeypatch.setattr(streams, "FIRST_FRAME_SECONDS", 2)
+    monkeypatch.setattr("app.sources.decoding.MOST_PIXELS_A_FRAME", 1000)
+    with (
+        serving(mjpeg([generated(0)]) if name == "video" else files_of(tmp_path)) as host,
+        pytest.raises(StablefaceError, match="more than 1,000 pixels"),
+    ):
+        next(live_frames(Stream(f"http://{host}/{name}"), None, print))
+
+
+def test_the_keyring_is_asked_once_for_many_connections_and_again_after_a_refusal(feeds):
+    asked, connections = [], []
+    brief = behind_login(lambda request: (connections.append(1), mjpeg([generated(0)], 1)(request)))
+    with serving(brief) as host:
+
+        def unlock():
+            asked.append(LOGIN if asked else "ann:outdated")
+            return f"http://{asked[-1]}@{host}/video"
+
+        feeds(Stream(f"http://{host}/video", unlock))
+        eventually(lambda: len(connections) == 3)
+    assert len(asked) == 2
 
 
 def test_rtsp_with_a_password_and_a_drop(plain, tmp_path, feeds):

@@ -9,11 +9,10 @@ import pytest
 
 from app.sources.decoded import Converter
 from app.sources.decoding import Clock
-from app.sources.formats import Unreadable
 from app.sources.videos import BrokenOff, VideoFile
 from models.faces.pictures import grey
 from tests.clips import alike, counting, ffmpeg, number
-from tests.helpers import generated, save, serving
+from tests.helpers import generated, save
 
 HDR = "-c:v libx265 -preset ultrafast -x265-params log-level=none -vf " + (
     "zscale=tin=bt709:pin=bt709:min=bt709:t={}:p=bt2020:m=bt2020nc:npl=203,format=yuv420p10le"
@@ -69,6 +68,7 @@ def test_fields_of_two_moments_leave_no_comb(tmp_path):
         ((-1, 0, 0, -1), "hflip,vflip"),
         ((0, 1, -1, 0), "transpose=cclock"),
         ((-1, 0, 0, 1), "hflip"),
+        ((1, 0, 0, -1), "vflip"),
         ((0, 1, 1, 0), "transpose=cclock_flip"),
         ((0, -1, -1, 0), "transpose=clock_flip"),
     ],
@@ -107,16 +107,10 @@ def test_a_name_in_an_old_encoding_or_like_a_protocol(plain, tmp_path, monkeypat
         assert len(frames_of(shutil.copy(plain, type(plain)(name)))) == 10
 
 
-def test_a_playlist_on_disk_reaches_no_server(tmp_path):
-    asked = []
-    with serving(lambda request: asked.append(request.path)) as host:
-        lines = (
-            f"#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\nhttp://{host}/a.ts\n#EXT-X-ENDLIST\n"
-        )
-        (tmp_path / "a.m3u8").write_text(lines)
-        with pytest.raises(Unreadable):
-            frames_of(tmp_path / "a.m3u8")
-    assert not asked
+def test_a_title_in_an_old_encoding(plain, tmp_path):
+    path = ffmpeg(plain, "-c copy -metadata title=cafXX", tmp_path / "a.mkv")
+    path.write_bytes(path.read_bytes().replace(b"cafXX", b"caf\xe9\xff"))
+    assert len(frames_of(path)) == 10
 
 
 def test_a_variable_rate_keeps_its_times(plain, tmp_path):

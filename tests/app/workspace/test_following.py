@@ -150,12 +150,14 @@ def test_a_deletion_is_not_held_up_by_a_long_training(workspace, other, ada, mon
     sql(workspace.home, "DELETE FROM subnets WHERE id = ?", ben)
     sql(workspace.home, "UPDATE summaries SET stamp = 1 WHERE id = ?", ben)
     sql(workspace.home, "UPDATE state SET revision = 1")
+    deleting = threading.Thread(target=workspace.delete, args=[ada])
     try:
         assert training.wait(30)
-        workspace.delete(ada)
-        assert workspace.snapshot.names == ["Ben"]
+        deleting.start()
+        eventually(lambda: workspace.snapshot.names == ["Ben"])
     finally:
         may_go_on.set()
+    deleting.join()
 
 
 @pytest.mark.parametrize("mistake", ['{"strictness": "strict",}', '{"strictness": "strikt"}'])

@@ -48,9 +48,15 @@ def test_a_secret_in_a_released_file_moves_to_the_keyring(home, secrets):
     [
         (b'{"strictness": "strict",}', "line 1"),
         (b'{"strictness": "stirct"}', "stirct"),
-        (b'{"strictnes": "strict"}', "strictnes"),
-        (b'{"strictness": "strict", "mirror": "no"}', "mirror"),
-        (b'{"cameras": [{"name": "a", "kind": "camera", "source": "0", "rotate": 45}]}', "rotate"),
+        (b'{"strictness": "Strict"}', 'one of .*"strict"'),
+        (b'{"strictnes": "strict"}', 'strictnes`.*one of .*"strictness"'),
+        (b'{"strictness": "strict", "mirror": "no"}', "mirror.*true, false"),
+        (b'{"strictness": "strict", "strictness": "lenient"}', "more than once"),
+        (b'{"destinations": {"notify": ["Arrived"]}}', 'one of "arrived"'),
+        (
+            b'{"cameras": [{"name": "a", "kind": "camera", "source": "0", "rotate": 45}]}',
+            "0, 90, 180",
+        ),
         (b'{"source": "Zo\xeb"}', "utf-8"),
     ],
 )

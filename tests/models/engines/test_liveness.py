@@ -2,21 +2,19 @@
 
 import os
 import pickle
-import threading
 
 import cv2
 import pytest
 
 from app.live.recogniser import Recogniser
-from app.sources.frames import Frame
 from benchmarks import scenes
 from benchmarks.data import DATA
 from benchmarks.liveness import RATE, owner, pictures, takes
 from benchmarks.video import lingering, names, snapshot_of, watch
+from core.errors import StablefaceError
 from core.tracks.reasons import Reason
-from models.engines import liveness, liveness_to_onnx
-from models.engines.networks import LIVENESS, NetworksMissing
-from tests.helpers import eventually
+from models.engines import liveness_to_onnx
+from models.engines.networks import LIVENESS
 
 PERSON = "0001"
 
@@ -110,46 +108,17 @@ def test_a_camera_that_turns_grey_at_nightfall_goes_on_naming(seen, real):
     assert face.name == PERSON and face.unchecked
 
 
-@pytest.fixture
-def supply(tmp_path, monkeypatch, cast):
-    """Of a computer that has no liveness network yet."""
+@pytest.mark.parametrize(
+    ("content", "cause"), [(None, LIVENESS.file_name), (b"version https://git-lfs", "checksum")]
+)
+def test_the_check_is_not_waived_for_a_missing_or_damaged_network(
+    snapshot, tmp_path, monkeypatch, content, cause
+):
     monkeypatch.setenv("STABLEFACE_MODELS", str(tmp_path))
-    monkeypatch.setattr(liveness, "SUPPLY", liveness._Supply())
-    return liveness.SUPPLY
-
-
-def test_naming_goes_on_while_the_download_hangs_and_the_check_begins_after_it(
-    supply, cast, shared, tmp_path, monkeypatch
-):
-    arrived = threading.Event()
-
-    def download(*_):
-        arrived.wait()
-        (tmp_path / LIVENESS.file_name).symlink_to(shared / "models" / LIVENESS.file_name)
-
-    monkeypatch.setattr(liveness, "download", download)
-    recogniser, picture = Recogniser(cast, liveness=True), next(scenes.clip("fadg0-day2"))
-    supply.fetch()
-    (face,) = recogniser.frame(Frame(picture, 0, 0))
-    assert face.name == "Ada" and face.unchecked
-    arrived.set()
-    eventually(supply.network)
-    (face,) = recogniser.frame(Frame(picture, 1, 0.5))
-    assert face.name == "Ada" and face.live and not face.unchecked
-
-
-def test_a_failed_download_or_a_damaged_file_is_told_and_breaks_nothing(
-    supply, cast, tmp_path, monkeypatch
-):
-    def download(*_):
-        raise NetworksMissing("No connection.")
-
-    monkeypatch.setattr(liveness, "download", download)
-    supply.fetch()
-    eventually(lambda: supply.trouble == "No connection.")
-    (tmp_path / LIVENESS.file_name).write_bytes(b"version https://git-lfs")
-    (face,) = watch(cast, scenes.clip("fadg0-day2", seconds=0.1), liveness=True)[-1]
-    assert face.name == "Ada" and face.unchecked and "checksum" in supply.trouble
+    if content:
+        (tmp_path / LIVENESS.file_name).write_bytes(content)
+    with pytest.raises(StablefaceError, match=f"{cause}.*--no-liveness"):
+        Recogniser(snapshot, liveness=True)
 
 
 def test_the_weights_reader_calls_nothing_that_a_pickle_names():

@@ -11,7 +11,7 @@ import pytest
 from core.errors import StablefaceError
 from models.engines import networks
 from models.engines.engine import load_engine, load_vision
-from models.engines.networks import DESCRIPTOR, DETECTOR, NetworksMissing
+from models.engines.networks import DESCRIPTOR, DETECTOR, LIVENESS, NetworksMissing
 from models.engines.table import ENGINES
 from models.folders import cache_folder
 from tests.downloads import makers
@@ -27,10 +27,10 @@ def test_the_networks_are_downloaded_once_with_progress(published, monkeypatch, 
     reports = []
     with makers(monkeypatch, tmp_path, published) as asked:
         for _ in range(2):
-            networks.download(ENGINES["deep"].networks, lambda *report: reports.append(report))
-    assert asked == [DETECTOR.file_name, DESCRIPTOR.file_name]
-    assert DETECTOR.read(cache_folder()) and DESCRIPTOR.read(cache_folder())
-    assert len(reports) > 100 and reports[-1][1:] == (DESCRIPTOR.size, DESCRIPTOR.size)
+            load_engine("deep", lambda *report: reports.append(report))
+    assert asked == [DETECTOR.file_name, DESCRIPTOR.file_name, LIVENESS.file_name]
+    assert all(each.read(cache_folder()) for each in (DETECTOR, DESCRIPTOR, LIVENESS))
+    assert len(reports) > 100 and reports[-1][1:] == (LIVENESS.size, LIVENESS.size)
 
 
 @pytest.mark.parametrize(
@@ -114,7 +114,7 @@ def test_a_cut_file_or_lfs_pointer_gets_a_checksum_message(monkeypatch, tmp_path
 def test_networks_are_adopted_from_a_folder(shared, monkeypatch, tmp_path):
     monkeypatch.setenv("STABLEFACE_MODELS", str(tmp_path / "new"))
     networks.adopt(shared / "models")
-    assert not networks.missing([DETECTOR, DESCRIPTOR, networks.LIVENESS])
+    assert not networks.missing([DETECTOR, DESCRIPTOR, LIVENESS])
 
 
 def test_a_deep_gallery_is_never_downgraded(deep, stableface, monkeypatch, tmp_path):

@@ -62,6 +62,40 @@ def test_a_visit_under_another_id_is_not_doubled(unstarted, home):
     assert unstarted.visits() == before != []
 
 
+@pytest.mark.parametrize("same_id", [True, False])
+def test_a_later_export_extends_a_visit_and_an_earlier_one_does_not_cut_it(
+    workspace, tmp_path, same_id
+):
+    seen(workspace, add(workspace, "Ada", made_up(0)), NOON)
+    workspace.export(tmp_path / "noon.zip")
+    sql(
+        workspace.home,
+        "UPDATE visits SET departed = departed + 3600, id = id || ?",
+        "x" * (not same_id),
+    )
+    workspace.export(tmp_path / "later.zip")
+    with Workspace(tmp_path / "new") as new:
+        said = [new.import_file(tmp_path / f"{each}.zip") for each in ("noon", "later", "noon")]
+        assert ["Extended 1 visit" in each for each in said] == [False, True, False]
+        assert [each.last.hour for each in new.visits()] == [13]
+
+
+def test_visits_that_an_import_leaves_out_are_mentioned(workspace, tmp_path):
+    seen(workspace, add(workspace, "Ada", made_up(0)), NOON)
+    workspace.export(tmp_path / "all.zip")
+    with Workspace(tmp_path / "new") as new:
+        new.change_settings(retention_days=7)
+        said = new.import_file(tmp_path / "all.zip")
+        assert "Left out 1 visit from before" in said and not new.visits()
+
+
+def test_the_visits_of_someone_who_was_merged_go_to_who_holds_the_pictures(unstarted):
+    unstarted.import_file(EXPORT)
+    unstarted.merge(*(each.id for each in unstarted.people), insisted=True)
+    unstarted.import_file(LATEST)
+    assert [each.name for each in unstarted.visits()] == ["Sample B"]
+
+
 def test_an_import_after_a_merge_says_who_holds_the_pictures(unstarted):
     unstarted.import_file(EXPORT)
     unstarted.merge(*(each.id for each in unstarted.people), insisted=True)
@@ -107,7 +141,7 @@ def test_a_visit_from_an_unset_clock_does_not_spoil_the_backup(workspace, tmp_pa
     ada = add(workspace, "Ada", made_up(0))
     for moment in (datetime.fromtimestamp(300), NOON):
         seen(workspace, ada, moment)
-    workspace.export(tmp_path / "all.zip")
+    assert "Left out 1 visit" in workspace.export(tmp_path / "all.zip")
     with Workspace(tmp_path / "new") as new:
         assert new.import_file(tmp_path / "all.zip").endswith("and 1 visit.")
 

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 import pytest
 
 from app.workspace.workspace import Workspace
+from models.gallery.gallery import Gallery
 from tests.galleries import contents, sql
 from tests.helpers import FIXTURES, WITHOUT_ROOTS_POWER, all_bytes, generated, save, spawn
 
@@ -43,6 +44,7 @@ def test_it_opens_whole_under_either_engine(home, stableface, photo, deep, versi
         shutil.copy(fixture, home)
     with Workspace(home) as workspace:
         assert (sizes(workspace), workspace.engine_name) == (SIZES, "deep")
+        assert all(each.checked is None for each in workspace.visits())
         visits = [(each.name, each.first, each.last, each.camera) for each in workspace.visits()]
     has_visits = (version, stored) != (1, "export.zip")
     assert visits == [("Sample A", *SEEN, "generated.mp4")] * has_visits
@@ -74,11 +76,22 @@ def test_an_interrupted_upgrade_loses_nothing(released, home, deep, stage):
 
     with pytest.raises(KeyboardInterrupt):
         Workspace(home).start(interrupt)
-    assert sql(home, "PRAGMA user_version") == [(1 if stage == "Upgrading" else 2,)]
+    assert sql(home, "PRAGMA user_version") == [(1 if stage == "Upgrading" else 3,)]
     shown, workspace = [], Workspace(home)
     workspace.start(lambda what, done, total: shown.append(total))
     assert (sizes(workspace), workspace.snapshot.names) == (SIZES, list(SIZES))
     assert shown[-1] == (10 if stage == "Upgrading" else 4)  # it goes on from the last person
+
+
+def test_names_that_looked_alike_are_told_apart_and_keep_their_pictures(home, deep):
+    home.mkdir()
+    shutil.copy(FIXTURES / "format-2" / "gallery.db", home)
+    sql(home, "UPDATE people SET name = 'Sample\u200b B\u202e' WHERE name = 'Sample A'")
+    with Workspace(home) as workspace:
+        assert sizes(workspace) == {"Sample B": [4], "Sample B (2)": [2, 4]}
+        assert [each.name for each in workspace.visits()] == ["Sample B (2)"]
+    with Gallery(home) as gallery:
+        assert gallery.find("sample b (2)").samples == 6
 
 
 def test_the_upgrade_cleans_stored_urls(released, home, stableface, tmp_path):

@@ -29,7 +29,7 @@ def test_enrolling_leaves_the_sga_and_everyone_else_bit_for_bit(workspace, home,
     assert classic.recipe.space.basis.tobytes() == space
 
 
-@pytest.mark.parametrize("same", ["zoë", " Zoë ", "Zoe\u0308", "ZOË"])
+@pytest.mark.parametrize("same", ["zoë", " Zoë ", "Zoe\u0308", "ZOË", "Zo\u200dë", "\u202eZoë"])
 def test_names_that_read_alike_are_one_person(workspace, home, same):
     zoe = add(workspace, "Zoë", made_up(0))
     assert Gallery(home).find(same).id == workspace.find(same).id == zoe
@@ -46,10 +46,26 @@ def test_names_that_share_a_hint_are_two_people(workspace, home):
     assert [Gallery(home).find(name).id for name in pair] == people != people[::-1]
 
 
-@pytest.mark.parametrize("name", ["", "  ", "x" * 201, "a\nb", "\x1b[2J", "\udcff"])
+@pytest.mark.parametrize("name", ["", "  ", "\u200b\u3164", "x" * 201, "a\nb", "\x1b[2J", "\udcff"])
 def test_bad_names_are_refused(name):
     with pytest.raises(StablefaceError, match="name"):
         checked_name(name)
+
+
+@pytest.mark.parametrize(
+    "name", ["\u202aAda\u202c", "A\u200bda", "A\u200dda", "Ad\u00ada\ufeff", "Ada\U000e0041"]
+)
+def test_what_cannot_be_seen_is_taken_out_of_a_name(name):
+    assert checked_name(name) == "Ada"
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["علی\u200cرضا", "ශ්\u200dරී", "അര്\u200dജുന്\u200d", "葛\U000e0100城", "Ada 👩\u200d🔬"],
+    ids=["Persian", "Sinhala", "Malayalam", "Japanese", "emoji"],
+)
+def test_the_joiners_that_scripts_need_are_kept(name):
+    assert checked_name(name) == name
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,8 @@ import signal
 import subprocess
 import sys
 import time
+import tracemalloc
+from contextlib import redirect_stdout
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 
@@ -13,6 +15,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from app.cli.main import run
 from core.tracks.presence import Visit
 from models.gallery.gallery import Gallery
 from models.gallery.sheets import hours
@@ -204,7 +207,7 @@ def test_the_commands_filter_and_their_csv_is_for_spreadsheets(workspace, stable
     assert len(sheet("sightings", "--day", "2026-05-05")) == 2
     assert sheet("attendance", "--until", "2026-05-04") == [
         {"day": "2026-05-04", "name": "'=1+1", "first_seen": "2026-05-04 23:00:00",
-         "last_seen": "2026-05-05 00:00:00", "present": "1:00:00", "visits": "1"}
+         "last_seen": "2026-05-05 00:00:00", "present": "1:00:00", "visits": "1", "checked": "yes"}
     ]  # fmt: skip
     assert stableface(
         "attendance", "--person", "张伟", "--from", "2026-05-06"
@@ -214,3 +217,38 @@ def test_the_commands_filter_and_their_csv_is_for_spreadsheets(workspace, stable
     ]
     stableface("attendance", "--from", "2026-05-06", "--until", "2026-05-05", status=2)
     assert "Nobody is enrolled as" in stableface("attendance", "--person", "X", status=1).err
+
+
+def test_attendance_says_whether_visits_were_checked(workspace, ada, stableface):
+    for day, checks in enumerate([(True, True), (True, False), (False, False), (True,)], start=1):
+        for hour, checked in enumerate(checks):
+            seen(workspace, ada, datetime(2026, 5, day, 9 + hour), checked=checked)
+    sql(workspace.home, "UPDATE visits SET checked = NULL WHERE rowid = 7")  # as after an upgrade
+    sheet = csv.DictReader(io.StringIO(stableface("attendance", "--csv").out))
+    assert [row["checked"] for row in sheet] == ["yes", "partly", "no", ""]
+    remarks = [line.partition("Ada")[2] for line in stableface("attendance").out.splitlines()]
+    assert remarks == ["", " (partly unchecked)", " (unchecked)", ""]
+
+
+MANY_VISITS = """
+WITH RECURSIVE counted (n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM counted WHERE n < ? - 1)
+INSERT INTO visits (id, person, camera, arrived, departed)
+SELECT n, ?, 'Door', 1700000000 + n / 7 * 600, 1700000060 + n / 7 * 600 FROM counted"""
+
+
+@pytest.mark.parametrize("command", ["sightings", "attendance"])
+def test_a_reports_memory_does_not_grow_with_the_log(workspace, ada, tmp_path, command):
+    def peak(count):
+        sql(workspace.home, "DELETE FROM visits")
+        sql(workspace.home, MANY_VISITS, count, ada)
+        with (tmp_path / "out.csv").open("w") as sheet, redirect_stdout(sheet):
+            tracemalloc.start()
+            assert run([command, "--csv"]) == 0
+            most = tracemalloc.get_traced_memory()[1]
+            tracemalloc.stop()
+        return most
+
+    peak(1)  # imports
+    assert 1.5 * peak(25_000) > peak(100_000)
+    with (tmp_path / "out.csv").open() as sheet:
+        assert sum(int(row.get("visits", 1)) for row in csv.DictReader(sheet)) == 100_000

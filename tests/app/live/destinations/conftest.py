@@ -37,7 +37,7 @@ def dispatch(club, monkeypatch):
 @pytest.fixture
 def event(club):
     def make(kind="arrived", name="Sample A", camera="Door"):
-        person = club.find(name)
+        person = name and club.find(name)
         return Event(EventKind(kind), datetime.now(UTC), camera, name, 0.98, person and person.id)
 
     return make

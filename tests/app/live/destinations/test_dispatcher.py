@@ -1,4 +1,6 @@
 import os
+import time
+from contextlib import suppress
 from datetime import datetime
 
 import pytest
@@ -18,7 +20,9 @@ def test_a_program_gets_the_event_as_text_on_its_input(dispatch, event, script, 
         dispatcher.send(event(name=AWKWARD))
     (got,) = script.events
     assert datetime.fromisoformat(got.pop("time")).utcoffset() is not None
-    assert got == {"event": "arrived", "name": AWKWARD, "camera": "Door", "confidence": 0.98}
+    assert got == {
+        "event": "arrived", "name": AWKWARD, "camera": "Door", "confidence": 0.98, "live": None,
+    }  # fmt: skip
     assert "chatter" not in capfd.readouterr().out
 
 
@@ -90,6 +94,49 @@ def test_a_webhook_needs_a_trusted_certificate(dispatch, web, authority, monkeyp
     monkeypatch.setenv("SSL_CERT_FILE", str(authority[0]))
     dispatcher.test("webhook")
     assert [each["event"] for each in web.events] == ["test"]
+
+
+def test_a_handshake_that_drops_is_tried_again(dispatch, event, web, authority, monkeypatch):
+    monkeypatch.setenv("SSL_CERT_FILE", str(authority[0]))
+    plain = web.get_request
+    web.secure(authority[1])
+    secure = web.get_request
+
+    def drop():
+        web.get_request = secure
+        with plain()[0] as connection:
+            connection.recv(1 << 16)
+        raise OSError
+
+    web.get_request = drop
+    dispatcher = dispatch(webhook=Address(web.url))
+    dispatcher.send(event())
+    eventually(lambda: web.events, 10)
+    assert "certificate" not in "".join(dispatcher.said)
+
+
+def test_a_reply_that_trickles_is_cut_off(dispatch, web, monkeypatch):
+    def trickle(request):
+        with suppress(OSError):
+            for byte in b"HTTP/1.0 200 OK\r\nX-Filling: " + b"x" * 50 + b"\r\n\r\n":
+                request.wfile.write(bytes([byte]))
+                time.sleep(0.05)
+
+    monkeypatch.setattr("app.live.destinations.webhook.TIMEOUT_SECONDS", 0.5)
+    monkeypatch.setattr(web.RequestHandlerClass, "do_POST", trickle)
+    with pytest.raises(StablefaceError, match="doesn't answer"):
+        dispatch(webhook=Address(web.url)).test("webhook")
+
+
+def test_events_that_are_lost_at_quitting_are_counted(dispatch, event, web, broker, monkeypatch):
+    monkeypatch.setattr("app.live.destinations.dispatcher.CLOSING_SECONDS", 1)
+    web.awake.clear()
+    broker.stop()
+    with dispatch(webhook=Address(web.url), mqtt=Address(broker.url)) as dispatcher:
+        for _ in range(3):
+            dispatcher.send(event())
+    web.awake.set()
+    assert sum("3 events were lost" in each for each in dispatcher.said) == 2
 
 
 def test_a_dead_destination_delays_no_other_and_keeps_the_newest(

@@ -12,7 +12,8 @@ from tests.helpers import eventually
 # From Home Assistant's pages on MQTT discovery and on the MQTT binary sensor.
 DISCOVERY_TOPIC = re.compile(r"homeassistant/binary_sensor/[\w-]+/[\w-]+/config", re.ASCII)
 SENSOR_KEYS = {
-    "name", "unique_id", "device_class", "state_topic", "availability_topic", "device", "origin",
+    "name", "unique_id", "device_class", "state_topic", "availability", "availability_mode",
+    "json_attributes_topic", "device", "origin",
 }  # fmt: skip
 
 
@@ -25,7 +26,7 @@ def states(subscriber):
     """As Home Assistant would show them."""
     return {
         each["name"]: subscriber.latest.get(each["state_topic"])
-        if subscriber.latest.get(each["availability_topic"]) == "online"
+        if all(subscriber.latest.get(need["topic"]) == "online" for need in each["availability"])
         else "unavailable"
         for each in sensors(subscriber)
     }
@@ -52,6 +53,51 @@ def test_a_person_is_present_while_any_camera_sees_them(dispatch, event, broker)
     late = broker.subscribe()
     eventually(lambda: len(sensors(late)) == 3)
     assert not late.events
+
+
+def test_a_sensor_names_the_camera(dispatch, event, broker):
+    def cameras():
+        topics = (each["json_attributes_topic"] for each in sensors(heard))
+        return {json.loads(heard.latest[topic])["camera"] for topic in topics}
+
+    heard, dispatcher = broker.subscribe(), dispatch(mqtt=Address(broker.url))
+    showing(heard, A="OFF", B="OFF", C="OFF")
+    for kind, camera, shown in [
+        ("arrived", "Door", "Door"), ("arrived", "Yard", "Yard"),
+        ("left", "Yard", "Door"), ("left", "Door", None),
+    ]:  # fmt: skip
+        dispatcher.send(event(kind, camera=camera))
+        eventually(lambda shown=shown: cameras() == {shown, None})
+
+
+def test_people_before_a_dead_camera_are_unavailable_and_not_away(dispatch, event, broker):
+    heard, working = broker.subscribe(), {"Door": True, "Yard": True}
+    dispatcher = dispatch(mqtt=Address(broker.url), working=working)
+    dispatcher.send(event("arrived"))
+    showing(heard, A="ON", B="OFF", C="OFF")
+    working["Door"] = False
+    dispatcher.send(event("camera_lost", None))
+    dispatcher.send(event("left"))
+    showing(heard, A="unavailable", B="OFF", C="OFF")
+    working["Yard"] = False
+    showing(heard, A="unavailable", B="unavailable", C="unavailable")
+    working["Door"] = True
+    dispatcher.send(event("camera_back", None))
+    showing(heard, A="OFF", B="OFF", C="OFF")
+
+
+def test_two_processes_of_one_computer_agree_on_presence(dispatch, event, other, broker):
+    heard, mqtt = broker.subscribe(), Address(broker.url)
+    door = dispatch(mqtt=mqtt, working={"Door": True})
+    door.send(event("arrived"))
+    showing(heard, A="ON", B="OFF", C="OFF")
+    with dispatch(workspace=other, mqtt=mqtt, working={"Yard": True}) as yard:
+        for kind, name in [("arrived", "A"), ("left", "A"), ("arrived", "B")]:
+            yard.send(event(kind, f"Sample {name}", "Yard"))
+        eventually(lambda: len(heard.events) == 4)
+        showing(heard, A="ON", B="ON", C="OFF")
+    showing(heard, A="ON", B="OFF", C="OFF")
+    showing(broker.subscribe(), A="ON", B="OFF", C="OFF")
 
 
 def test_sensors_follow_the_gallery_even_over_a_pause(dispatch, club, broker):

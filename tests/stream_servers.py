@@ -1,0 +1,116 @@
+"""What network cameras do beyond `serving` and `mjpeg`: files, logins, RTSP and TLS."""
+
+import base64
+import hashlib
+import re
+import select
+import socket
+import socketserver
+import subprocess
+import threading
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from urllib.parse import quote
+from urllib.request import parse_http_list, parse_keqv_list
+
+import pytest
+
+from tests.helpers import server_context
+
+USER, PASSWORD = "ann", "hun$ter@/2"
+LOGIN = f"{USER}:{quote(PASSWORD, safe='')}"
+
+
+def files_of(folder):
+    def respond(request):
+        path = folder / request.path[1:].partition("?")[0]
+        if not path.is_file():
+            return request.send_error(404)
+        content, wanted = path.read_bytes(), request.headers["Range"]
+        start = int(re.findall(r"\d+", wanted)[0]) if wanted else 0
+        request.send_response(206 if wanted else 200)
+        request.send_header("Content-Range", f"bytes {start}-{len(content) - 1}/{len(content)}")
+        request.send_header("Content-Length", len(content) - start)
+        request.end_headers()
+        return request.wfile.write(content[start:])
+
+    return respond
+
+
+def redirect_to(url):
+    def respond(request):
+        request.send_response(302)
+        request.send_header("Location", url)
+        request.end_headers()
+
+    return respond
+
+
+def noting(heard, respond):
+    """Adds each request's Authorization, or None, to `heard`."""
+    return lambda request: (heard.append(request.headers["Authorization"]), respond(request))
+
+
+def behind_login(respond, method="Basic"):
+    def is_right(answer):
+        if method == "Basic":
+            return answer == base64.b64encode(f"{USER}:{PASSWORD}".encode()).decode()
+        given = parse_keqv_list(parse_http_list(answer))
+        secret, target = _md5(f"{USER}:camera:{PASSWORD}"), _md5(f"GET:{given['uri']}")
+        return given["response"] == _md5(f"{secret}:once:{target}")
+
+    def guarded(request):
+        kind, _, answer = request.headers.get("Authorization", "").partition(" ")
+        if kind == method and is_right(answer):
+            return respond(request)
+        request.send_response(401)
+        request.send_header("WWW-Authenticate", f'{method} realm="camera", nonce="once"')
+        request.send_header("Content-Length", 0)
+        return request.end_headers()
+
+    return guarded
+
+
+def _md5(text):
+    return hashlib.md5(text.encode()).hexdigest()
+
+
+@contextmanager
+def rtsp_server(clip, port=0):
+    script = Path(__file__).with_name("rtsp_server.py")
+    command = ["/usr/bin/python3", script, clip, str(port), USER, PASSWORD]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
+        try:
+            if not (ready := server.stdout.readline()):
+                pytest.skip("needs GStreamer's RTSP server, which scripts/test installs")
+            yield int(ready)
+        finally:
+            server.kill()
+
+
+@contextmanager
+def tls_before(port, certificate):
+    """TLS for a plain server on loopback. Yields its host and port, and all that clients sent."""
+    sent = bytearray()
+
+    class Relay(socketserver.BaseRequestHandler):
+        def handle(self):
+            with (
+                suppress(OSError),
+                server_context(certificate).wrap_socket(self.request, server_side=True) as client,
+                socket.create_connection(("127.0.0.1", port)) as camera,
+            ):
+                while True:
+                    for source in select.select([client, camera], [], [])[0]:
+                        if not (data := source.recv(1 << 16)):
+                            return
+                        sent.extend(data if source is client else b"")
+                        (camera if source is client else client).sendall(data)
+
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Relay) as server:
+        server.daemon_threads = True
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        try:
+            yield f"127.0.0.1:{server.server_address[1]}", sent
+        finally:
+            server.shutdown()
