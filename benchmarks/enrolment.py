@@ -22,10 +22,10 @@ PARTNERS = 3  # each person is paired with so many before them
 
 
 @cache
-def _photos(engine, name):
+def _photos(engine, people):
     """For each person, the candidates in each of their usable photos."""
     everyone = []
-    for folder in sorted((DATA / "people" / name / "enroll").iterdir())[:PEOPLE]:
+    for folder in sorted((people / "enroll").iterdir())[:PEOPLE]:
         everyone.append({})
         for path in sorted(folder.iterdir())[:PHOTOS]:
             picker = PhotoPicker(load_engine(engine))
@@ -47,11 +47,11 @@ def _percent(flags):
     return round(100 * float(np.mean(flags)), 1)
 
 
-def _both_kept(engine, everyone, first, second):
+def _both_kept(engine, everyone, first, second, partners=PARTNERS):
     """Over pairs of people, given so many photos of each."""
     flags = []
     for place, one in enumerate(everyone):
-        for other in everyone[max(0, place - PARTNERS) : place]:
+        for other in everyone[max(0, place - partners) : place]:
             kept = _kept(engine, dict([*one.items()][:first] + [*other.items()][:second]))
             flags.append(bool(kept & one.keys() and kept & other.keys()))
     return _percent(flags)
@@ -61,7 +61,7 @@ def photos(options):
     table = {}
     for engine in ENGINES:
         for name in SETS:
-            everyone = _photos(engine, name)
+            everyone = _photos(engine, DATA / "people" / name)
             kept = [_kept(engine, each) for each in everyone]
             table[f"{engine}, {name}"] = {
                 "people": len(everyone),
@@ -71,6 +71,19 @@ def photos(options):
                 f"both kept of {a} + {b} %": _both_kept(engine, everyone, a, b)
                 for a, b in ((PHOTOS, PHOTOS), (PHOTOS, 1), (1, 1))
             }
+    return table
+
+
+def groups(options):
+    """Strangers of one sex and origin, or children, who have one photo each: every pair."""
+    table = {}
+    for folder in sorted((DATA / "groups").iterdir()):
+        table[folder.name] = {
+            f"{engine}, both kept of 1 + 1 %": _both_kept(
+                engine, _photos(engine, folder), 1, 1, PEOPLE
+            )
+            for engine in ENGINES
+        }
     return table
 
 
@@ -105,4 +118,4 @@ def dissolves(options):
 
 
 def measure(options):
-    return run_parts([photos, dissolves], options)
+    return run_parts([photos, groups, dissolves], options)

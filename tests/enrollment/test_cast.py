@@ -68,9 +68,12 @@ def test_with_no_evident_person_it_is_refused_unless_one_is_known(cast):
     assert who(cast.take(faces(1, 5)).faces) == {1}
 
 
-def test_among_photos_of_strangers_a_faint_likeness_makes_no_subject():
-    faint = Candidate([shot(around(0.36 * centre(0) + 0.93 * centre(9)))], [("faint", 0)])
-    assert len(photos(in_photo(0, "a"), faint).take().samples) == 2
+def test_a_faint_likeness_is_joined_only_on_the_users_word():
+    faint = Candidate([shot(around(0.28 * centre(0) + 0.96 * centre(9)))], [("faint", 0)])
+    pair = photos(in_photo(0, "a"), faint)
+    with pytest.raises(SeveralPeople, match="--yes"):
+        pair.take()
+    assert len(pair.subject(trusting=True).shots) == 2
     with pytest.raises(SeveralPeople):
         photos(faint, *(in_photo(each, f"{each}") for each in range(4))).take()
 
@@ -89,17 +92,19 @@ def test_someone_else_in_a_video_is_mentioned_unless_they_only_pass(stay, said):
     assert notes == said
 
 
-def test_photos_years_apart_are_one_person_but_a_vague_likeness_beside_another_is_not():
+def test_the_users_word_keeps_photos_years_apart_but_no_vague_likeness_beside_another():
     mine = [in_photo(0, photo, noise=YEARS) for photo in "abc"]
     others = in_photo(1, "d"), in_photo(0, "d", 0.1, 2 * YEARS, beside=True)
-    assert photos(*mine, *others).subject().moments == {(photo, 0) for photo in "abc"}
+    cast = photos(*mine, *others)
+    assert cast.subject().moments < {(photo, 0) for photo in "abc"}
+    kept = cast.subject(trusting=True).shots
+    assert {each.shots[0] for each in mine} <= set(kept) and others[1].shots[0] not in kept
 
 
 def test_an_engine_that_is_no_judge_of_photos_keeps_what_it_can_confirm():
     scattered = portraits(0, 0, 1, 1, 2, 3, recipe=GUESSING)
     assert len(who(scattered.take().faces)) == 1
     assert len(scattered.subject(trusting=True).shots) == 6
-    assert len(portraits(0, 0, 0, 1).subject(trusting=True).shots) == 3
     with pytest.raises(SeveralPeople):
         portraits(*[0, 1] * 5, recipe=GUESSING).take()
 
