@@ -18,6 +18,7 @@ MOST_PIXELS_A_FRAME = 40_000_000  # 8K video has 33 million
 USUAL_RATE = 30.0
 LONGEST_GAP = 10.0  # in a format whose clock may jump, a longer gap is such a jump
 DECODER_DELAY = 0.1  # AVI's first frame can be stamped this much after its stream's start
+READ_ERRORS = av.FFmpegError, OSError  # PyAV passes on those of a file object as they are
 _TEXT_CODECS = {"ansi", "bintext", "idf", "xbin"}  # FFmpeg would play a page of notes as a video
 # Python 3.11 gets PyAV 18, which unless told fails on a title that isn't UTF-8.
 _ANY_METADATA: dict[str, Any] = (

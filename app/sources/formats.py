@@ -9,12 +9,11 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-import av
 from av.container import InputContainer
 from pi_heif import register_heif_opener
 from PIL import Image, TiffImagePlugin
 
-from app.sources.decoding import main_video, open_input
+from app.sources.decoding import READ_ERRORS, main_video, open_input
 from app.sources.playlists import Parts, open_as_it_stands
 from core.errors import StablefaceError
 
@@ -142,7 +141,7 @@ class _Found(NamedTuple):
 
 
 def _found_by_ffmpeg(path: Path) -> _Found | None:
-    with suppress(av.FFmpegError), open_container(path) as container:
+    with suppress(*READ_ERRORS), open_container(path) as container:
         if (stream := main_video(container)) and stream.width:
             single = container.format.name.endswith(("image2", "_pipe"))
             return _Found(stream.codec_context.name.upper(), single)

@@ -1,5 +1,6 @@
 """HLS playlists. FFmpeg would open whatever one names, so its parts are opened for it."""
 
+import errno
 import io
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -51,13 +52,22 @@ def open_as_it_stands(path: Path, name: str = "index.m3u8") -> BinaryIO:
     """
     if not path.is_file():  # a pipe would block
         raise FileNotFoundError(path)
-    file = path.open("rb")
+    file = _File(io.FileIO(path))
     if not file.peek().startswith(SIGNATURE):
         return file
     with file:
         playlist = io.BytesIO(file.read(MOST_BYTES) + END)
     playlist.name = name
     return playlist
+
+
+class _File(io.BufferedReader):
+    def seek(self, offset: int, whence: int = io.SEEK_SET, /) -> int:
+        """Damage can point anywhere. FFmpeg goes on past an error code, but not an exception."""
+        try:
+            return super().seek(offset, whence)
+        except OSError:
+            return -errno.EINVAL
 
 
 def _decrypted(segment: BinaryIO, options: Mapping[str, str]) -> BinaryIO:

@@ -10,7 +10,7 @@ import numpy as np
 from av.audio.stream import AudioStream
 from av.container import InputContainer, OutputContainer
 
-from app.sources.decoding import main_video, start_of
+from app.sources.decoding import READ_ERRORS, main_video, start_of
 from core.arrays import Floats, floats
 
 RATE = 48_000
@@ -61,7 +61,7 @@ def _in_step(track: AudioStream) -> Iterator[Floats]:
 def _decoded(source: InputContainer, track: AudioStream) -> Iterator[tuple[float | None, Floats]]:
     """Pieces of (2, samples), with their times. A broadcast may change its channels on the way."""
     resampler, last_form = av.AudioResampler(), None
-    with suppress(av.FFmpegError):
+    with suppress(*READ_ERRORS):
         for packet in source.demux(track):
             with suppress(av.FFmpegError):
                 for frame in packet.decode():

@@ -12,7 +12,7 @@ from av.container import InputContainer
 from av.video.stream import VideoStream
 
 from app.sources import decoding
-from app.sources.decoding import Decoder, seconds, start_of, why_too_large
+from app.sources.decoding import READ_ERRORS, Decoder, seconds, start_of, why_too_large
 from app.sources.formats import Content, Unreadable, check_readable, content_of, open_container
 from app.sources.frames import Frame
 from app.sources.photos import animation_frames, animation_timing
@@ -55,7 +55,7 @@ class VideoFile:
         with ExitStack() as stack:
             try:
                 container = stack.enter_context(open_container(self.path))
-            except av.FFmpegError as error:
+            except READ_ERRORS as error:
                 raise Unreadable(self.path, _NO_VIDEO) from error
             stream = decoding.main_video(container)
             if stream is None and container.streams.audio:
@@ -107,7 +107,7 @@ class _Packets:
                     if packet.stream is stream and packet.size:
                         yield packet
                 break
-            except av.FFmpegError:
+            except (*READ_ERRORS, IndexError):  # PyAV 18's, where damage passes for a new stream
                 self.failed = True
                 if failures == MOST_FAILED_READS:
                     break
@@ -126,7 +126,7 @@ def _seek(container: InputContainer, stream: VideoStream, time: float) -> None:
     """To a key frame before `time`. Where that can't be done, reading from the start will do."""
     time -= KEY_FRAME_SECONDS if decoding.clock_may_jump(container) else 0
     if time > 0 and stream.start_time is not None and stream.time_base:
-        with suppress(av.FFmpegError):
+        with suppress(*READ_ERRORS):
             container.seek(stream.start_time + int(time / stream.time_base), stream=stream)
 
 

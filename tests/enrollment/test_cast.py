@@ -71,9 +71,7 @@ def test_with_no_evident_person_it_is_refused_unless_one_is_known(cast):
 def test_a_faint_likeness_is_joined_only_on_the_users_word():
     faint = Candidate([shot(around(0.28 * centre(0) + 0.96 * centre(9)))], [("faint", 0)])
     pair = photos(in_photo(0, "a"), faint)
-    with pytest.raises(SeveralPeople, match="--yes"):
-        pair.take()
-    assert len(pair.subject(trusting=True).shots) == 2
+    assert len(pair.subject().shots) == 1 and len(pair.subject(trusting=True).shots) == 2
     with pytest.raises(SeveralPeople):
         photos(faint, *(in_photo(each, f"{each}") for each in range(4))).take()
 

@@ -112,9 +112,9 @@ def test_a_row_of_three_has_no_subject(engine):
 @pytest.mark.parametrize(
     "folder", ["children/enroll/008", "profiles/probe/003", "masks/probe/BenAffleck"]
 )
-def test_hard_photos_of_one_person_are_kept(deep, folder):
-    pictures = photos_of(folder)
-    assert len(pick(deep, pictures).take().samples) == len(pictures)
+def test_hard_photos_of_one_person_are_accepted_and_all_kept_on_the_users_word(deep, folder):
+    cast = pick(deep, pictures := photos_of(folder))
+    assert cast.take().samples and len(cast.subject(trusting=True).shots) == len(pictures)
 
 
 def test_a_photo_on_its_side_is_turned(deep, cast):

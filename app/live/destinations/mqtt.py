@@ -47,7 +47,7 @@ class Mqtt(Destination):
         self._names: Mapping[str, str] = {}
         self._topics, self._host, self._broker = Topics(""), "", ""
         self._showing = threading.Lock()
-        self._shown: dict[str, tuple[str, Reading]] = {}  # on this connection: name and reading
+        self._shown: Mapping[str, tuple[str, Reading] | None] = {}  # name and reading, if known
         self._shown_from: object = None
         self._unacknowledged: list[MQTTMessageInfo] = []
         self._preparing = threading.Lock()
@@ -91,6 +91,8 @@ class Mqtt(Destination):
                 return
             own = self._occupancy.cameras
             self._peers.share(Peer(self._broker, own))
+            if self._peers.forget_ended():
+                self._shown, self._shown_from = dict.fromkeys(self._shown), None
             cameras = own + [camera for peer in self._peers.others() for camera in peer.cameras]
             names = self._names
             if not self._client.is_connected() or self._shown_from == (cameras, names):

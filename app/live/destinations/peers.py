@@ -8,7 +8,6 @@ from contextlib import suppress
 from pathlib import Path
 
 import msgspec
-from filelock import Timeout
 
 from app.live.destinations.occupancy import CameraState
 from core.errors import StablefaceError
@@ -41,24 +40,33 @@ class Peers:
 
     def others(self) -> list[Peer]:
         found = []
-        for path in sorted(self._path.parent.glob("presence-*.json")):
+        for path in filter(self._is_running, self._other_files()):
             with suppress(OSError, msgspec.DecodeError):  # it has just left
-                if path != self._path and self._is_running(path):
-                    found.append(msgspec.json.decode(path.read_bytes(), type=Peer))
+                found.append(msgspec.json.decode(path.read_bytes(), type=Peer))
         return found
 
+    def forget_ended(self) -> bool:
+        """Whether any has ended, so that what it published last may no longer hold."""
+        ended = [path for path in self._other_files() if not self._is_running(path)]
+        for path in ended:
+            _remove(path)
+        return bool(ended)
+
     def leave(self) -> None:
+        """The file stays for the others to find, as after a crash."""
         self._lock.release()
-        _remove(self._path)
+        if not self.others():
+            _remove(self._path)
+
+    def _other_files(self) -> list[Path]:
+        return sorted(set(self._path.parent.glob("presence-*.json")) - {self._path})
 
     def _is_running(self, path: Path) -> bool:
         try:
             with lock_in(self._home, path.stem).acquire(blocking=False):
-                pass
-        except Timeout:
+                return False
+        except OSError:  # Timeout is one
             return True
-        _remove(path)  # left by a crash
-        return False
 
 
 def _remove(path: Path) -> None:

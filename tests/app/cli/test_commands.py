@@ -51,12 +51,12 @@ def test_merge_and_delete_ask_first(demo, stableface, answering, photos):
     assert "Nobody is enrolled as" in stableface("people", "delete", "Sample C", status=1).err
 
 
-def test_merge_says_when_the_faces_clearly_differ(workspace, stableface, answering):
+def test_merge_says_when_the_faces_may_be_two_peoples(workspace, stableface, answering):
     for name, face in {"Ada": 0, "Twin": 0, "Ben": 1}.items():
         add(workspace, name, made_up(face))
     assert "different" not in answering("y\n", "people", "merge", "Twin", "Ada").err
     refused = answering("n\n", "people", "merge", "Ben", "Ada", status=1)
-    assert "look like two different people" in refused.err
+    assert "may be two different people" in refused.err
     assert people(stableface) == ["Ada", "Ben"]
     assert "different" in stableface("people", "merge", "Ben", "Ada", "--yes").err
     assert people(stableface) == ["Ada"]

@@ -104,11 +104,11 @@ def test_a_print_is_not_enrolled_before_the_liveness_network_has_come(
     assert not people(stableface)
 
 
-def test_one_photo_each_of_two_strangers_needs_yes(deep, stableface):
-    one, other = STRANGERS
-    refusal = stableface("enroll", "A", one, other, status=1).err
-    assert one.name in refusal and other.name in refusal and "--yes" in refusal
-    assert "2 samples" in stableface("enroll", "A", one, other, "--yes").out
+def test_one_photo_each_of_two_strangers_gives_one_unless_yes(deep, stableface):
+    outcome = stableface("enroll", "A", *STRANGERS)
+    assert "1 sample" in outcome.out and "--yes" in outcome.err
+    assert sum(str(each) in outcome.err for each in STRANGERS) == 1
+    assert "2 samples" in stableface("enroll", "B", *STRANGERS, "--yes").out
 
 
 def test_a_photo_that_is_not_confirmed_is_left_out_by_name_or_put_back(deep, stableface):

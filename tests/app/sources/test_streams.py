@@ -21,15 +21,15 @@ pytestmark = pytest.mark.usefixtures("hurried")
         ("a.m3u8", "-hls_time 0.4 -hls_list_size 0"),
         ("a.m3u8", "-hls_time 0.4 -hls_list_size 0 -hls_segment_type fmp4"),
         ("a.m3u8", "-hls_time 0.4 -hls_list_size 0 -hls_flags single_file"),
-        ("a.m3u8", "-hls_time 0.4 -hls_list_size 0 -hls_enc 1 -hls_enc_key_url a.m3u8.key"),
+        ("a.m3u8", "-hls_time 0.4 -hls_list_size 0 -hls_enc 1 -hls_enc_key sixteen-letters!"),
         ("a.mp4", "-movflags faststart"),
         ("a.mp4", ""),
         ("a.ts", ""),
     ],
 )
 def test_what_is_fetched_plays_at_the_pace_of_its_timestamps(tmp_path, monkeypatch, name, options):
-    monkeypatch.chdir(tmp_path)  # where FFmpeg writes the key
-    counting(tmp_path / name, 0.8, options)
+    monkeypatch.chdir(tmp_path)  # or the playlist would name its key by the whole path
+    counting(name, 0.8, options)
     with serving(files_of(tmp_path)) as host:
         frames = streams.StreamReader(Stream(f"http://{host}/{name}"), 0, Event()).frames()
         arrivals = {number(frame): monotonic() for frame in frames}

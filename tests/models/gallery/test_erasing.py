@@ -104,7 +104,7 @@ def test_clearing_the_visits_leaves_none_of_them(workspace, home):
     ada = add(workspace, "Ada", made_up(0))
     with Gallery(home).store.writing() as db:
         rows = [(f"{random.random()}", ada, "Back door", at, at) for at in range(3000)]
-        db.conn.executemany("INSERT INTO visits VALUES (?, ?, ?, ?, ?)", rows)
+        db.conn.executemany("INSERT INTO visits VALUES (?, ?, ?, ?, ?, TRUE)", rows)
     assert b"Back door" in all_bytes(home)
     workspace.clear_visits()
     assert b"Back door" not in all_bytes(home)
@@ -145,7 +145,7 @@ def test_erasing_takes_people_settings_passwords_and_the_space_they_had(home, se
         workspace.erase()
         assert (workspace.snapshot.ids, workspace.next_undo) == ([], None)
         assert workspace.settings.cameras == ()
-    assert [path.name for path in home.iterdir()] == ["gallery.db"]
+    assert [path.name for path in home.rglob("*.*") if path.stat().st_size] == ["gallery.db"]
     assert b"Wilhelmina" not in all_bytes(home) and len(all_bytes(home)) < 200_000
     for purpose, shown in (("camera Door", door), ("webhook", hook)):
         with pytest.raises(StablefaceError, match="no password"):

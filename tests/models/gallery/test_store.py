@@ -32,7 +32,7 @@ def execute(path, statement):
         (lambda path: path.write_bytes(path.read_bytes()[:200_000]), "damaged"),
         (lambda path: overwrite(path, 100_000, b"\xff" * 100_000), "damaged"),
         (lambda path: execute(path, "DROP TABLE state"), "damaged"),
-        (lambda path: execute(path, "PRAGMA user_version = 3"), "newer"),
+        (lambda path: execute(path, "PRAGMA user_version = 4"), "newer"),
         (lambda path: execute(path, "PRAGMA application_id = 7"), "another program"),
     ],
     ids=["text", "cut", "overwritten", "a table gone", "newer", "foreign"],
