@@ -68,13 +68,17 @@ class _SamplePainter(QStyledItemDelegate):
         )
         painter.setPen(QPen(QColor(theme.text), 2) if focused else Qt.PenStyle.NoPen)
         painter.setBrush(brush)
-        painter.setOpacity(0.25 if left_out else 1)
+        painter.setOpacity(0.6 if left_out else 1)
         painter.drawRoundedRect(area, 8, 8)
-        if left_out:
+        if left_out:  # marked in a corner, as the face must still be judged
+            side = self._side / 3.5
+            badge = QRectF(area.right() - side - 2, area.top() + 2, side, side)
             painter.setOpacity(1)
-            painter.setPen(QPen(QColor(theme.warning), 3, c=Qt.PenCapStyle.RoundCap))
-            inset = self._side / 3
-            cross = area.adjusted(inset, inset, -inset, -inset)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(theme.warning))
+            painter.drawEllipse(badge)
+            painter.setPen(QPen(QColor(theme.window), 2.5, c=Qt.PenCapStyle.RoundCap))
+            cross = badge.adjusted(side / 3, side / 3, -side / 3, -side / 3)
             painter.drawLine(cross.topLeft(), cross.bottomRight())
             painter.drawLine(cross.topRight(), cross.bottomLeft())
         painter.restore()
