@@ -93,7 +93,7 @@ class CameraReader:
             if frame and not self._is_frozen(frame):
                 mode.count_frame()
                 deadline = time.monotonic() + STALL_SECONDS
-                was_lit, lit = lit, self._dots.max() > BLACK
+                was_lit, lit = lit, int(self._dots.max()) > BLACK
                 # Infrared cameras light every other frame.
                 if (lit or not was_lit) and not self._stopping.is_set():
                     yield frame

@@ -142,7 +142,7 @@ class _Found(NamedTuple):
 
 def _found_by_ffmpeg(path: Path) -> _Found | None:
     with suppress(*READ_ERRORS), open_container(path) as container:
-        if (stream := main_video(container)) and stream.width:
+        if (stream := main_video(container)) and stream.codec_context.width:
             single = container.format.name.endswith(("image2", "_pipe"))
             return _Found(stream.codec_context.name.upper(), single)
     return None

@@ -91,9 +91,10 @@ class StreamReader:
         video, label = main_video(container), self._stream.label
         if video is None:
             raise StablefaceError(f"{label} sends no video. Check the address.")
-        if excess := why_too_large(video.width, video.height):
+        codec = video.codec_context
+        if excess := why_too_large(codec.width, codec.height):
             raise StablefaceError(f"Can't watch {label}: {excess}. Choose a smaller stream.")
-        video.thread_count = 1  # each further thread would hold a frame back
+        codec.thread_count = 1  # each further thread would hold a frame back
         for other in container.streams:  # or HLS would fetch every size that is on offer
             other.discard = Discard.default if other is video else Discard.all
         return video

@@ -63,14 +63,16 @@ class VideoFile:
                 raise Unreadable(self.path, f"{why} to MP4")
             if stream is None:
                 raise Unreadable(self.path, _NO_VIDEO)
-            if excess := why_too_large(stream.width, stream.height):
+            codec = stream.codec_context
+            if excess := why_too_large(codec.width, codec.height):
                 raise Unreadable(self.path, f"{excess}. Scale it down")
             yield container, stream
 
     def _decode(self, start: float) -> Iterator[Frame]:
         with self._opened() as (container, stream):
-            large = stream.width * stream.height > MOST_PIXELS_FOR_ONE_CORE
-            stream.thread_type, stream.thread_count = "AUTO", 0 if large else 1
+            codec = stream.codec_context
+            large = codec.width * codec.height > MOST_PIXELS_FOR_ONE_CORE
+            codec.thread_type, codec.thread_count = "AUTO", 0 if large else 1
             if start:
                 _seek(container, stream, start)
             packets, decoder = _Packets(container), Decoder(container, stream, self._rotation)
@@ -101,7 +103,7 @@ class _Packets:
         for failures in count():
             try:
                 for packet in self._container.demux():
-                    if packet.pts is not None:
+                    if packet.pts is not None and packet.stream:
                         end = seconds(packet.pts + (packet.duration or 0), packet.stream)
                         self.reached = max(self.reached, end or 0)
                     if packet.stream is stream and packet.size:

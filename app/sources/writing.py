@@ -43,12 +43,12 @@ class VideoWriter:
         self._sound = SoundCopy(track, output) if track else None
 
     def add(self, picture: Picture, time: float) -> None:
-        stream, tick = self._stream, round(time / self._tick)
+        codec, tick = self._stream.codec_context, round(time / self._tick)
         if self._last_tick < 0:
-            stream.height, stream.width = (side + side % 2 for side in picture.shape[:2])
+            codec.height, codec.width = (side + side % 2 for side in picture.shape[:2])
         elif tick <= self._last_tick:
             return
-        fitted = _fitted(picture, stream.width, stream.height)
+        fitted = _fitted(picture, codec.width, codec.height)
         frame = self._reformatter.reformat(
             av.VideoFrame.from_ndarray(fitted, "bgr24"),
             format="yuv420p",

@@ -124,7 +124,7 @@ def _chance_real(network: Network, picture: Picture, face: Face) -> float:
     if chance >= BEYOND_DOUBT:
         return chance
     calm = _batch(part, cv2.INTER_AREA)
-    brightened = np.minimum(calm * max(1, WELL_LIT / (calm.mean() + 1)), 255)
+    brightened = np.minimum(calm * max(1, WELL_LIT / (float(calm.mean()) + 1)), 255)
     return max(chance, _in_any_light(network, floats(brightened)))
 
 

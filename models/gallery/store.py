@@ -162,7 +162,7 @@ class Store:
 
     def _connect_to_file(self) -> Database:
         uri = f"file:{quote(os.fsencode(self.path), safe='')}?mode=rw"  # which never creates it
-        connection = sqlite3.connect(uri, self._thread.patience, uri=True)
+        connection = sqlite3.connect(uri, timeout=self._thread.patience, uri=True)
         connection.executescript(SETUP)
         return Database(connection, execute_plugins=False)
 
