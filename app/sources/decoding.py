@@ -1,6 +1,7 @@
 """The frames of whatever FFmpeg has opened, a file or a stream, each with its true time."""
 
 import math
+import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
@@ -24,6 +25,8 @@ _TEXT_CODECS = {"ansi", "bintext", "idf", "xbin"}  # FFmpeg would play a page of
 _ANY_METADATA: dict[str, Any] = (
     {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
 )
+# A stream's format is known only once it is open, so it gets the options of every format.
+warnings.filterwarnings("ignore", "The demuxer did not use these options", module=__name__)
 
 
 def open_input(target: Any, options: dict[str, str], **how: Any) -> InputContainer:

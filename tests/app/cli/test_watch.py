@@ -140,6 +140,13 @@ def test_removing_one_camera_leaves_the_others_watched(demo, stableface, down, s
     assert watch.returncode == 0
 
 
+def test_no_library_warns_the_user_when_a_stream_opens(demo, sample_a):
+    with Studio(sample_a) as door, watching(door.source.url, "--no-liveness") as watch:
+        eventually(lambda: watch.events, 60)
+        watch.send_signal(signal.SIGINT)
+    assert not [line for line in watch.said if "Warning" in line]
+
+
 def test_one_process_owns_a_camera_and_the_other_says_so_and_takes_over(
     demo, home, stableface, sample_a
 ):
