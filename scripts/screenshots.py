@@ -120,7 +120,7 @@ def log_a_week(workspace):
         for start, hours in ((8 + 0.4 * place + 0.13 * days, 3.2), (13.1, 2 + (days + place) % 3)):
             first = (today + timedelta(days=-days - 1, hours=start)).timestamp()
             visit = f"{days} {place} {start}", person.id, "Door", first, first + 3600 * hours
-            workspace.log_visit(Visit(*visit))
+            workspace.log_visit(Visit(*visit, checked=True))
 
 
 def live(home, folder):

@@ -105,7 +105,7 @@ class AttendanceTable(QTableView):
         header, letter = self.horizontalHeader(), self.fontMetrics().horizontalAdvance("0")
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         header.setStretchLastSection(True)
-        for column, letters in enumerate((11, 16, 9, 9, 11, 9)):
+        for column, letters in enumerate((13, 16, 9, 9, 12, 9)):
             header.resizeSection(column, letters * letter)
         thumbnails.loaded.connect(self.viewport().update)
 
