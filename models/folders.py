@@ -6,12 +6,14 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import platformdirs
-from filelock import BaseFileLock, FileLock
 
 from core.errors import StablefaceError
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 RUNNING = "running"  # in the data folder: what processes share for as long as they run
 
@@ -27,8 +29,10 @@ def cache_folder() -> Path:
     return platformdirs.user_cache_path("stableface", False)
 
 
-def lock_in(home: Path, name: str) -> BaseFileLock:
+def lock_in(home: Path, name: str) -> "BaseFileLock":
     """Between processes. The system releases it when its holder ends, however that happens."""
+    from filelock import FileLock  # slow to import, and most commands lock nothing
+
     return FileLock(home / RUNNING / f"{name}.lock", mode=0o600, thread_local=False)
 
 

@@ -2,12 +2,13 @@
 
 import hashlib
 import threading
-from contextlib import suppress
 from pathlib import Path
-
-from filelock import BaseFileLock, Timeout
+from typing import TYPE_CHECKING
 
 from models.folders import lock_in
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 
 class Claims:
@@ -24,11 +25,12 @@ class Claims:
             if camera not in self._locks:
                 digest = hashlib.sha256(camera.encode(errors="replace")).hexdigest()[:16]
                 self._locks[camera] = lock_in(self._home, f"camera-{digest}")
-            with suppress(OSError):  # a read-only folder is no reason to hold events back
-                try:
-                    self._locks[camera].acquire(blocking=False)
-                except Timeout:
-                    return False
+            try:
+                self._locks[camera].acquire(blocking=False)
+            except TimeoutError:
+                return False
+            except OSError:  # a read-only folder is no reason to hold events back
+                pass
             return True
 
     def release(self, camera: str) -> None:

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
-from filelock import Timeout
 
 from app.live.events import EventKind
 from app.workspace.settings_mistakes import explained, without_repeats
@@ -88,7 +87,7 @@ def edit_settings(home: Path, edit: Callable[[Settings], Settings]) -> Settings:
             settings = msgspec.convert(fields, Settings)  # never write what can't be read back
             with replacing(path) as scratch:
                 scratch.write_text(json.dumps(fields, indent=2))
-    except Timeout as error:
+    except TimeoutError as error:
         raise StablefaceError(f"Another program is changing {path}. Try again.") from error
     except OSError as error:
         raise StablefaceError(f"Can't write {path}: {error.strerror}. Check it.") from error
