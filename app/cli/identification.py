@@ -151,8 +151,7 @@ class Identification:
         """Without those that must be checked for photos and screens, if that can't be done."""
         try:
             if any(task.named.is_checked for task in tasks):
-                SUPPLY.fetch(self._progress)
-                SUPPLY.network()
+                SUPPLY.ensure(self._progress)
         except CheckUnavailable as error:
             tell(str(error))
             self.failed = True

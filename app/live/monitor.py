@@ -10,6 +10,7 @@ from app.live.watcher import View, Watcher, Wiring
 from app.sources.feed import Feed
 from app.sources.frames import Frame
 from app.sources.kinds import LiveSource, Video
+from app.sources.saved import NamedSource
 from app.workspace.workspace import Workspace
 from models.engines.liveness import CheckUnavailable
 from models.faces.samples import Sample
@@ -82,7 +83,7 @@ class Monitor:
     ) -> Feed:
         """Replaces a source of that name. Unless told, all but files are checked for liveness."""
         self.close(name)
-        checked = not isinstance(source, Video) if liveness is None else liveness
+        checked = NamedSource(name, source, rotation, liveness).is_checked
         feed = Feed(source, on_frame=on_frame, rotation=rotation)
         self._watchers[name] = Watcher(name, feed, checked, self._wiring)
         return feed

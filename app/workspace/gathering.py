@@ -57,8 +57,7 @@ def scan(
     ]
     inputs = list(dict.fromkeys(inputs))
     if any(each.is_checked and not isinstance(each.source, Photo) for each in inputs):
-        SUPPLY.fetch(progress)
-        SUPPLY.network()  # raises now, or the source would only be passed over
+        SUPPLY.ensure(progress)  # raises now, or the source would only be passed over
     casts, picker = [], PhotoPicker(engine)
     for place, each in enumerate(inputs):
 

@@ -72,12 +72,10 @@ class _Supply:
     def is_fetching(self) -> bool:
         return self._fetcher.is_alive()
 
-    def fetch(self, progress: Progress = unwatched) -> None:
-        """If it fails, `network` says why."""
-        try:
-            download([LIVENESS], progress)
-        except NetworksMissing as error:
-            self._failure = str(error)
+    def ensure(self, progress: Progress) -> None:
+        """Waits for the download, if one is needed. Raises CheckUnavailable."""
+        self._fetch(progress)
+        self.network()
 
     def fetch_soon(self, at_once: bool = False) -> None:
         """In the background, and unless `at_once`, only if that wasn't tried a short while ago."""
@@ -85,7 +83,7 @@ class _Supply:
             due = at_once or monotonic() - self._fetched_at >= RETRY_SECONDS
             if due and may_download() and missing([LIVENESS]) and not self.is_fetching:
                 self._fetched_at = monotonic()
-                self._fetcher = threading.Thread(target=self.fetch, name="liveness", daemon=True)
+                self._fetcher = threading.Thread(target=self._fetch, name="liveness", daemon=True)
                 self._fetcher.start()
 
     def network(self) -> Network:
@@ -98,6 +96,13 @@ class _Supply:
                 raise CheckUnavailable(cause or str(error)) from error
             except StablefaceError as error:
                 raise CheckUnavailable(str(error)) from error
+
+    def _fetch(self, progress: Progress = unwatched) -> None:
+        """If it fails, `network` says why."""
+        try:
+            download([LIVENESS], progress)
+        except NetworksMissing as error:
+            self._failure = str(error)
 
 
 SUPPLY = _Supply()

@@ -189,23 +189,24 @@ def migrations(progress: Progress) -> Migrations:
 
 def _make_names_visible(db: Database) -> None:
     """Of two that then read alike, the one that was plain already, or else the older, stays."""
-    people = db.execute("SELECT id, hint, name FROM people ORDER BY created, rowid").fetchall()
+    people = db.execute("SELECT id, name FROM people ORDER BY created, rowid").fetchall()
+    rename = """UPDATE people SET hint = :hint, name = :name
+                WHERE id = :id AND (hint, name) != (:hint, :name)"""
     taken: set[str] = set()
     clashing = []
 
-    def store(person: str, old: tuple[int, str], name: str) -> None:
+    def store(person: str, name: str) -> None:
         taken.add(name_key(name))
-        if (new := (name_hint(name), name)) != old:
-            db.execute("UPDATE people SET hint = ?, name = ? WHERE id = ?", [*new, person])
+        db.execute(rename, {"id": person, "hint": name_hint(name), "name": name})
 
-    for person, *old in sorted(people, key=lambda row: from_earlier_release(row[2]) != row[2]):
-        name = from_earlier_release(old[1])
+    for person, old in sorted(people, key=lambda row: from_earlier_release(row[1]) != row[1]):
+        name = from_earlier_release(old)
         if name_key(name) in taken:
-            clashing.append((person, tuple(old), name))
+            clashing.append((person, name))
         else:
-            store(person, tuple(old), name)
-    for person, was, name in clashing:  # last, so that they take nobody's own name
-        store(person, was, free_name(name, lambda each: name_key(each) in taken))
+            store(person, name)
+    for person, name in clashing:  # last, so that they take nobody's own name
+        store(person, free_name(name, lambda each: name_key(each) in taken))
 
 
 def _move_pictures(db: Database, progress: Progress) -> None:

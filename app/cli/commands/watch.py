@@ -95,8 +95,9 @@ class Choice:
     def __init__(self, settings: Settings, texts: Sequence[str], liveness: bool) -> None:
         self._liveness = liveness
         self._saved = [text for text in texts if saved_camera_meant(settings, text)]
-        self._others = [named_source(settings, text) for text in texts if text not in self._saved]
-        for name, source, *_ in (named_source(settings, text) for text in texts):
+        given = {text: named_source(settings, text) for text in texts}
+        self._others = [named for text, named in given.items() if text not in self._saved]
+        for name, source, *_ in given.values():
             if not isinstance(source, Camera | Stream):
                 raise StablefaceError(
                     f"{name} is no camera or stream. For files, use `stableface identify`."

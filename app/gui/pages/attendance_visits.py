@@ -14,6 +14,7 @@ from app.gui.widgets.people_dialogs import ask_person
 from app.gui.widgets.thumbnails import Thumbnails
 from app.workspace.insights_days import DayLine
 from core.words import plural
+from models.gallery.attendance import Checked
 from models.gallery.visits import Sighting
 
 
@@ -80,5 +81,6 @@ def _words(visit: Sighting, day: date) -> str:
         return f"{moment:%H:%M}" if moment.date() == day else f"{moment:%a %H:%M}"
 
     length = length_in_words(visit.last - visit.first)
-    remark = " · unchecked" if visit.checked is False else ""
-    return f"{clock(visit.first)} to {clock(visit.last)}{remark}\n{length} · {visit.camera}"
+    times = f"{clock(visit.first)} to {clock(visit.last)}"
+    heading = " · ".join(filter(None, [times, Checked.of(visit.checked).remark]))
+    return f"{heading}\n{length} · {visit.camera}"

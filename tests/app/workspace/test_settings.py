@@ -55,7 +55,7 @@ def test_a_secret_in_a_released_file_moves_to_the_keyring(home, secrets):
         (b'{"destinations": {"notify": ["Arrived"]}}', 'one of "arrived"'),
         (
             b'{"cameras": [{"name": "a", "kind": "camera", "source": "0", "rotate": 45}]}',
-            "0, 90, 180",
+            "rotate.*0, 90, 180",
         ),
         (b'{"source": "Zo\xeb"}', "utf-8"),
     ],
