@@ -4,9 +4,9 @@ import os
 import traceback
 from importlib.metadata import version
 
-from core.errors import StablefaceError
-from core.urls import with_safe_urls
-from models.folders import home_folder, make_private
+from stableface.core.errors import StablefaceError
+from stableface.core.urls import with_safe_urls
+from stableface.models.folders import home_folder, make_private
 
 LOG_NAME = "errors.log"
 

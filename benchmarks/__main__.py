@@ -5,7 +5,7 @@ import importlib
 import json
 from pathlib import Path
 
-import app  # noqa: F401  (sets the libraries' threads before they load)
+import stableface.app  # noqa: F401  (sets the libraries' threads before they load)
 from benchmarks.data import use_shared_networks
 
 

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.sources.photos import read_photo
 from benchmarks.data import DATA, cached
 from benchmarks.spoiling import spoiled
-from models.engines.engine import load_vision
-from models.engines.vision import central
+from stableface.app.sources.photos import read_photo
+from stableface.models.engines.engine import load_vision
+from stableface.models.engines.front_end import central
 
 FAIRFACE, LFW = DATA / "background-fairface", DATA / "background"
 TURNED_OVER = "upside down", "sideways"

@@ -8,9 +8,9 @@ from benchmarks import scenes
 from benchmarks.data import cached
 from benchmarks.layout import GROUPS
 from benchmarks.photo_sets import iss4, our_set
-from core.iss.isnn import directions, distances
-from core.iss.measures import PAPER_MEASURES
-from models.engines.engine import load_engine
+from stableface.core.iss.isnn import directions, distances
+from stableface.core.iss.measures import PAPER_MEASURES
+from stableface.models.engines.engine import load_engine
 
 EVERY = 8  # frames of a clip: about three a second
 TURNED = 35  # degrees

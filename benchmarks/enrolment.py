@@ -7,14 +7,14 @@ from functools import cache
 import cv2
 import numpy as np
 
-from app.sources.photos import read_photo
 from benchmarks import scenes
 from benchmarks.data import DATA, run_parts
-from enrollment.cast import Cast, NoUsableFace, SeveralPeople, joined
-from enrollment.photos import PhotoPicker
-from enrollment.recorder import Recorder
-from models.engines.engine import load_engine
-from models.engines.table import ENGINES
+from stableface.app.sources.photos import read_photo
+from stableface.enrollment.clustering import Cast, NoUsableFace, SeveralPeople, joined
+from stableface.enrollment.photos import PhotoPicker
+from stableface.enrollment.recorder import Recorder
+from stableface.models.engines.engine import load_engine
+from stableface.models.engines.table import ENGINES
 
 SETS = "vidtimit", "georgia-tech", "lfw", "profiles", "masks", "children"
 PEOPLE, PHOTOS = 27, 5  # at most, of a set and of a person

@@ -6,12 +6,12 @@ import numpy as np
 from sklearn.cluster import KMeans
 
 from benchmarks.background import TURNED_OVER
-from core.arrays import floats
-from core.iss.face_space import FaceSpace, train_sga
-from core.iss.isnn import Strangers, directions
-from core.iss.locality import locality_space
-from models.engines.recipes import Recipe
-from models.engines.table import ENGINES
+from stableface.core.arrays import floats
+from stableface.core.iss.face_space import FaceSpace, train_sga
+from stableface.core.iss.isnn import Strangers, directions
+from stableface.core.iss.locality import locality_space
+from stableface.models.engines.spec import Recipe
+from stableface.models.engines.table import ENGINES
 
 # Galleries use the SGA. The others can take its place in `stableface evaluate`.
 SPACES = {

@@ -11,11 +11,11 @@ from contextlib import closing, redirect_stderr, redirect_stdout
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from app.cli.main import run
-from app.demo.generated import STRANGER, Appearance, generate, write_clip
-from app.workspace.workspace import Workspace
 from benchmarks.data import ROOT
-from models.gallery.gallery import Gallery
+from stableface.app.cli.main import run
+from stableface.app.demo.generated import STRANGER, Appearance, generate, write_clip
+from stableface.app.workspace.workspace import Workspace
+from stableface.models.gallery.gallery import Gallery
 
 FIXTURES = ROOT / "tests" / "fixtures" / "format-1"
 

@@ -2,11 +2,11 @@
 
 from functools import cache
 
-from app.sources.photos import read_photo
 from benchmarks import scenes
 from benchmarks.data import DATA, run_parts
 from benchmarks.video import lingering, names, snapshot_of, watch
-from core.tracks.reasons import Reason
+from stableface.app.sources.photos import read_photo
+from stableface.core.tracks.reasons import Reason
 
 TAKES = DATA / "liveness"
 RATE = 6

@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from models.engines.networks import DESCRIPTOR, DETECTOR, networks_folder
+from stableface.models.engines.networks import DESCRIPTOR, DETECTOR, networks_folder
 
 PUBLISHED_COSINE = 0.363
 DEFAULT_SCORE, BEST_SCORE = 0.9, 0.6  # of the detector: the default misses masks and profiles

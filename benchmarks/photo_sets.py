@@ -4,15 +4,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from app.sources.photos import read_photo
 from benchmarks import peer_opencv
 from benchmarks.data import cached
 from benchmarks.layout import STRANGER, layout
 from benchmarks.peer import ask_peer
-from models.engines.engine import load_engine
-from models.engines.vision import central
-from models.faces.quality import assess
-from models.faces.samples import cut_sample
+from stableface.app.sources.photos import read_photo
+from stableface.models.engines.engine import load_engine
+from stableface.models.engines.front_end import central
+from stableface.models.faces.quality import assess
+from stableface.models.faces.samples import cut_sample
 
 
 @dataclass

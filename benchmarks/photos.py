@@ -6,7 +6,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from app.sources.photos import read_photo
 from benchmarks import peer_opencv
 from benchmarks.baselines import (
     baselines_for,
@@ -29,10 +28,11 @@ from benchmarks.photo_sets import (
     rates,
 )
 from benchmarks.strangers import gallery_size, spoiled_alike
-from core.iss.naming import STRICTNESS
-from models.engines.engine import load_vision
-from models.engines.recipes import shipped_recipe
-from models.engines.table import ENGINES
+from stableface.app.sources.photos import read_photo
+from stableface.core.iss.naming import STRICTNESS
+from stableface.models.engines.engine import load_vision
+from stableface.models.engines.spec import shipped_recipe
+from stableface.models.engines.table import ENGINES
 
 ONE_PHOTO = "lfw, from one photo"
 # The percent of its strangers that a set may name, where a threshold is chosen with hindsight.

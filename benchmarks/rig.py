@@ -4,9 +4,9 @@ import time
 from contextlib import ExitStack
 from functools import partial
 
-from app.live.monitor import Monitor
 from benchmarks import liveness, scenes
 from benchmarks.studio import Studio, film
+from stableface.app.cameras.cameras import Monitor
 
 PATIENCE_SECONDS = 60
 

@@ -9,8 +9,8 @@ from functools import cache
 import cv2
 import numpy as np
 
-from app.sources.videos import VideoFile
 from benchmarks.data import VIDEO
+from stableface.app.sources.videos import VideoFile
 
 RATE = 25
 BACKDROP = (96, 56, 36)

@@ -11,13 +11,13 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from app.live.destinations.dispatcher import Dispatcher
-from app.workspace.settings import Address, Destinations
-from app.workspace.workspace import Workspace
 from benchmarks.broker import Broker
 from benchmarks.rig import Rig, short_films, wait_for
 from benchmarks.studio import empty_room
 from benchmarks.video import CAST, enrol
+from stableface.app.destinations.dispatcher import Dispatcher
+from stableface.app.settings.file import Address, Destinations
+from stableface.app.workspace.workspace import Workspace
 
 CAMERAS, PEOPLE = ("Door", "Hall"), ("Ada", "01", "02")
 ALARMS = {"stranger": ("stranger", "stranger"), "print": ("exposed", "spoof")}

@@ -8,15 +8,15 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from app.workspace.workspace import Workspace
-from core.arrays import floats
-from core.faces import Box, Face
-from models.engines.engine import load_engine
-from models.faces.samples import Sample
-from models.gallery.derived import keep_subnet, keep_vectors
-from models.gallery.edits import add_person, add_recording, add_sample
-from models.gallery.gallery import Gallery
-from models.gallery.visits import midnight
+from stableface.app.workspace.workspace import Workspace
+from stableface.core.arrays import floats
+from stableface.core.detection import Box, Face
+from stableface.models.engines.engine import load_engine
+from stableface.models.faces.samples import Sample
+from stableface.models.gallery.derived import keep_subnet, keep_vectors
+from stableface.models.gallery.edits import add_person, add_recording, add_sample
+from stableface.models.gallery.gallery import Gallery
+from stableface.models.gallery.visits import midnight
 
 SAMPLES, PICTURE_BYTES = 40, 12_000
 VISITS_A_DAY = 1000

@@ -6,15 +6,15 @@ from functools import partial
 import cv2
 import numpy as np
 
-from app.sources.photos import read_photo
 from benchmarks.background import background, labels, spoiled_background
 from benchmarks.data import cached
 from benchmarks.fitting import draw_strangers
 from benchmarks.layout import STRANGER, layout
 from benchmarks.photo_sets import PhotoSet, as_shipped, iss4, our_set, rates, taught
 from benchmarks.spoiling import spoiled
-from models.engines.engine import load_engine
-from models.engines.vision import central
+from stableface.app.sources.photos import read_photo
+from stableface.models.engines.engine import load_engine
+from stableface.models.engines.front_end import central
 
 ENROLLED, PHOTOS, STRANGERS = 8, 5, 120
 ONE_GROUP = "East Asian", "Southeast Asian"

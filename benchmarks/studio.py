@@ -9,8 +9,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import cv2
 import numpy as np
 
-from app.sources.kinds import Stream
 from benchmarks.scenes import BACKDROP
+from stableface.app.sources.kinds import Stream
 
 
 def film(pictures):

@@ -5,16 +5,16 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from app.live.recogniser import Recogniser
-from app.sources.frames import Frame
-from app.sources.kinds import expand_source
-from app.workspace.gathering import gather
-from app.workspace.workspace import Workspace
 from benchmarks import scenes
 from benchmarks.data import SPEAKERS, VIDEO, run_parts
 from benchmarks.scenes import RATE
-from core.progress import unwatched
-from enrollment.draft import Draft
+from stableface.app.enrolling import gather
+from stableface.app.recognition.recogniser import Recogniser
+from stableface.app.sources.kinds import expand_source
+from stableface.app.workspace.workspace import Workspace
+from stableface.core.progress import unwatched
+from stableface.enrollment.draft import Draft
+from stableface.models.faces.frames import Frame
 
 CAST = {"Ada": VIDEO / "fadg0-day1.mp4"} | {path.stem: path for path in SPEAKERS[:5]}
 

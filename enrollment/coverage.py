@@ -6,9 +6,9 @@ from enum import IntEnum
 
 import numpy as np
 
-from core.arrays import Floats
-from core.faces import Face
-from core.iss.isnn import distances
+from stableface.core.arrays import Floats
+from stableface.core.detection import Face
+from stableface.core.iss.isnn import distances
 
 ENOUGH_YAW, ENOUGH_PITCH = 18, 14  # degrees
 DIFFERENT, DIFFERENT_A_PART = 0.4, 2  # a distance in the face space

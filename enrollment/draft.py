@@ -6,11 +6,11 @@ from typing import Self
 
 import numpy as np
 
-from core.arrays import Floats
-from core.iss.subnet import Subnet, SubnetLearner
-from enrollment.one_person import DifferentPeople, may_join
-from models.engines.engine import Engine
-from models.faces.samples import Sample, Take
+from stableface.core.arrays import Floats
+from stableface.core.iss.subnet import Subnet, SubnetLearner
+from stableface.enrollment.one_person import DifferentPeople, may_join
+from stableface.models.engines.engine import Engine
+from stableface.models.faces.samples import Sample, Take
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.arrays import Floats
-from core.iss.isnn import directions
-from models.engines.recipes import Recipe
+from stableface.core.arrays import Floats
+from stableface.core.iss.isnn import directions
+from stableface.models.engines.spec import Recipe
 
 FEWEST = 3  # faces: one odd frame is not a person
 LEAST_CLARITY = 0.85  # of the sitting's better faces

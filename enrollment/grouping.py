@@ -4,9 +4,9 @@ from collections.abc import Callable, Hashable, Sequence, Set
 
 import numpy as np
 
-from core.arrays import Floats
-from enrollment.one_person import confirmation, kinship, likeness
-from models.engines.recipes import Recipe
+from stableface.core.arrays import Floats
+from stableface.enrollment.one_person import confirmation, kinship, likeness
+from stableface.models.engines.spec import Recipe
 
 
 def group(

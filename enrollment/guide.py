@@ -3,17 +3,17 @@
 import math
 from dataclasses import dataclass, replace
 
-from core.arrays import Floats, Picture
-from core.faces import Box
-from core.tracks.reasons import Reason
-from core.words import plural
-from enrollment.candidate import Candidate
-from enrollment.cast import contenders, matching
-from enrollment.coverage import FEWEST_PARTS, THIN, Direction, ring
-from enrollment.prompts import GET_READY, LAST_PROMPT, PROMPTS, Prompt, how_to_level
-from enrollment.recorder import Recorder, Run
-from models.faces.quality import FULL_SIZE, Flaw
-from models.faces.samples import Take
+from stableface.core.arrays import Floats, Picture
+from stableface.core.detection import Box
+from stableface.core.tracks.reasons import Reason
+from stableface.core.words import plural
+from stableface.enrollment.cluster import Candidate
+from stableface.enrollment.clustering import contenders, matching
+from stableface.enrollment.coverage import FEWEST_PARTS, THIN, Direction, ring
+from stableface.enrollment.prompts import GET_READY, LAST_PROMPT, PROMPTS, Prompt, how_to_level
+from stableface.enrollment.recorder import Recorder, Run
+from stableface.models.faces.quality import FULL_SIZE, Flaw
+from stableface.models.faces.samples import Take
 
 SECONDS, COUNTDOWN = 60, 3
 PATIENCE = 7  # seconds, after which what is asked for and doesn't come is given up

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.arrays import Floats, evenly, floats
-from core.errors import StablefaceError
-from models.engines.recipes import Recipe
-from models.gallery.snapshot import Snapshot
+from stableface.core.arrays import Floats, evenly, floats
+from stableface.core.errors import StablefaceError
+from stableface.models.engines.spec import Recipe
+from stableface.models.gallery.snapshot import Snapshot
 
 FACES_COMPARED = 24
 

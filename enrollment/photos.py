@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from core.arrays import Picture
-from core.words import plural
-from enrollment.candidate import DOMINANT, Candidate, prominence, shoot
-from enrollment.cast import Cast, NoUsableFace, joined
-from models.engines.engine import Engine
-from models.faces.quality import Flaw, assess
+from stableface.core.arrays import Picture
+from stableface.core.words import plural
+from stableface.enrollment.cluster import DOMINANT, Candidate, prominence, shoot
+from stableface.enrollment.clustering import Cast, NoUsableFace, joined
+from stableface.models.engines.engine import Engine
+from stableface.models.faces.quality import Flaw, assess
 
 MOST_FACES_A_PHOTO = 12  # the most prominent; nobody is enrolled from the back of a crowd
 BATCH, MOST_CANDIDATES = 500, 500  # faces are grouped as they come, so that the cost stays linear

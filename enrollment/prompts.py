@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.faces import Face
-from enrollment.coverage import Direction
+from stableface.core.detection import Face
+from stableface.enrollment.coverage import Direction
 
 SMILE = 1.05  # times the mouth's usual width
 LEVEL_YAW, LEVEL_ROLL = 15, 12  # degrees

@@ -10,17 +10,17 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from core.arrays import Floats, Picture
-from core.faces import Face
-from core.tracks.liveness import Liveness, Verdict
-from core.tracks.reasons import Reason
-from enrollment.candidate import DOMINANT, Candidate, Moment, prominence, shoot
-from enrollment.cast import Cast, Fault, NoUsableFace, joined
-from enrollment.drift import untangle
-from models.engines.engine import Engine
-from models.engines.liveness import LivenessCheck
-from models.faces.following import Followed, Follower
-from models.faces.quality import Flaw
+from stableface.core.arrays import Floats, Picture
+from stableface.core.detection import Face
+from stableface.core.tracks.liveness import Liveness, Verdict
+from stableface.core.tracks.reasons import Reason
+from stableface.enrollment.cluster import DOMINANT, Candidate, Moment, prominence, shoot
+from stableface.enrollment.clustering import Cast, Fault, NoUsableFace, joined
+from stableface.enrollment.drift import untangle
+from stableface.models.engines.engine import Engine
+from stableface.models.engines.liveness import LivenessCheck
+from stableface.models.faces.quality import Flaw
+from stableface.models.tracking.face_tracker import Followed, Follower
 
 LOOK_SECONDS = 0.09  # frames in between add nothing
 # The sharpest frame of each such stretch is kept. Short ones come first, for short clips' sake.

@@ -6,14 +6,14 @@ from typing import Protocol
 
 import numpy as np
 
-from core.arrays import Floats
-from enrollment.coverage import FEWEST_PARTS, THIN, directions
-from enrollment.draft import Draft
-from enrollment.one_person import lookalike, most_typical
-from models.engines.engine import Engine
-from models.faces.samples import Sample, Take
-from models.gallery.gallery import Person
-from models.gallery.snapshot import Snapshot
+from stableface.core.arrays import Floats
+from stableface.enrollment.coverage import FEWEST_PARTS, THIN, directions
+from stableface.enrollment.draft import Draft
+from stableface.enrollment.one_person import lookalike, most_typical
+from stableface.models.engines.engine import Engine
+from stableface.models.faces.samples import Sample, Take
+from stableface.models.gallery.gallery import Person
+from stableface.models.gallery.snapshot import Snapshot
 
 SHOWN = 2  # pictures of each side of a doubt
 

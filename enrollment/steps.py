@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from core.arrays import Picture, evenly
-from core.errors import StablefaceError
-from enrollment.cast import Cast, SeveralPeople
-from enrollment.draft import Draft, take_of
-from enrollment.guide import Guidance, Guide
-from enrollment.recorder import Recorder
-from enrollment.review import Doubt, People, Review, addressed, review
-from enrollment.takes import takes_of_each, takes_of_one
-from models.faces.samples import Sample
-from models.gallery.gallery import Person
-from models.gallery.names import checked_name, name_key
+from stableface.core.arrays import Picture, evenly
+from stableface.core.errors import StablefaceError
+from stableface.enrollment.clustering import Cast, SeveralPeople
+from stableface.enrollment.draft import Draft, take_of
+from stableface.enrollment.guide import Guidance, Guide
+from stableface.enrollment.recorder import Recorder
+from stableface.enrollment.review import Doubt, People, Review, addressed, review
+from stableface.enrollment.takes import takes_of_each, takes_of_one
+from stableface.models.faces.samples import Sample
+from stableface.models.gallery.gallery import Person
+from stableface.models.gallery.names import checked_name, name_key
 
 MOST_GROUPS = 60
 FACES_THAT_CHOOSE = 8  # from all the seconds that there are, as the pose will have changed

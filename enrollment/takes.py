@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from core.arrays import Floats
-from enrollment.candidate import Candidate
-from enrollment.cast import Cast, SeveralPeople
-from enrollment.grouping import group
-from models.faces.samples import Take
+from stableface.core.arrays import Floats
+from stableface.enrollment.cluster import Candidate
+from stableface.enrollment.clustering import Cast, SeveralPeople
+from stableface.enrollment.grouping import group
+from stableface.models.faces.samples import Take
 
 FEWEST_FROM_VIDEO = 3  # samples; with fewer, it was a passing face or somebody's odd moment
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import platformdirs
 
-from core.errors import StablefaceError
+from stableface.core.errors import StablefaceError
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock

@@ -3,13 +3,13 @@
 import cv2
 import numpy as np
 
-from app.demo.generated import ENROLLED, FACE_HEIGHT, FACE_WIDTH, NOSE
-from app.sources.photos import read_photo
 from benchmarks.background import LFW, background, spoiled_background
 from benchmarks.data import ROOT, use_shared_networks
 from benchmarks.fitting import SPACES, fit_recipe
-from core.iss.isnn import directions, distances
-from models.engines.table import ENGINES
+from stableface.app.demo.generated import ENROLLED, FACE_HEIGHT, FACE_WIDTH, NOSE
+from stableface.app.sources.photos import read_photo
+from stableface.core.iss.isnn import directions, distances
+from stableface.models.engines.table import ENGINES
 
 ASSETS = ROOT / "assets"
 PEOPLE_A_FACE = 25

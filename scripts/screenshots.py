@@ -16,16 +16,16 @@ from tempfile import TemporaryDirectory
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
 
-from app.demo.generated import STRANGER, Appearance, enrolment_clip, generate
-from app.demo.show import prepare_demo
-from app.gui.main import open_window, prepare
-from app.gui.theme import apply_theme
-from app.sources.kinds import Video
-from app.workspace.settings import SavedCamera
-from app.workspace.workspace import NewPerson, Workspace
 from benchmarks.studio import Studio, film
-from core.progress import unwatched
-from core.tracks.presence import Visit
+from stableface.app.demo.generated import STRANGER, Appearance, enrolment_clip, generate
+from stableface.app.demo.show import prepare_demo
+from stableface.app.gui.main import open_window, prepare
+from stableface.app.gui.theme import apply_theme
+from stableface.app.settings.file import SavedCamera
+from stableface.app.sources.kinds import Video
+from stableface.app.workspace.workspace import NewPerson, Workspace
+from stableface.core.progress import unwatched
+from stableface.core.tracks.presence import Visit
 
 DOCS = Path(__file__).resolve().parents[1] / "docs" / "window"
 IN_THE_DOCS = {

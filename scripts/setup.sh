@@ -56,7 +56,7 @@ set_up() {
     fi
     if [ "$(uname)" = Linux ]; then
         local missing
-        missing=$("$bin/python" -m app.gui.system)
+        missing=$("$bin/python" -m stableface.app.gui.system)
         [ -n "$(ls -A /usr/share/fonts 2>/dev/null)" ] || missing+=" fonts-dejavu-core"
         if [ "$1" = dev ]; then
             command -v Xvfb >/dev/null || missing+=" xvfb"

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 import pytest
 
-from app.demo.generated import Appearance, generate
-from app.sources.writing import write_clip
+from stableface.app.demo.generated import Appearance, generate
+from stableface.app.sources.writing import write_clip
 
 
 @pytest.fixture(scope="session")

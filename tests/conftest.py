@@ -7,11 +7,11 @@ import time
 import pytest
 from hypothesis import HealthCheck, settings
 
-import app  # noqa: F401  (sets the libraries' environment before they load)
-from app.cli.main import run
+import stableface.app
 from benchmarks.data import SHARED
-from models.engines.engine import load_engine
-from models.gallery.gallery import Gallery
+from stableface.app.cli.main import run
+from stableface.models.engines.engine import load_engine
+from stableface.models.gallery.gallery import Gallery
 from tests.helpers import Outcome
 
 pytest_plugins = [

@@ -3,8 +3,8 @@
 import time
 from contextlib import contextmanager
 
-from models.engines.engine import load_vision
-from models.engines.networks import DESCRIPTOR, DETECTOR, LIVENESS
+from stableface.models.engines.engine import load_vision
+from stableface.models.engines.networks import DESCRIPTOR, DETECTOR, LIVENESS
 from tests.helpers import serving
 
 
@@ -29,7 +29,7 @@ def makers(monkeypatch, cache, content, pause=0):
     with serving(respond) as host:
         for network in (DETECTOR, DESCRIPTOR, LIVENESS):
             monkeypatch.setitem(vars(network), "url", f"http://{host}/{network.file_name}")
-        monkeypatch.setattr("models.engines.engine.load_vision", load_vision.__wrapped__)
+        monkeypatch.setattr("stableface.models.engines.engine.load_vision", load_vision.__wrapped__)
         monkeypatch.delenv("STABLEFACE_MODELS")
         monkeypatch.setenv("XDG_CACHE_HOME", str(cache))
         yield asked

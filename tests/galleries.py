@@ -10,18 +10,18 @@ import cv2
 import numpy as np
 import pytest
 
-from app.demo.show import prepare_demo
-from app.workspace.workspace import Workspace
 from benchmarks.video import CAST, enrol
-from core.arrays import floats
-from core.faces import Box, Face
-from core.progress import unwatched
-from core.tracks.presence import Visit
-from enrollment.draft import Draft
-from models.engines.engine import load_engine
-from models.faces.samples import SIDE, Sample, Take
-from models.gallery.gallery import Gallery
-from models.gallery.visits import save_visits
+from stableface.app.demo.show import prepare_demo
+from stableface.app.workspace.workspace import Workspace
+from stableface.core.arrays import floats
+from stableface.core.detection import Box, Face
+from stableface.core.progress import unwatched
+from stableface.core.tracks.presence import Visit
+from stableface.enrollment.draft import Draft
+from stableface.models.engines.engine import load_engine
+from stableface.models.faces.samples import SIDE, Sample, Take
+from stableface.models.gallery.gallery import Gallery
+from stableface.models.gallery.visits import save_visits
 
 _pictures = itertools.count()
 

@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 import cv2
 
-from app.demo.generated import Appearance, generate
 from benchmarks.data import DATA
-from models.engines.engine import load_engine
-from models.faces.samples import Take, cut_sample
+from stableface.app.demo.generated import Appearance, generate
+from stableface.models.engines.engine import load_engine
+from stableface.models.faces.samples import Take, cut_sample
 
 PROGRAM = Path(sys.executable).with_name("stableface")
 FIXTURES = Path(__file__).parent / "fixtures"

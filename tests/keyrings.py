@@ -6,7 +6,7 @@ from keyring.backend import KeyringBackend
 from keyring.backends.fail import Keyring as NoKeyring
 from keyring.errors import PasswordDeleteError
 
-from app.workspace import passwords
+from stableface.app.settings import passwords
 
 
 class MemoryKeyring(KeyringBackend):

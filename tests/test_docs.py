@@ -3,8 +3,8 @@ import re
 import click
 import pytest
 
-from app.cli.main import stableface
 from benchmarks.data import ROOT
+from stableface.app.cli.main import stableface
 
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 

@@ -9,8 +9,8 @@ import cv2
 import pytest
 from cv2_enumerate_cameras import CameraInfo
 
-from app.demo.generated import Appearance, generate
-from app.sources.feed import Feed
+from stableface.app.demo.generated import Appearance, generate
+from stableface.app.sources.feed import Feed
 
 
 class Mode(NamedTuple):
@@ -38,7 +38,7 @@ class Webcam:
                 _Capture(self, source) if type(source) is int else real(source, *rest)
             ),
         )
-        monkeypatch.setattr("app.sources.cameras.enumerate_cameras", self._enumerate)
+        monkeypatch.setattr("stableface.app.sources.devices.enumerate_cameras", self._enumerate)
 
     def _enumerate(self, backend):
         return [
@@ -104,11 +104,11 @@ class _Capture:
 @pytest.fixture
 def hurried(monkeypatch):
     """Feeds lose patience, and try again, sooner."""
-    monkeypatch.setattr("app.sources.feed.DARK_SECONDS", 0.2)
-    monkeypatch.setattr("app.sources.feed.STREAM_STALL_SECONDS", 0.6)
-    monkeypatch.setattr("app.sources.cameras.STALL_SECONDS", 0.6)
-    monkeypatch.setattr("app.sources.feed.SLOW_OPEN_SECONDS", 0.3)
-    monkeypatch.setattr("app.sources.feed.RETRY_SECONDS", 0.1)
+    monkeypatch.setattr("stableface.app.sources.feed.DARK_SECONDS", 0.2)
+    monkeypatch.setattr("stableface.app.sources.feed.STREAM_STALL_SECONDS", 0.6)
+    monkeypatch.setattr("stableface.app.sources.devices.STALL_SECONDS", 0.6)
+    monkeypatch.setattr("stableface.app.sources.feed.SLOW_OPEN_SECONDS", 0.3)
+    monkeypatch.setattr("stableface.app.sources.feed.RETRY_SECONDS", 0.1)
 
 
 @pytest.fixture

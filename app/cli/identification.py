@@ -8,22 +8,22 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from app.cli.live_views import live_views
-from app.cli.parallel import in_order
-from app.cli.reports import Timeline, json_line, photo_line
-from app.cli.terminal import ProgressBar, say, tell
-from app.live.recogniser import Recogniser
-from app.live.seen import SeenFace
-from app.sources.annotating import annotated_video, save_annotated_photo
-from app.sources.frames import Frame
-from app.sources.kinds import File, Photo
-from app.sources.photos import open_photo
-from app.sources.saved import NamedSource
-from app.sources.videos import BrokenOff, VideoFile
-from app.workspace.workspace import Workspace
-from core.errors import StablefaceError
-from models.engines.liveness import SUPPLY, CheckUnavailable
-from models.gallery.snapshot import Snapshot
+from stableface.app.cameras.saved import NamedSource
+from stableface.app.cli.live_views import live_views
+from stableface.app.cli.parallel import in_order
+from stableface.app.cli.reports import Timeline, json_line, photo_line
+from stableface.app.cli.terminal import ProgressBar, say, tell
+from stableface.app.gui.annotating import annotated_video, save_annotated_photo
+from stableface.app.recognition.recogniser import Recogniser
+from stableface.app.recognition.seen import SeenFace
+from stableface.app.sources.kinds import File, Photo
+from stableface.app.sources.photos import open_photo
+from stableface.app.sources.videos import BrokenOff, VideoFile
+from stableface.app.workspace.workspace import Workspace
+from stableface.core.errors import StablefaceError
+from stableface.models.engines.liveness import SUPPLY, CheckUnavailable
+from stableface.models.faces.frames import Frame
+from stableface.models.gallery.snapshot import Snapshot
 
 DOING = "Identifying"
 

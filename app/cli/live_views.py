@@ -6,13 +6,13 @@ from contextlib import suppress
 from dataclasses import replace
 from queue import Empty, Full, Queue
 
-from app.cli.terminal import tell
-from app.live.monitor import OWNED_ELSEWHERE, Monitor, View
-from app.sources.feed import Reporter
-from app.sources.kinds import Photo
-from app.sources.saved import NamedSource
-from app.workspace.workspace import Workspace
-from core.errors import StablefaceError
+from stableface.app.cameras.cameras import OWNED_ELSEWHERE, Monitor, View
+from stableface.app.cameras.saved import NamedSource
+from stableface.app.cli.terminal import tell
+from stableface.app.sources.feed import Reporter
+from stableface.app.sources.kinds import Photo
+from stableface.app.workspace.workspace import Workspace
+from stableface.core.errors import StablefaceError
 
 WAITING_VIEWS = 8  # for each source; further ones are dropped, so that the output never lags
 SLOWEST_START = 60.0  # frames that can't be examined give no view, and must not hold off the end

@@ -10,10 +10,10 @@ import threading
 
 import click
 
-from app.cli.syntax import enroll, evaluate, gallery, identify, watch
-from app.cli.terminal import complain, tell
-from app.crashes import explain
-from core.urls import with_safe_urls
+from stableface.app.cli.syntax import enroll, evaluate, gallery, identify, watch
+from stableface.app.cli.terminal import complain, tell
+from stableface.app.crashes import explain
+from stableface.core.urls import with_safe_urls
 
 
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
@@ -28,7 +28,7 @@ def stableface(context: click.Context, source: str | None, hidden: bool) -> None
     those, or a stream URL.
     """
     if context.invoked_subcommand is None:
-        from app.cli.commands.window import window
+        from stableface.app.cli.commands.window import window
 
         window(source, hidden)
     elif source is not None:

@@ -3,11 +3,11 @@
 import json
 from collections.abc import Sequence
 
-from app.cli.terminal import say
-from app.live.seen import SeenFace
-from app.sources.frames import Frame
-from core.tracks.presence import TIMELINE_GAP, Presence, Visit
-from core.tracks.reasons import Reason
+from stableface.app.cli.terminal import say
+from stableface.app.recognition.seen import SeenFace
+from stableface.core.tracks.presence import TIMELINE_GAP, Presence, Visit
+from stableface.core.tracks.reasons import Reason
+from stableface.models.faces.frames import Frame
 
 SETTLING_SECONDS = 0.6  # an unnamed face that is named or gone by then is not worth a line
 

@@ -10,9 +10,9 @@ from typing import NoReturn, Self
 import click
 from tqdm import tqdm
 
-from core.errors import StablefaceError
-from core.words import plural
-from models.gallery.names import printable
+from stableface.core.errors import StablefaceError
+from stableface.core.words import plural
+from stableface.models.gallery.names import printable
 
 ERROR_ICON = 0x10  # Windows' MB_ICONERROR
 

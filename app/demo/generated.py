@@ -10,9 +10,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from app.sources.writing import write_clip
-from core.arrays import Floats, Picture, floats
-from models.faces.pictures import as_picture
+from stableface.app.sources.writing import write_clip
+from stableface.core.arrays import Floats, Picture, floats
+from stableface.models.faces.pictures import as_picture
 
 ENROLLED = {"Sample A": 0, "Sample B": 1, "Sample C": 2}
 STRANGER = 3
@@ -39,7 +39,9 @@ SHOW = (
 
 @cache
 def _portrait(face: int) -> Picture:
-    content = resources.files("assets").joinpath(f"generated-face-{face}.jpg").read_bytes()
+    content = (
+        resources.files("stableface.assets").joinpath(f"generated-face-{face}.jpg").read_bytes()
+    )
     return as_picture(np.asarray(cv2.imdecode(np.frombuffer(content, np.uint8), cv2.IMREAD_COLOR)))
 
 

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from app.demo.generated import ENROLLED, enrolment_clip, show_clip
-from app.sources.kinds import Video
-from app.workspace.gathering import Tell, gather
-from app.workspace.workspace import Workspace
-from core.progress import Progress
-from enrollment.draft import Draft
-from models.engines.networks import missing
-from models.engines.table import DEFAULT_ENGINE, ENGINES, FALLBACK_ENGINE
+from stableface.app.demo.generated import ENROLLED, enrolment_clip, show_clip
+from stableface.app.enrolling import Tell, gather
+from stableface.app.sources.kinds import Video
+from stableface.app.workspace.workspace import Workspace
+from stableface.core.progress import Progress
+from stableface.enrollment.draft import Draft
+from stableface.models.engines.networks import missing
+from stableface.models.engines.table import DEFAULT_ENGINE, ENGINES, FALLBACK_ENGINE
 
 
 def prepare_demo(folder: Path, engine_name: str | None, progress: Progress, tell: Tell) -> Video:

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QStandardPaths, Signal
 from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
-from core.errors import StablefaceError
+from stableface.core.errors import StablefaceError
 
 PATIENCE_SECONDS = 5
 

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from app.crashes import explain
-from core.progress import Progress
+from stableface.app.crashes import explain
+from stableface.core.progress import Progress
 
 T = TypeVar("T")
 

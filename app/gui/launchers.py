@@ -10,13 +10,13 @@ from pathlib import Path
 
 import platformdirs
 
-ARGUMENTS = ["-P", "-m", "app"]
+ARGUMENTS = ["-P", "-m", "stableface"]
 AT_LOGIN = [*ARGUMENTS, "--hidden"]
 
 
 def add_to_menu() -> None:
     data = platformdirs.user_data_path()
-    icon = resources.files("assets").joinpath("icon.svg").read_bytes()
+    icon = resources.files("stableface.assets").joinpath("icon.svg").read_bytes()
     _write(data / "icons/hicolor/scalable/apps/stableface.svg", icon)
     _write(data / "applications/stableface.desktop", _desktop_entry(ARGUMENTS))
 

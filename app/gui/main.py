@@ -9,15 +9,15 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from app.crashes import explain
-from app.gui.instance import Instance
-from app.gui.placing import place
-from app.gui.session import Session
-from app.gui.theme import follow_system_theme
-from app.gui.window import Window
-from app.sources.kinds import Camera, LiveSource, Photo, Stream, Video, parse_source
-from app.workspace.settings import load_settings
-from core.errors import StablefaceError
+from stableface.app.crashes import explain
+from stableface.app.gui.instance import Instance
+from stableface.app.gui.placing import place
+from stableface.app.gui.session import Session
+from stableface.app.gui.theme import follow_system_theme
+from stableface.app.gui.window import Window
+from stableface.app.settings.file import load_settings
+from stableface.app.sources.kinds import Camera, LiveSource, Photo, Stream, Video, parse_source
+from stableface.core.errors import StablefaceError
 
 
 def prepare(application: QApplication) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from app.gui.session import Session
+from stableface.app.gui.session import Session
 
 T = TypeVar("T")
 

@@ -7,20 +7,20 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from app.gui.jobs import Job, Jobs
-from app.gui.sources import Sources
-from app.live.destinations.desktop import notify_through_system
-from app.live.destinations.dispatcher import Dispatcher
-from app.live.events import Event
-from app.live.monitor import Monitor, View
-from app.live.seen import SeenFace
-from app.sources.feed import Feed
-from app.sources.kinds import LiveSource
-from app.workspace.settings import Settings
-from app.workspace.workspace import Changed, Workspace
-from core.progress import Progress
-from models.engines.engine import Engine
-from models.gallery.gallery import Person
+from stableface.app.cameras.cameras import Monitor, View
+from stableface.app.destinations.desktop import notify_through_system
+from stableface.app.destinations.dispatcher import Dispatcher
+from stableface.app.events import Event
+from stableface.app.gui.jobs import Job, Jobs
+from stableface.app.gui.sources import Sources
+from stableface.app.recognition.seen import SeenFace
+from stableface.app.settings.file import Settings
+from stableface.app.sources.feed import Feed
+from stableface.app.sources.kinds import LiveSource
+from stableface.app.workspace.workspace import Changed, Workspace
+from stableface.core.progress import Progress
+from stableface.models.engines.engine import Engine
+from stableface.models.gallery.gallery import Person
 
 T = TypeVar("T")
 Failed = Callable[[str], object] | None

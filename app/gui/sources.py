@@ -6,9 +6,7 @@ from functools import partial
 from itertools import chain, count
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from app.sources.cameras import list_cameras, plugged_in
-from app.sources.kinds import Camera, LiveSource, Stream, Video
-from app.sources.saved import (
+from stableface.app.cameras.saved import (
     change_camera,
     find_camera,
     remove_camera,
@@ -17,11 +15,13 @@ from app.sources.saved import (
     saved_form,
     source_of,
 )
-from app.workspace.settings import SavedCamera
-from models.gallery.names import checked_name
+from stableface.app.settings.file import SavedCamera
+from stableface.app.sources.devices import list_cameras, plugged_in
+from stableface.app.sources.kinds import Camera, LiveSource, Stream, Video
+from stableface.models.gallery.names import checked_name
 
 if TYPE_CHECKING:
-    from app.gui.session import Session
+    from stableface.app.gui.session import Session
 
 
 class Opening(NamedTuple):

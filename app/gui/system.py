@@ -5,7 +5,7 @@ import os
 import sys
 from functools import cache
 
-from core.errors import StablefaceError
+from stableface.core.errors import StablefaceError
 
 # Each library, and the Debian or Ubuntu package that has it.
 FOR_PAINTING = {

@@ -34,7 +34,7 @@ DARK = Colours(
     muted="#9daab1", accent="#43cdb8", on_accent="#06221e", tint="#1b3d39", warning="#ff9b80",
     warning_tint="#47231b",
 )  # fmt: skip
-ASSETS = Path(str(resources.files("assets")))
+ASSETS = Path(str(resources.files("stableface.assets")))
 STAGE = "#0c0f11"  # behind video, in both themes
 
 STYLE = """

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon, QWidget
 
-from app.gui.session import Session
-from app.gui.theme import app_icon, icon
-from app.gui.widgets.footer import cameras_in_words
+from stableface.app.gui.session import Session
+from stableface.app.gui.theme import app_icon, icon
+from stableface.app.gui.widgets.footer import cameras_in_words
 
 LOOK_MS = 15_000  # a desktop's tray can come after the window, and go
 

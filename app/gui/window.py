@@ -8,24 +8,24 @@ from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMainWindow, QPushButton, QSizePolicy, QStackedWidget, QWidget
 
-from app.gui.pages.attendance import AttendancePage
-from app.gui.pages.enrol import EnrolPage
-from app.gui.pages.live import LivePage
-from app.gui.pages.people import PeoplePage
-from app.gui.pages.people_hints import Hints
-from app.gui.pages.person import PersonPage
-from app.gui.pages.settings import SettingsPage
-from app.gui.placing import place_of
-from app.gui.session import Session
-from app.gui.theme import app_icon
-from app.gui.tray import Tray
-from app.gui.widgets.basics import STRETCH, button, column, panel, row
-from app.gui.widgets.footer import Footer, SetupStrip
-from app.gui.widgets.history import HistoryButtons
-from app.gui.widgets.strips import MessageStrip, WorkStrip
-from app.gui.widgets.thumbnails import Thumbnails
-from app.sources.kinds import Video, parse_source
-from models.faces.samples import Sample
+from stableface.app.gui.pages.attendance.page import AttendancePage
+from stableface.app.gui.pages.enrol.page import EnrolPage
+from stableface.app.gui.pages.live.page import LivePage
+from stableface.app.gui.pages.people.hints import Hints
+from stableface.app.gui.pages.people.page import PeoplePage
+from stableface.app.gui.pages.person.page import PersonPage
+from stableface.app.gui.pages.settings.page import SettingsPage
+from stableface.app.gui.placing import place_of
+from stableface.app.gui.session import Session
+from stableface.app.gui.theme import app_icon
+from stableface.app.gui.tray import Tray
+from stableface.app.gui.widgets.basics import STRETCH, button, column, panel, row
+from stableface.app.gui.widgets.footer import Footer, SetupStrip
+from stableface.app.gui.widgets.history import HistoryButtons
+from stableface.app.gui.widgets.strips import MessageStrip, WorkStrip
+from stableface.app.gui.widgets.thumbnails import Thumbnails
+from stableface.app.sources.kinds import Video, parse_source
+from stableface.models.faces.samples import Sample
 
 Page = TypeVar("Page", bound=QWidget)
 

@@ -8,10 +8,10 @@ import cv2
 import numpy as np
 from av.video.reformatter import Colorspace, ColorTrc, VideoReformatter
 
-from app.sources.frames import Frame, turned
-from app.sources.hdr import toned_down
-from core.arrays import Picture
-from models.faces.pictures import as_picture
+from stableface.app.sources.hdr import toned_down
+from stableface.core.arrays import Picture
+from stableface.models.faces.frames import Frame, turned
+from stableface.models.faces.pictures import as_picture
 
 # Formats whose first plane is the grey picture, a byte a pixel.
 _GREY_FIRST = {"gray", "nv12"} | {f"yuv{j}{n}p" for j in ("", "j") for n in (411, 420, 422, 444)}

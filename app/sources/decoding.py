@@ -12,8 +12,8 @@ from av.container import InputContainer
 from av.stream import Disposition
 from av.video.stream import VideoStream
 
-from app.sources.decoded import Converter, DecodedFrame, Display
-from app.sources.frames import Frame
+from stableface.app.sources.decoded import Converter, DecodedFrame, Display
+from stableface.models.faces.frames import Frame
 
 MOST_PIXELS_A_FRAME = 40_000_000  # 8K video has 33 million
 USUAL_RATE = 30.0

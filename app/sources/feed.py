@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterator
 from enum import Enum
 from functools import partial
 
-from app.crashes import explain
-from app.sources import cameras
-from app.sources.frames import Frame
-from app.sources.kinds import Camera, LiveSource, Stream, Video
-from app.sources.playing import Player
-from app.sources.streams import StreamReader
-from app.sources.tls import UntrustedCertificate
-from core.errors import StablefaceError
+from stableface.app.crashes import explain
+from stableface.app.sources import devices as cameras
+from stableface.app.sources.kinds import Camera, LiveSource, Stream, Video
+from stableface.app.sources.playing import Player
+from stableface.app.sources.streams import StreamReader
+from stableface.app.sources.tls import UntrustedCertificate
+from stableface.core.errors import StablefaceError
+from stableface.models.faces.frames import Frame
 
 SLOW_OPEN_SECONDS = 4.0
 STREAM_STALL_SECONDS = 5.0  # networks hiccup, and some streams send a frame only now and then

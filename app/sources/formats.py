@@ -13,9 +13,9 @@ from av.container import InputContainer
 from pi_heif import register_heif_opener
 from PIL import Image, TiffImagePlugin
 
-from app.sources.decoding import READ_ERRORS, main_video, open_input
-from app.sources.playlists import Parts, open_as_it_stands
-from core.errors import StablefaceError
+from stableface.app.sources.decoding import READ_ERRORS, main_video, open_input
+from stableface.app.sources.playlists import Parts, open_as_it_stands
+from stableface.core.errors import StablefaceError
 
 MOST_PIXELS = 250_000_000  # the largest phone cameras have 200 million
 PHOTO_FORMATS = ["JPEG", "PNG", "WEBP", "HEIF", "AVIF", "TIFF", "BMP", "GIF", "PPM", "JPEG2000"]

@@ -6,8 +6,8 @@ FFmpeg's own tone mapping is far too slow for real time, so this is a table and 
 import cv2
 import numpy as np
 
-from core.arrays import Picture
-from models.faces.pictures import as_picture
+from stableface.core.arrays import Picture
+from stableface.models.faces.pictures import as_picture
 
 WHITE_NITS, PEAK_NITS, GAMMA = 100, 1000, 2.2
 # BT.2020's primaries in BT.709's, in the order blue, green, red.

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.request import url2pathname
 
-from app.sources.formats import Content, content_of
-from core.errors import StablefaceError
-from core.urls import safe_url
+from stableface.app.sources.formats import Content, content_of
+from stableface.core.errors import StablefaceError
+from stableface.core.urls import safe_url
 
 # What systems and photo programs keep among pictures. Hidden files are passed over too.
 SYSTEM_NAMES = {

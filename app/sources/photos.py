@@ -12,8 +12,8 @@ import cv2
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from app.sources.decoding import why_too_large
-from app.sources.formats import (
+from stableface.app.sources.decoding import why_too_large
+from stableface.app.sources.formats import (
     DAMAGED,
     MOST_PIXELS,
     PHOTO_FORMATS,
@@ -23,9 +23,9 @@ from app.sources.formats import (
     pages_of,
     why_unreadable,
 )
-from app.sources.frames import Frame, turned
-from core.arrays import Picture
-from models.faces.pictures import as_picture
+from stableface.core.arrays import Picture
+from stableface.models.faces.frames import Frame, turned
+from stableface.models.faces.pictures import as_picture
 
 MOST_PIXELS_KEPT = 64_000_000  # a larger photo is halved, as working on it takes 15 bytes a pixel
 PAGE_SECONDS = 1.0

@@ -5,8 +5,8 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from app.sources.frames import Frame
-from app.sources.videos import VideoFile
+from stableface.app.sources.videos import VideoFile
+from stableface.models.faces.frames import Frame
 
 CATCH_UP_SECONDS = 0.1  # after a longer hold-up, playing goes on from there and doesn't race
 PAUSED_SECONDS = 0.2  # a paused picture comes again this often, so its names settle and stay

@@ -10,8 +10,8 @@ import numpy as np
 from av.audio.stream import AudioStream
 from av.container import InputContainer, OutputContainer
 
-from app.sources.decoding import READ_ERRORS, main_video, start_of
-from core.arrays import Floats, floats
+from stableface.app.sources.decoding import READ_ERRORS, main_video, start_of
+from stableface.core.arrays import Floats, floats
 
 RATE = 48_000
 JITTER, LONGEST_GAP = RATE // 25, RATE * 60  # samples; a longer gap is a clock that has jumped

@@ -13,8 +13,8 @@ from av.container import InputContainer
 from av.stream import Discard
 from av.video.stream import VideoStream
 
-from app.sources import tls
-from app.sources.decoding import (
+from stableface.app.sources import tls
+from stableface.app.sources.decoding import (
     LONGEST_GAP,
     Decoder,
     has_flag,
@@ -22,12 +22,12 @@ from app.sources.decoding import (
     open_input,
     why_too_large,
 )
-from app.sources.frames import Frame
-from app.sources.kinds import LoginRefused, Stream
-from app.sources.playing import Pace
-from app.sources.playlists import Parts
-from core.errors import StablefaceError
-from core.urls import split_login
+from stableface.app.sources.kinds import LoginRefused, Stream
+from stableface.app.sources.playing import Pace
+from stableface.app.sources.playlists import Parts
+from stableface.core.errors import StablefaceError
+from stableface.core.urls import split_login
+from stableface.models.faces.frames import Frame
 
 FIRST_FRAME_SECONDS, SILENCE_SECONDS = 20, 8  # after which a connection is given up
 OPTIONS = {
@@ -127,7 +127,10 @@ def _opened(stream: Stream, url: str, wanted: Callable[[], bool]) -> Iterator[In
     timeouts = FIRST_FRAME_SECONDS, SILENCE_SECONDS
     with ExitStack() as stack:
         if _scheme(url) in FETCHED:
-            from app.sources.web import Client, WebFile  # slow to import, and files don't need it
+            from stableface.app.sources.web import (  # slow to import, and files don't need it
+                Client,
+                WebFile,
+            )
 
             client = stack.enter_context(closing(Client(stream, url, timeouts[0], wanted)))
             file = stack.enter_context(WebFile(client, url))

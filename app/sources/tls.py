@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 
 import truststore
 
-from core.errors import StablefaceError
+from stableface.core.errors import StablefaceError
 
 LOOPBACK = "127.0.0.1"
 CHUNK_BYTES = 1 << 16  # more than a TLS record, so that none is left half read

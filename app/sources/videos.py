@@ -11,11 +11,17 @@ import av
 from av.container import InputContainer
 from av.video.stream import VideoStream
 
-from app.sources import decoding
-from app.sources.decoding import READ_ERRORS, Decoder, seconds, start_of, why_too_large
-from app.sources.formats import Content, Unreadable, check_readable, content_of, open_container
-from app.sources.frames import Frame
-from app.sources.photos import animation_frames, animation_timing
+from stableface.app.sources import decoding
+from stableface.app.sources.decoding import READ_ERRORS, Decoder, seconds, start_of, why_too_large
+from stableface.app.sources.formats import (
+    Content,
+    Unreadable,
+    check_readable,
+    content_of,
+    open_container,
+)
+from stableface.app.sources.photos import animation_frames, animation_timing
+from stableface.models.faces.frames import Frame
 
 MOST_PIXELS_FOR_ONE_CORE = 1920 * 1088 // 2  # below this, threads cost more than they save
 MOST_FAILED_READS = 100

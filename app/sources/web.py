@@ -14,10 +14,10 @@ from requests.auth import AuthBase, HTTPBasicAuth, HTTPDigestAuth
 from urllib3 import HTTPConnectionPool, HTTPSConnectionPool
 from urllib3.exceptions import HTTPError
 
-from app.sources import tls
-from app.sources.kinds import LoginRefused, Stream
-from core.errors import StablefaceError
-from core.urls import split_login
+from stableface.app.sources import tls
+from stableface.app.sources.kinds import LoginRefused, Stream
+from stableface.core.errors import StablefaceError
+from stableface.core.urls import split_login
 
 MOST_REDIRECTS = 8
 

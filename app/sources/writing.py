@@ -11,12 +11,12 @@ import numpy as np
 from av.container import InputContainer, OutputContainer
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
-from app.sources.formats import open_container
-from app.sources.sound import SoundCopy, main_sound
-from core.arrays import Picture
-from core.errors import StablefaceError
-from models.faces.pictures import as_picture
-from models.folders import replacing
+from stableface.app.sources.formats import open_container
+from stableface.app.sources.sound import SoundCopy, main_sound
+from stableface.core.arrays import Picture
+from stableface.core.errors import StablefaceError
+from stableface.models.faces.pictures import as_picture
+from stableface.models.folders import replacing
 
 CONTAINERS = {".mp4": "mp4", ".mov": "mov", ".mkv": "matroska", ".avi": "avi"}
 TICK = Fraction(1, 90_000)

@@ -5,14 +5,14 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from app.workspace.changes import Changed
-from core.progress import Progress, unwatched
-from models.engines.engine import Engine, load_engine
-from models.gallery.derived import ticking
-from models.gallery.errors import GalleryBusy
-from models.gallery.gallery import Gallery, Person, State
-from models.gallery.names import name_key
-from models.gallery.snapshot import Snapshot, Templates
+from stableface.app.workspace.changes import Changed
+from stableface.core.progress import Progress, unwatched
+from stableface.models.engines.engine import Engine, load_engine
+from stableface.models.gallery.derived import ticking
+from stableface.models.gallery.errors import GalleryBusy
+from stableface.models.gallery.gallery import Gallery, Person, State
+from stableface.models.gallery.names import name_key
+from stableface.models.gallery.snapshot import Snapshot, Templates
 
 LEARNING = "Learning the faces from their pictures"
 TRAINING_SECONDS = 1.0  # between two looks at the gallery

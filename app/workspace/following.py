@@ -11,23 +11,23 @@ from typing import Any, Self
 
 from msgspec.structs import replace
 
-from app.crashes import explain
-from app.workspace.changes import Changed, Subscriber, Subscribers
-from app.workspace.contents import Contents
-from app.workspace.settings import Settings, edit_settings, load_settings
-from app.workspace.startup import open_engine
-from app.workspace.visit_writer import VisitWriter
-from core.errors import StablefaceError
-from core.progress import Progress, unwatched
-from core.tracks.presence import Visit
-from models.engines.engine import Engine
-from models.folders import signature
-from models.gallery.errors import GalleryBusy, PersonGone
-from models.gallery.gallery import Gallery, Person
-from models.gallery.names import name_key
-from models.gallery.snapshot import Snapshot
-from models.gallery.store import GONE
-from models.gallery.visits import expire_visits
+from stableface.app.crashes import explain
+from stableface.app.settings.file import Settings, edit_settings, load_settings
+from stableface.app.workspace.changes import Changed, Subscriber, Subscribers
+from stableface.app.workspace.contents import Contents
+from stableface.app.workspace.startup import open_engine
+from stableface.app.workspace.visit_writer import VisitWriter
+from stableface.core.errors import StablefaceError
+from stableface.core.progress import Progress, unwatched
+from stableface.core.tracks.presence import Visit
+from stableface.models.engines.engine import Engine
+from stableface.models.folders import signature
+from stableface.models.gallery.errors import GalleryBusy, PersonGone
+from stableface.models.gallery.gallery import Gallery, Person
+from stableface.models.gallery.names import name_key
+from stableface.models.gallery.snapshot import Snapshot
+from stableface.models.gallery.store import GONE
+from stableface.models.gallery.visits import expire_visits
 
 POLL_SECONDS, LOOK_SECONDS = 0.05, 1.0
 

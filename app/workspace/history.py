@@ -2,11 +2,11 @@
 
 from collections import deque
 
-from core.errors import StablefaceError
-from models.gallery import edits
-from models.gallery.change import Change
-from models.gallery.errors import UndoBlocked
-from models.gallery.gallery import Gallery
+from stableface.core.errors import StablefaceError
+from stableface.models.gallery import edits
+from stableface.models.gallery.change import Change
+from stableface.models.gallery.errors import UndoBlocked
+from stableface.models.gallery.gallery import Gallery
 
 MOST_STEPS = 100
 

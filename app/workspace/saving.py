@@ -4,15 +4,15 @@ as it is then, so that two racing enrolments can't share a name."""
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from core.arrays import Floats
-from core.errors import StablefaceError
-from core.iss.subnet import Subnet
-from core.words import plural
-from enrollment.draft import Draft
-from enrollment.one_person import DifferentPeople, may_join
-from models.engines.engine import Engine
-from models.gallery.change import Change
-from models.gallery.derived import (
+from stableface.core.arrays import Floats
+from stableface.core.errors import StablefaceError
+from stableface.core.iss.subnet import Subnet
+from stableface.core.words import plural
+from stableface.enrollment.draft import Draft
+from stableface.enrollment.one_person import DifferentPeople, may_join
+from stableface.models.engines.engine import Engine
+from stableface.models.gallery.change import Change
+from stableface.models.gallery.derived import (
     derive,
     keep_subnet,
     keep_vectors,
@@ -20,9 +20,9 @@ from models.gallery.derived import (
     stacked,
     vectors_of,
 )
-from models.gallery.edits import add_person, add_recording, add_sample
-from models.gallery.gallery import Gallery, Person
-from models.gallery.names import checked_name
+from stableface.models.gallery.edits import add_person, add_recording, add_sample
+from stableface.models.gallery.gallery import Gallery, Person
+from stableface.models.gallery.names import checked_name
 
 
 @dataclass(frozen=True)

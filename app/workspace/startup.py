@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from core.progress import Progress
-from models.engines.engine import Engine, load_engine
-from models.engines.networks import NetworksMissing
-from models.engines.table import DEFAULT_ENGINE, FALLBACK_ENGINE
-from models.gallery.gallery import Gallery
+from stableface.core.progress import Progress
+from stableface.models.engines.engine import Engine, load_engine
+from stableface.models.engines.networks import NetworksMissing
+from stableface.models.engines.table import DEFAULT_ENGINE, FALLBACK_ENGINE
+from stableface.models.gallery.gallery import Gallery
 
 FELL_BACK = (
     "The face networks weren't available, so this gallery uses the built-in classic engine, "

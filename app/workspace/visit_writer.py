@@ -4,10 +4,10 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 
-from core.tracks.presence import Visit
-from models.gallery.errors import GalleryGone
-from models.gallery.gallery import Gallery
-from models.gallery.visits import save_visits
+from stableface.core.tracks.presence import Visit
+from stableface.models.gallery.errors import GalleryGone
+from stableface.models.gallery.gallery import Gallery
+from stableface.models.gallery.visits import save_visits
 
 WRITE_SECONDS = 1.0  # between two writes, so that many cameras share each
 LAST_TRIES = 8  # of a quarter of a second each, if the gallery is locked at the end

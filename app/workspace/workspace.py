@@ -7,27 +7,28 @@ from contextlib import contextmanager, suppress
 from datetime import date
 from pathlib import Path
 
-from app.crashes import LOG_NAME
-from app.workspace import passwords, settings
-from app.workspace.changes import Changed
-from app.workspace.following import Following
-from app.workspace.history import History
-from app.workspace.saving import require_same_person, save_drafts
-from core.arrays import Floats
-from core.errors import StablefaceError
-from core.progress import Progress, unwatched
-from enrollment.draft import Draft
-from models.engines.engine import load_engine
-from models.faces.samples import Sample
-from models.gallery import edits, visits
-from models.gallery.attendance import Attendance, attendance
-from models.gallery.change import Change
-from models.gallery.derived import Derived, derive, samples_of, switch_engine
-from models.gallery.edits import NewPerson
-from models.gallery.exporting import export_gallery
-from models.gallery.gallery import Recording, StoredSample
-from models.gallery.importing import import_archive
-from models.gallery.visits import Selection, Sighting
+from stableface.app.crashes import LOG_NAME
+from stableface.app.settings import file as settings
+from stableface.app.settings import passwords
+from stableface.app.workspace.changes import Changed
+from stableface.app.workspace.following import Following
+from stableface.app.workspace.history import History
+from stableface.app.workspace.saving import require_same_person, save_drafts
+from stableface.core.arrays import Floats
+from stableface.core.errors import StablefaceError
+from stableface.core.progress import Progress, unwatched
+from stableface.enrollment.draft import Draft
+from stableface.models.archive.exporting import export_gallery
+from stableface.models.archive.importing import import_archive
+from stableface.models.engines.engine import load_engine
+from stableface.models.faces.samples import Sample
+from stableface.models.gallery import edits, visits
+from stableface.models.gallery.attendance import Attendance, attendance
+from stableface.models.gallery.change import Change
+from stableface.models.gallery.derived import Derived, derive, samples_of, switch_engine
+from stableface.models.gallery.edits import NewPerson
+from stableface.models.gallery.gallery import Recording, StoredSample
+from stableface.models.gallery.visits import Selection, Sighting
 
 __all__ = ["Changed", "NewPerson", "Workspace"]
 

@@ -9,7 +9,7 @@ from sklearn.preprocessing import normalize
 
 from benchmarks.papers import iss
 from benchmarks.papers.rivals import RIVALS, VIEW_BASED, nearest_neighbour, pca
-from core.iss.locality import locality_space
+from stableface.core.iss.locality import locality_space
 
 SIGNIFICANCE = 0.025
 LOCALITY_DIMENSIONS = 100

@@ -7,14 +7,14 @@ from functools import cached_property, partial
 import numpy as np
 from sklearn.model_selection import StratifiedKFold
 
-from app.sources.kinds import expand_source, person_folders
-from app.sources.photos import read_photo
 from benchmarks.data import DATA, cached
-from core.faces import Box, Face
-from enrollment.candidate import prominence
-from models.engines.classic import pixel_vector, rough_crop
-from models.engines.engine import load_vision
-from models.faces.pictures import bounds
+from stableface.app.sources.kinds import expand_source, person_folders
+from stableface.app.sources.photos import read_photo
+from stableface.core.detection import Box, Face
+from stableface.enrollment.cluster import prominence
+from stableface.models.engines.classic import pixel_vector, rough_crop
+from stableface.models.engines.engine import load_vision
+from stableface.models.faces.pictures import bounds
 
 
 @dataclass(frozen=True)

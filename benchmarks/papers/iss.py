@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from core.iss.face_space import train_sga
-from core.iss.measures import PAPER_MEASURES
-from core.iss.subnet import train_subnet
+from stableface.core.iss.face_space import train_sga
+from stableface.core.iss.measures import PAPER_MEASURES
+from stableface.core.iss.subnet import train_subnet
 
 P, M, STEPS = 50, 20, 40_000
 

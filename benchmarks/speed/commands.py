@@ -10,8 +10,6 @@ from functools import partial
 import numpy as np
 from PIL import Image
 
-from app.sources.writing import write_clip
-from app.workspace.workspace import Workspace
 from benchmarks import scenes
 from benchmarks.data import VIDEO
 from benchmarks.speed.setups import (
@@ -24,6 +22,8 @@ from benchmarks.speed.setups import (
 )
 from benchmarks.speed.window import measure_window
 from benchmarks.video import CAST
+from stableface.app.sources.writing import write_clip
+from stableface.app.workspace.workspace import Workspace
 
 
 def folder(options):

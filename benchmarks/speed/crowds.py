@@ -4,8 +4,8 @@ import statistics
 import threading
 import time
 
-from app.workspace.workspace import Changed, Workspace
 from benchmarks.speed.setups import command, home_with, photo_folder
+from stableface.app.workspace.workspace import Changed, Workspace
 
 PEOPLE = 10_000
 

@@ -6,21 +6,21 @@ from unittest import mock
 
 import numpy as np
 
-from app.live.recogniser import Recogniser
-from app.sources.photos import read_photo
-from app.sources.videos import VideoFile
-from app.sources.writing import write_clip
-from app.workspace.workspace import Workspace
 from benchmarks import scenes
 from benchmarks.peer import ask_peer
 from benchmarks.speed import opencv
 from benchmarks.speed.setups import FOLDER, home_with, ms, photo_folder, webcam_clip
 from benchmarks.video import CAST
-from core.iss.isnn import Isnn
-from models.engines.engine import Engine
-from models.engines.liveness import LivenessCheck
-from models.faces import following
-from models.faces.carrying import Pattern
+from stableface.app.recognition.recogniser import Recogniser
+from stableface.app.sources.photos import read_photo
+from stableface.app.sources.videos import VideoFile
+from stableface.app.sources.writing import write_clip
+from stableface.app.workspace.workspace import Workspace
+from stableface.core.iss.isnn import Isnn
+from stableface.models.engines.engine import Engine
+from stableface.models.engines.liveness import LivenessCheck
+from stableface.models.tracking import face_tracker as following
+from stableface.models.tracking.template import Pattern
 
 
 def new_recogniser(liveness=False):

@@ -6,12 +6,12 @@ import numpy as np
 
 from benchmarks import equations, scenes
 from benchmarks.speed.setups import best_of, ms
-from core.arrays import floats
-from core.iss import kernels
-from core.iss.isnn import directions
-from core.iss.learning import random_orthonormal
-from models.engines.engine import load_engine
-from models.engines.table import ENGINES
+from stableface.core.arrays import floats
+from stableface.core.iss import kernels
+from stableface.core.iss.isnn import directions
+from stableface.core.iss.learning import random_orthonormal
+from stableface.models.engines.engine import load_engine
+from stableface.models.engines.table import ENGINES
 
 
 def matching(options):

@@ -5,7 +5,7 @@ import time
 import cv2
 import numpy as np
 
-from models.engines.networks import DESCRIPTOR, DETECTOR, networks_folder
+from stableface.models.engines.networks import DESCRIPTOR, DETECTOR, networks_folder
 
 KNOWN = np.ones((6, 1, 128), np.float32)
 

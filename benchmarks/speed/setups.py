@@ -12,14 +12,14 @@ from tempfile import TemporaryDirectory
 
 from PIL import Image
 
-from app.sources.videos import VideoFile
-from app.sources.writing import write_clip
-from app.workspace.workspace import Workspace
 from benchmarks import scenes
 from benchmarks.video import CAST, enrol
-from models.gallery.derived import keep_subnet, keep_vectors
-from models.gallery.edits import add_person, add_recording, add_sample
-from models.gallery.gallery import Gallery
+from stableface.app.sources.videos import VideoFile
+from stableface.app.sources.writing import write_clip
+from stableface.app.workspace.workspace import Workspace
+from stableface.models.gallery.derived import keep_subnet, keep_vectors
+from stableface.models.gallery.edits import add_person, add_recording, add_sample
+from stableface.models.gallery.gallery import Gallery
 
 SCRATCH = TemporaryDirectory(prefix="stableface-speed-")
 FOLDER = Path(SCRATCH.name)
@@ -36,7 +36,7 @@ def best_of(work, number):
 
 def command(home, *arguments, **options):
     environment = os.environ | {"STABLEFACE_HOME": str(home)}
-    program = [sys.executable, "-m", "app", *arguments]
+    program = [sys.executable, "-m", "stableface", *arguments]
     return subprocess.Popen(program, env=environment, stdout=subprocess.PIPE, **options)
 
 

@@ -8,10 +8,10 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
-from app.sources.writing import write_clip
 from benchmarks import scenes
 from benchmarks.broker import free_port
 from benchmarks.speed.setups import FOLDER, command, home_with, peak_megabytes
+from stableface.app.sources.writing import write_clip
 
 WARM_UP, SECONDS = 8, 20
 

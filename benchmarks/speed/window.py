@@ -7,7 +7,7 @@ import sys
 import time
 from pathlib import Path
 
-import app  # noqa: F401  (sets the libraries' threads before they load)
+import stableface.app  # noqa: F401  (sets the libraries' threads before they load)
 
 WARM_UP, SECONDS = 4, 20
 
@@ -35,8 +35,8 @@ def watch(home, clip, launched):
     from PySide6.QtCore import Qt, QTimer
     from PySide6.QtWidgets import QApplication
 
-    from app.gui.main import open_window, prepare
-    from app.sources.kinds import Video
+    from stableface.app.gui.main import open_window, prepare
+    from stableface.app.sources.kinds import Video
 
     application = QApplication([])
     prepare(application)

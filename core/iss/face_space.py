@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Floats, floats
-from core.iss.learning import capped, random_orthonormal, shuffled_passes, standardised
+from stableface.core.arrays import Floats, floats
+from stableface.core.iss.learning import capped, random_orthonormal, shuffled_passes, standardised
 
 FIRST_RATE, LAST_RATE = 0.3, 0.01
 STEPS_BETWEEN_ORTHONORMALISING = 256
@@ -23,7 +23,7 @@ class FaceSpace:
 
 def train_sga(vectors: Floats, dimensions: int, passes: int = 10, seed: int = 0) -> FaceSpace:
     """Learn the principal subspace of `vectors` (count, n), one SGA step a vector and pass."""
-    from core.iss import kernels  # Numba is slow to import
+    from stableface.core.iss import kernels  # Numba is slow to import
 
     random = np.random.default_rng(seed)
     mean, inputs = standardised(vectors)

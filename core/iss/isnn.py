@@ -14,8 +14,8 @@ from functools import cached_property
 
 import numpy as np
 
-from core.arrays import Floats, floats
-from core.iss.subnet import Subnet
+from stableface.core.arrays import Floats, floats
+from stableface.core.iss.subnet import Subnet
 
 NEAREST_STRANGERS = 15
 SPARSE, SURVEYED = 0.9, 256  # U is this quantile of b, over this many strangers
@@ -93,7 +93,7 @@ class Isnn:
 
     def stability(self, ys: Floats) -> Floats:
         """(faces, p) → (faces, people)"""
-        from core.iss import kernels  # Numba is slow to import
+        from stableface.core.iss import kernels  # Numba is slow to import
 
         gaps = kernels.discounted_gaps(self._templates, directions(ys))
         return self._strangers.stability(gaps, self._strangers.around(ys), self._clearances)

@@ -10,7 +10,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from core.arrays import Floats
+from stableface.core.arrays import Floats
 
 # Sums may be reordered and fused, which lets them vectorise. NaN and infinity keep their meaning.
 kernel = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from core.arrays import Floats, floats
+from stableface.core.arrays import Floats, floats
 
 LARGEST_STEP = 0.5  # of α|x|²; from 1 on, a step overshoots and can cancel a neuron
 

@@ -9,8 +9,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from core.arrays import Floats, floats
-from core.iss.face_space import FaceSpace
+from stableface.core.arrays import Floats, floats
+from stableface.core.iss.face_space import FaceSpace
 
 Matrix = NDArray[np.float64]
 Method = Literal["lpp", "udp"]

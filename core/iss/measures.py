@@ -1,16 +1,16 @@
 """The paper's three stability measures, each for a whole gallery (Eqs. 13-16).
 
 A measure maps faces y (count, p) to stabilities (count, people); the argmax of a row names the
-face. The fourth measure, which also tells strangers apart, is in `core.iss.isnn`.
+face. The fourth measure, which also tells strangers apart, is in `stableface.core.iss.isnn`.
 """
 
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from core.arrays import Floats, floats
-from core.iss import kernels
-from core.iss.subnet import Subnet
+from stableface.core.arrays import Floats, floats
+from stableface.core.iss import kernels
+from stableface.core.iss.subnet import Subnet
 
 Measure = Callable[[Floats], Floats]
 RIDGE = 1e-3  # of the gallery's mean variance: C is singular for a person with few faces

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Floats, floats
+from stableface.core.arrays import Floats, floats
 
 RUNNERS_UP = 3
 STRICTNESS = {"relaxed": -1, "balanced": 0, "strict": 1}

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Floats, floats
-from core.iss.learning import capped, random_orthonormal, shuffled_passes, standardised
+from stableface.core.arrays import Floats, floats
+from stableface.core.iss.learning import capped, random_orthonormal, shuffled_passes, standardised
 
 FIRST_RATE, LAST_RATE = 0.3, 0.05
 STEPS_BETWEEN_ORTHONORMALISING = 4
@@ -35,7 +35,7 @@ class SubnetLearner:
 
     def replay(self, faces: Floats, steps: int, last_rate: float = FIRST_RATE) -> None:
         """Take `steps` ASGA steps on shuffled `faces` (count, p)."""
-        from core.iss import kernels  # Numba is slow to import
+        from stableface.core.iss import kernels  # Numba is slow to import
 
         inputs = standardised(faces)[1][shuffled_passes(len(faces), steps, self._random)]
         rates = capped(np.geomspace(FIRST_RATE, last_rate, steps), inputs)

@@ -6,8 +6,8 @@ in view has ever less chance of a lucky moment.
 
 import math
 
-from core.arrays import Floats, floats
-from core.iss.naming import Calibration
+from stableface.core.arrays import Floats, floats
+from stableface.core.iss.naming import Calibration
 
 MEMORY_SECONDS = 20.0
 

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from core.arrays import Floats
-from core.iss.naming import Calibration
-from core.tracks.evidence import Evidence
+from stableface.core.arrays import Floats
+from stableface.core.iss.naming import Calibration
+from stableface.core.tracks.evidence import Evidence
 
 GRACE_SECONDS = 0.15  # outlasts one bad frame, but not another person
 # Seconds between the descriptions of an unbroken track, if its look has changed and if it hasn't.

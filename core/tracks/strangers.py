@@ -5,9 +5,9 @@ A description is held in memory only, and only while its stranger is about.
 
 import itertools
 
-from core.arrays import Floats
-from core.tracks.identity import Scale
-from core.tracks.track import Track
+from stableface.core.arrays import Floats
+from stableface.core.tracks.identity import Scale
+from stableface.core.tracks.track import Track
 
 MOST_REMEMBERED = 50
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from core.arrays import Floats, floats
-from core.faces import Face
-from core.tracks.evidence import Evidence
-from core.tracks.identity import Glimpse, Identity, Scale
-from core.tracks.liveness import Liveness, Verdict
-from core.tracks.reasons import Reason
+from stableface.core.arrays import Floats, floats
+from stableface.core.detection import Face
+from stableface.core.tracks.evidence import Evidence
+from stableface.core.tracks.identity import Glimpse, Identity, Scale
+from stableface.core.tracks.liveness import Liveness, Verdict
+from stableface.core.tracks.reasons import Reason
 
 
 @dataclass(eq=False)

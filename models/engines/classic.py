@@ -7,10 +7,10 @@ from importlib import resources
 import cv2
 import numpy as np
 
-from core.arrays import Floats, Picture, floats
-from core.faces import Box, Face
-from models.engines.vision import Sides, Vision, search_copy
-from models.faces.pictures import grey, similarity, warp
+from stableface.core.arrays import Floats, Picture, floats
+from stableface.core.detection import Box, Face
+from stableface.models.engines.front_end import Sides, Vision, search_copy
+from stableface.models.faces.pictures import grey, similarity, warp
 
 ROWS, COLUMNS = 55, 42
 CROP_WIDTH = 0.8  # of the cascade's square, which leaves out the background

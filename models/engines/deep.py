@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.arrays import Floats, Picture, floats
-from core.faces import Face
-from models.engines.networks import DESCRIPTOR
-from models.engines.runtime import Runner
-from models.engines.vision import Sides, Vision, search_copy
-from models.engines.yunet import YuNet
-from models.faces.pictures import similarity, warp
+from stableface.core.arrays import Floats, Picture, floats
+from stableface.core.detection import Face
+from stableface.models.engines.front_end import Sides, Vision, search_copy
+from stableface.models.engines.networks import DESCRIPTOR
+from stableface.models.engines.onnx_session import Runner
+from stableface.models.engines.yunet import YuNet
+from stableface.models.faces.pictures import similarity, warp
 
 CHIP_SIDE, OUTPUTS = 112, 128
 # Where SFace expects YuNet's five points, as x + iy.
@@ -23,7 +23,9 @@ LARGEST_FACE = 256  # that YuNet is trusted with
 
 
 def _descriptor_as_onnx(published: bytes) -> bytes:
-    from models.engines.sface_to_onnx import convert  # onnx is slow to import, and needed once
+    from stableface.models.engines.conversion.sface import (
+        convert,  # onnx is slow to import, and needed once
+    )
 
     return convert(published)
 

@@ -9,16 +9,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Floats, Picture
-from core.faces import Face
-from core.progress import Progress, unwatched
-from models.engines import networks
-from models.engines.recipes import Recipe, shipped_recipe
-from models.engines.table import ENGINES
-from models.engines.upright import Upright, find_upright
-from models.engines.vision import Vision, central
-from models.faces.quality import Flaw, Quality, assess
-from models.faces.samples import Sample
+from stableface.core.arrays import Floats, Picture
+from stableface.core.detection import Face
+from stableface.core.progress import Progress, unwatched
+from stableface.models.engines import networks
+from stableface.models.engines.front_end import Vision, central
+from stableface.models.engines.spec import Recipe, shipped_recipe
+from stableface.models.engines.table import ENGINES
+from stableface.models.engines.upright import Upright, find_upright
+from stableface.models.faces.quality import Flaw, Quality, assess
+from stableface.models.faces.samples import Sample
 
 
 class Examined(NamedTuple):

@@ -10,12 +10,12 @@ from time import monotonic
 import cv2
 import numpy as np
 
-from core.arrays import Floats, Picture, floats
-from core.errors import StablefaceError
-from core.faces import Box, Face
-from core.progress import Progress, unwatched
-from core.tracks.liveness import Liveness
-from models.engines.networks import (
+from stableface.core.arrays import Floats, Picture, floats
+from stableface.core.detection import Box, Face
+from stableface.core.errors import StablefaceError
+from stableface.core.progress import Progress, unwatched
+from stableface.core.tracks.liveness import Liveness
+from stableface.models.engines.networks import (
     LIVENESS,
     NetworksMissing,
     download,
@@ -38,14 +38,18 @@ Network = Callable[[Floats], list[Floats]]
 
 
 def _as_onnx(published: bytes) -> bytes:
-    from models.engines.liveness_to_onnx import convert  # onnx is slow to import, and needed once
+    from stableface.models.engines.conversion.minifasnet import (
+        convert,  # onnx is slow to import, and needed once
+    )
 
     return convert(published)
 
 
 @cache
 def _load(folder: Path) -> Network:
-    from models.engines.runtime import Runner  # so is onnxruntime, and files don't need it
+    from stableface.models.engines.onnx_session import (
+        Runner,  # so is onnxruntime, and files don't need it
+    )
 
     return Runner(LIVENESS, _as_onnx)
 

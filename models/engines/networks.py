@@ -12,9 +12,9 @@ from urllib.request import urlopen
 
 import truststore
 
-from core.errors import StablefaceError
-from core.progress import Progress, unwatched
-from models.folders import cache_folder, replacing
+from stableface.core.errors import StablefaceError
+from stableface.core.progress import Progress, unwatched
+from stableface.models.folders import cache_folder, replacing
 
 PATIENCE_SECONDS = 20
 CHUNK_BYTES = 1 << 16

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from core.iss.naming import Calibration
-from models.engines.networks import DESCRIPTOR, DETECTOR, LIVENESS, Network
+from stableface.core.iss.naming import Calibration
+from stableface.models.engines.networks import DESCRIPTOR, DETECTOR, LIVENESS, Network
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ ENGINES = {
     "deep": EngineSpec(
         "Knows people on other days and in other light.",
         (DETECTOR, DESCRIPTOR),
-        "models.engines.deep:DeepVision",
+        "stableface.models.engines.deep:DeepVision",
         Tuning(
             p=128, m=120, steps=1000, levelling=0.1, halving=0.3,
             least_clarity=0.5, mirrors_photos=True,
@@ -56,7 +56,7 @@ ENGINES = {
     "classic": EngineSpec(
         "Built in, as in the research paper. Works well only in the same room and light.",
         (),
-        "models.engines.classic:ClassicVision",
+        "stableface.models.engines.classic:ClassicVision",
         Tuning(
             p=100, m=85, steps=4000, levelling=0.25, halving=0.03,
             least_clarity=0, mirrors_photos=False,

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from core.arrays import Picture
-from core.faces import Box, Face
-from models.engines.recipes import Recipe
-from models.engines.vision import Vision
-from models.faces.pictures import turned
+from stableface.core.arrays import Picture
+from stableface.core.detection import Box, Face
+from stableface.models.engines.front_end import Vision
+from stableface.models.engines.spec import Recipe
+from stableface.models.faces.pictures import turned
 
 SURELY_UPRIGHT = 0.91  # the detector's score; it gives faces that are upside down up to 0.9
 

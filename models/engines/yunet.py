@@ -5,10 +5,10 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from core.arrays import Picture, floats
-from core.faces import Box, Face
-from models.engines.networks import DETECTOR
-from models.engines.runtime import Runner
+from stableface.core.arrays import Picture, floats
+from stableface.core.detection import Box, Face
+from stableface.models.engines.networks import DETECTOR
+from stableface.models.engines.onnx_session import Runner
 
 STRIDES = (8, 16, 32)
 SAME_FACE = 0.3  # the overlap from which two cells' boxes are one face

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
 
-from core.arrays import Picture
-from models.faces import pictures
+from stableface.core.arrays import Picture
+from stableface.models.faces import pictures
 
 
 class Footage(Protocol):

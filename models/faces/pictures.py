@@ -5,8 +5,8 @@ import math
 import cv2
 import numpy as np
 
-from core.arrays import Floats, Picture, floats
-from core.faces import Box, Face
+from stableface.core.arrays import Floats, Picture, floats
+from stableface.core.detection import Box, Face
 
 cv2.setNumThreads(1)  # on pictures this small, workers cost more processor time than they save
 

@@ -7,9 +7,9 @@ from enum import StrEnum
 import cv2
 import numpy as np
 
-from core.arrays import Floats, Picture, floats
-from core.faces import Face
-from models.faces.pictures import framing, grey, warp
+from stableface.core.arrays import Floats, Picture, floats
+from stableface.core.detection import Face
+from stableface.models.faces.pictures import framing, grey, warp
 
 SMALLEST, FULL_SIZE = 30, 80  # pixels
 # Darkness is judged by the detail that is left, never by brightness, which would refuse dark skin.

@@ -9,9 +9,9 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from core.arrays import Floats, Picture, floats
-from core.faces import Box, Face
-from models.faces.pictures import as_picture, framing, warp
+from stableface.core.arrays import Floats, Picture, floats
+from stableface.core.detection import Box, Face
+from stableface.models.faces.pictures import as_picture, framing, warp
 
 SIDE = 224
 FACE_SIZE = 128  # leaves either engine the margin that it needs to find the face again

@@ -6,9 +6,9 @@ from datetime import date, datetime, timedelta
 from enum import StrEnum
 from functools import lru_cache
 
-from models.gallery.gallery import Gallery
-from models.gallery.names import name_key
-from models.gallery.visits import Selection, local, midnight, named_rows
+from stableface.models.gallery.gallery import Gallery
+from stableface.models.gallery.names import name_key
+from stableface.models.gallery.visits import Selection, local, midnight, named_rows
 
 
 class Checked(StrEnum):

@@ -9,15 +9,15 @@ from functools import cached_property
 import numpy as np
 from sqlite_utils import Database
 
-from core.arrays import Floats, floats
-from core.errors import StablefaceError
-from core.iss.subnet import Subnet
-from core.progress import Progress, unwatched
-from models.engines.engine import Engine
-from models.engines.recipes import Recipe
-from models.gallery.change import AMONG, among
-from models.gallery.gallery import SAMPLES_OF, Gallery, Person
-from models.gallery.packing import pack, pack_subnet, unpack, unpack_subnet
+from stableface.core.arrays import Floats, floats
+from stableface.core.errors import StablefaceError
+from stableface.core.iss.subnet import Subnet
+from stableface.core.progress import Progress, unwatched
+from stableface.models.engines.engine import Engine
+from stableface.models.engines.spec import Recipe
+from stableface.models.gallery.change import AMONG, among
+from stableface.models.gallery.gallery import SAMPLES_OF, Gallery, Person
+from stableface.models.gallery.packing import pack, pack_subnet, unpack, unpack_subnet
 
 Tick = Callable[[], None]  # called for each picture that is described
 

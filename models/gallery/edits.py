@@ -6,15 +6,15 @@ import uuid
 from collections.abc import Collection
 from typing import NamedTuple
 
-from core.errors import StablefaceError
-from core.urls import safe_url
-from core.words import plural
-from models.faces.samples import Sample, face_to_json
-from models.gallery.change import AMONG, Change, among
-from models.gallery.errors import UndoBlocked
-from models.gallery.gallery import SAMPLES_OF, Gallery, timestamp
-from models.gallery.names import checked_name, printable
-from models.gallery.schema import hint, name_hint
+from stableface.core.errors import StablefaceError
+from stableface.core.urls import safe_url
+from stableface.core.words import plural
+from stableface.models.faces.samples import Sample, face_to_json
+from stableface.models.gallery.change import AMONG, Change, among
+from stableface.models.gallery.errors import UndoBlocked
+from stableface.models.gallery.gallery import SAMPLES_OF, Gallery, timestamp
+from stableface.models.gallery.names import checked_name, printable
+from stableface.models.gallery.schema import hint, name_hint
 
 
 class NewPerson(NamedTuple):

@@ -1,6 +1,6 @@
 """The gallery's failures that a caller may want to tell apart."""
 
-from core.errors import StablefaceError
+from stableface.core.errors import StablefaceError
 
 
 class GalleryBusy(StablefaceError):

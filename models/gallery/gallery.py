@@ -8,13 +8,13 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from core.faces import Face
-from models.faces.samples import Sample, face_from_json
-from models.gallery.change import AMONG, Change, among
-from models.gallery.errors import PersonGone
-from models.gallery.names import name_key
-from models.gallery.schema import hint, name_hint
-from models.gallery.store import Store
+from stableface.core.detection import Face
+from stableface.models.faces.samples import Sample, face_from_json
+from stableface.models.gallery.change import AMONG, Change, among
+from stableface.models.gallery.errors import PersonGone
+from stableface.models.gallery.names import name_key
+from stableface.models.gallery.schema import hint, name_hint
+from stableface.models.gallery.store import Store
 
 RECORDINGS_OF = "SELECT id FROM recordings WHERE person = ?"
 SAMPLES_OF = f"SELECT id FROM samples WHERE recording IN ({RECORDINGS_OF})"

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 
-from core.errors import StablefaceError
+from stableface.core.errors import StablefaceError
 
 LONGEST_NAME = 200
 # Control characters, line breaks, and the bytes of a name that was not valid text.

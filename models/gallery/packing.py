@@ -5,8 +5,8 @@ import zlib
 
 import numpy as np
 
-from core.arrays import Floats
-from core.iss.subnet import Subnet
+from stableface.core.arrays import Floats
+from stableface.core.iss.subnet import Subnet
 
 CRC_BYTES = 4
 

@@ -11,10 +11,10 @@ import zlib
 
 from sqlite_utils import Database, Migrations
 
-from core.progress import Progress, counted
-from core.urls import safe_url
-from models.gallery.format_1 import FORMAT_1
-from models.gallery.names import free_name, from_earlier_release, name_key
+from stableface.core.progress import Progress, counted
+from stableface.core.urls import safe_url
+from stableface.models.gallery.format_1 import FORMAT_1
+from stableface.models.gallery.names import free_name, from_earlier_release, name_key
 
 FORMAT = 3
 PADDING = "padding BLOB NOT NULL DEFAULT (zeroblob(4096))"

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from datetime import timedelta
 from typing import TextIO
 
-from models.gallery.attendance import Attendance, Checked
-from models.gallery.visits import Sighting
+from stableface.models.gallery.attendance import Attendance, Checked
+from stableface.models.gallery.visits import Sighting
 
 SPREADSHEET_TIME = "%Y-%m-%d %H:%M:%S"  # with a T or an offset, a spreadsheet takes it for text
 

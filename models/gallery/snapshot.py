@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Floats, floats
-from core.iss.isnn import Isnn
-from models.engines.engine import Engine
-from models.gallery.change import AMONG, among
-from models.gallery.derived import Tick, derive
-from models.gallery.gallery import Gallery, Person
-from models.gallery.packing import unpack
+from stableface.core.arrays import Floats, floats
+from stableface.core.iss.isnn import Isnn
+from stableface.models.engines.engine import Engine
+from stableface.models.gallery.change import AMONG, among
+from stableface.models.gallery.derived import Tick, derive
+from stableface.models.gallery.gallery import Gallery, Person
+from stableface.models.gallery.packing import unpack
 
 
 @dataclass(frozen=True, eq=False)

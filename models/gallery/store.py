@@ -11,12 +11,12 @@ from urllib.parse import quote
 
 from sqlite_utils import Database
 
-from core.errors import StablefaceError
-from core.progress import Progress, unwatched
-from models.folders import Signature, close_to_others, make_private, signature
-from models.gallery.errors import GalleryBusy, GalleryGone
-from models.gallery.format_1 import APPLICATION_ID
-from models.gallery.schema import FORMAT, migrations
+from stableface.core.errors import StablefaceError
+from stableface.core.progress import Progress, unwatched
+from stableface.models.folders import Signature, close_to_others, make_private, signature
+from stableface.models.gallery.errors import GalleryBusy, GalleryGone
+from stableface.models.gallery.format_1 import APPLICATION_ID
+from stableface.models.gallery.schema import FORMAT, migrations
 
 FILE_NAME = "gallery.db"
 PATIENCE_SECONDS, HURRIED_SECONDS = 30.0, 0.25  # with another program's transaction

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
-from core.errors import StablefaceError
-from core.tracks.presence import Visit
-from core.urls import safe_url
-from models.gallery.change import AMONG, Change, among
-from models.gallery.gallery import Gallery
-from models.gallery.names import printable
+from stableface.core.errors import StablefaceError
+from stableface.core.tracks.presence import Visit
+from stableface.core.urls import safe_url
+from stableface.models.gallery.change import AMONG, Change, among
+from stableface.models.gallery.gallery import Gallery
+from stableface.models.gallery.names import printable
 
 EARLIEST, LATEST = date(1970, 1, 3), date(2999, 1, 1)  # that every system has a local time for
 # No visit ends later than this after it begins, so one index bounds a search at both ends.

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.urls import safe_url, with_safe_urls
+from stableface.core.urls import safe_url, with_safe_urls
 
 
 @pytest.mark.parametrize(

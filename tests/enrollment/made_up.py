@@ -4,13 +4,13 @@ import itertools
 
 import numpy as np
 
-from core.arrays import floats
-from core.faces import Box, Face
-from core.iss.isnn import directions
-from enrollment.candidate import Candidate, Shot
-from models.engines.recipes import shipped_recipe
-from models.faces.quality import Quality
-from models.faces.samples import Sample
+from stableface.core.arrays import floats
+from stableface.core.detection import Box, Face
+from stableface.core.iss.isnn import directions
+from stableface.enrollment.cluster import Candidate, Shot
+from stableface.models.engines.spec import shipped_recipe
+from stableface.models.faces.quality import Quality
+from stableface.models.faces.samples import Sample
 
 RECIPE = shipped_recipe("deep")
 SITTING, YEARS = 0.3, 1.2  # the length of the noise on a face of length 1

@@ -4,15 +4,15 @@ import cv2
 import numpy as np
 import pytest
 
-from app.demo.generated import Appearance, generate
 from benchmarks import liveness, scenes
 from benchmarks.scenes import RATE
-from enrollment.coverage import Direction
-from enrollment.draft import Draft
-from enrollment.guide import COUNTDOWN, PATIENCE, SPOOF_HINT, Guidance, Guide
-from enrollment.prompts import LAST_PROMPT, PROMPTS
-from enrollment.recorder import Recorder
-from models.engines.engine import load_engine
+from stableface.app.demo.generated import Appearance, generate
+from stableface.enrollment.coverage import Direction
+from stableface.enrollment.draft import Draft
+from stableface.enrollment.guide import COUNTDOWN, PATIENCE, SPOOF_HINT, Guidance, Guide
+from stableface.enrollment.prompts import LAST_PROMPT, PROMPTS
+from stableface.enrollment.recorder import Recorder
+from stableface.models.engines.engine import load_engine
 from tests.helpers import generated
 
 

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from enrollment.drift import by_time, by_usual_views, untangle
-from enrollment.grouping import group
-from enrollment.one_person import clearly_differ, may_join, most_typical
+from stableface.enrollment.drift import by_time, by_usual_views, untangle
+from stableface.enrollment.grouping import group
+from stableface.enrollment.one_person import clearly_differ, may_join, most_typical
 from tests.enrollment.made_up import RECIPE, YEARS, around, centre, dissolve, faces
 
 

@@ -6,15 +6,15 @@ import cv2
 import numpy as np
 import pytest
 
-from app.sources.photos import read_photo
 from benchmarks import liveness, scenes
 from benchmarks.data import DATA
 from benchmarks.scenes import RATE, at, bust, stage
-from enrollment.cast import NoUsableFace, SeveralPeople
-from enrollment.photos import PhotoPicker
-from enrollment.recorder import Recorder
-from models.engines.engine import load_engine
-from models.faces.samples import BLANK
+from stableface.app.sources.photos import read_photo
+from stableface.enrollment.clustering import NoUsableFace, SeveralPeople
+from stableface.enrollment.photos import PhotoPicker
+from stableface.enrollment.recorder import Recorder
+from stableface.models.engines.engine import load_engine
+from stableface.models.faces.samples import BLANK
 from tests.helpers import generated
 
 both_engines = pytest.mark.parametrize("engine", ["deep", "classic"], indirect=True)

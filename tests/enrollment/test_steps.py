@@ -2,11 +2,11 @@
 
 import pytest
 
-from app.demo.generated import RATE, Appearance, generate
-from core.errors import StablefaceError
-from enrollment.one_person import DifferentPeople
-from enrollment.photos import PhotoPicker
-from enrollment.steps import Enrolment, Step
+from stableface.app.demo.generated import RATE, Appearance, generate
+from stableface.core.errors import StablefaceError
+from stableface.enrollment.one_person import DifferentPeople
+from stableface.enrollment.photos import PhotoPicker
+from stableface.enrollment.steps import Enrolment, Step
 from tests.galleries import add, contents, made_up
 from tests.helpers import generated
 

@@ -2,12 +2,12 @@ import sys
 from collections.abc import Iterable
 from datetime import date
 
-from app.cli.commands.opening import opened
-from app.cli.commands.sightings import mention_if_off
-from app.cli.terminal import say, tell
-from models.gallery.attendance import Attendance
-from models.gallery.sheets import hours, write_attendance
-from models.gallery.visits import Selection
+from stableface.app.cli.commands.opening import opened
+from stableface.app.cli.commands.sightings import mention_if_off
+from stableface.app.cli.terminal import say, tell
+from stableface.models.gallery.attendance import Attendance
+from stableface.models.gallery.sheets import hours, write_attendance
+from stableface.models.gallery.visits import Selection
 
 
 def show(first_day: date | None, last_day: date | None, name: str | None, as_csv: bool) -> None:

@@ -1,13 +1,19 @@
-from app.cli.terminal import confirm, say, tell
-from app.sources.cameras import list_cameras
-from app.sources.kinds import Photo, Stream, Video, parse_source
-from app.sources.saved import Rotation, find_camera, remove_camera, save_camera, source_of
-from app.sources.streams import certificate_to_trust
-from app.sources.videos import VideoFile
-from app.workspace.settings import SavedCamera, load_settings
-from app.workspace.workspace import Workspace
-from core.errors import StablefaceError
-from models.folders import home_folder
+from stableface.app.cameras.saved import (
+    Rotation,
+    find_camera,
+    remove_camera,
+    save_camera,
+    source_of,
+)
+from stableface.app.cli.terminal import confirm, say, tell
+from stableface.app.settings.file import SavedCamera, load_settings
+from stableface.app.sources.devices import list_cameras
+from stableface.app.sources.kinds import Photo, Stream, Video, parse_source
+from stableface.app.sources.streams import certificate_to_trust
+from stableface.app.sources.videos import VideoFile
+from stableface.app.workspace.workspace import Workspace
+from stableface.core.errors import StablefaceError
+from stableface.models.folders import home_folder
 
 
 def list_all() -> None:

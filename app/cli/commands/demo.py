@@ -4,14 +4,14 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from app.cli.identification import Identification, Task
-from app.cli.terminal import ProgressBar, confirm_replacing, tell
-from app.demo.show import prepare_demo
-from app.gui.system import check_desktop, has_display
-from app.sources.annotating import annotation_paths, is_folder
-from app.sources.kinds import Video
-from app.sources.saved import NamedSource
-from app.workspace.workspace import Workspace
+from stableface.app.cameras.saved import NamedSource
+from stableface.app.cli.identification import Identification, Task
+from stableface.app.cli.terminal import ProgressBar, confirm_replacing, tell
+from stableface.app.demo.show import prepare_demo
+from stableface.app.gui.annotating import annotation_paths, is_folder
+from stableface.app.gui.system import check_desktop, has_display
+from stableface.app.sources.kinds import Video
+from stableface.app.workspace.workspace import Workspace
 
 SHOW = Video("generated faces.mp4")
 
@@ -27,7 +27,7 @@ def demo(engine_name: str | None, output: Path | None, yes: bool) -> None:
         show = prepare_demo(folder, engine_name, progress, tell)
         progress.close()
         if copy is None:
-            from app.gui.main import run
+            from stableface.app.gui.main import run
 
             run(folder, show, demo=True)
             return

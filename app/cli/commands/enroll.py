@@ -3,18 +3,18 @@ from pathlib import Path
 
 import click
 
-from app.cli.commands.opening import opened
-from app.cli.terminal import ProgressBar, say, tell
-from app.sources.kinds import Source, expand_source, person_folders
-from app.sources.saved import NamedSource, find_camera, named_source
-from app.workspace.gathering import gather
-from app.workspace.workspace import Workspace
-from core.errors import StablefaceError
-from enrollment.draft import Draft
-from enrollment.guide import SECONDS
-from enrollment.one_person import DifferentPeople, lookalike
-from enrollment.review import addressed
-from models.gallery.names import checked_name
+from stableface.app.cameras.saved import NamedSource, find_camera, named_source
+from stableface.app.cli.commands.opening import opened
+from stableface.app.cli.terminal import ProgressBar, say, tell
+from stableface.app.enrolling import gather
+from stableface.app.sources.kinds import Source, expand_source, person_folders
+from stableface.app.workspace.workspace import Workspace
+from stableface.core.errors import StablefaceError
+from stableface.enrollment.draft import Draft
+from stableface.enrollment.guide import SECONDS
+from stableface.enrollment.one_person import DifferentPeople, lookalike
+from stableface.enrollment.review import addressed
+from stableface.models.gallery.names import checked_name
 
 
 def enroll_person(

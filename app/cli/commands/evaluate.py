@@ -3,12 +3,12 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 
-from app.cli.evaluation import CloseStranger, Rates, Report, summarise
-from app.cli.evaluation_trials import Setup, Trials
-from app.cli.terminal import ProgressBar, confirm_replacing, say, tell
-from app.gui.system import start_painting
-from core.errors import StablefaceError
-from core.words import plural
+from stableface.app.cli.terminal import ProgressBar, confirm_replacing, say, tell
+from stableface.app.evaluation.report import CloseStranger, Rates, Report, summarise
+from stableface.app.evaluation.trials import Setup, Trials
+from stableface.app.gui.system import start_painting
+from stableface.core.errors import StablefaceError
+from stableface.core.words import plural
 
 PLOT_SUFFIXES = ".png", ".svg", ".pdf"
 MOST_LISTED = 20
@@ -32,7 +32,7 @@ def evaluate(
         for line in (str(setup), *_figures(report), "", *_mistakes(report)):
             say(line)
     if plot:
-        from app.gui.evaluation_plot import save_plot
+        from stableface.app.evaluation.plot import save_plot
 
         save_plot(str(setup), report, plot)
 

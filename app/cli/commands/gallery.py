@@ -1,10 +1,10 @@
 from pathlib import Path
 
-from app.cli.commands.opening import opened
-from app.cli.terminal import ProgressBar, confirm_replacing, say, tell
-from app.workspace.startup import UPGRADE
-from app.workspace.workspace import Workspace
-from models.engines.networks import NetworksMissing
+from stableface.app.cli.commands.opening import opened
+from stableface.app.cli.terminal import ProgressBar, confirm_replacing, say, tell
+from stableface.app.workspace.startup import UPGRADE
+from stableface.app.workspace.workspace import Workspace
+from stableface.models.engines.networks import NetworksMissing
 
 
 def engine(name: str | None) -> None:

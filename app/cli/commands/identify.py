@@ -5,15 +5,15 @@ from pathlib import Path
 
 import click
 
-from app.cli.commands.opening import opened
-from app.cli.identification import Identification, Task
-from app.cli.terminal import ProgressBar, confirm_replacing, tell
-from app.sources.annotating import annotation_paths, is_folder
-from app.sources.kinds import File, expand_source
-from app.sources.saved import NamedSource, as_named, saved_camera_meant
-from app.workspace.settings import Settings, load_settings
-from core.errors import StablefaceError
-from models.folders import home_folder
+from stableface.app.cameras.saved import NamedSource, as_named, saved_camera_meant
+from stableface.app.cli.commands.opening import opened
+from stableface.app.cli.identification import Identification, Task
+from stableface.app.cli.terminal import ProgressBar, confirm_replacing, tell
+from stableface.app.gui.annotating import annotation_paths, is_folder
+from stableface.app.settings.file import Settings, load_settings
+from stableface.app.sources.kinds import File, expand_source
+from stableface.core.errors import StablefaceError
+from stableface.models.folders import home_folder
 
 
 def identify(

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
-from app.cli.terminal import ProgressBar, tell
-from app.workspace.workspace import Workspace
-from models.folders import home_folder
+from stableface.app.cli.terminal import ProgressBar, tell
+from stableface.app.workspace.workspace import Workspace
+from stableface.models.folders import home_folder
 
 
 @contextmanager

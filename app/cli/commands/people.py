@@ -1,12 +1,12 @@
 import json
 
-from app.cli.commands.opening import opened
-from app.cli.terminal import ProgressBar, confirm, say, tell
-from app.workspace.workspace import Workspace
-from core.words import plural
-from enrollment.one_person import DifferentPeople
-from models.engines.networks import NetworksMissing
-from models.gallery.gallery import Person
+from stableface.app.cli.commands.opening import opened
+from stableface.app.cli.terminal import ProgressBar, confirm, say, tell
+from stableface.app.workspace.workspace import Workspace
+from stableface.core.words import plural
+from stableface.enrollment.one_person import DifferentPeople
+from stableface.models.engines.networks import NetworksMissing
+from stableface.models.gallery.gallery import Person
 
 
 def list_people(as_json: bool) -> None:

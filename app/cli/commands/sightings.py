@@ -1,13 +1,13 @@
 import sys
 from datetime import date
 
-from app.cli.commands.opening import opened
-from app.cli.terminal import confirm, say, tell
-from app.workspace.workspace import Workspace
-from core.words import plural
-from models.gallery.attendance import Checked
-from models.gallery.sheets import write_sightings
-from models.gallery.visits import Selection
+from stableface.app.cli.commands.opening import opened
+from stableface.app.cli.terminal import confirm, say, tell
+from stableface.app.workspace.workspace import Workspace
+from stableface.core.words import plural
+from stableface.models.gallery.attendance import Checked
+from stableface.models.gallery.sheets import write_sightings
+from stableface.models.gallery.visits import Selection
 
 
 def show(as_csv: bool, name: str | None, day: date | None) -> None:

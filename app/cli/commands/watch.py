@@ -4,19 +4,19 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
-from app.cli.commands.opening import opened
-from app.cli.terminal import ProgressBar, say, tell
-from app.live.destinations.addresses import checked_url
-from app.live.destinations.dispatcher import Dispatcher
-from app.live.destinations.program import split_command
-from app.live.events import Event
-from app.live.monitor import OWNED_ELSEWHERE, Monitor
-from app.sources.feed import State
-from app.sources.kinds import Camera, Stream
-from app.sources.saved import as_named, find_camera, named_source, saved_camera_meant
-from app.sources.streams import check_scheme
-from app.workspace.settings import Address, Destinations, SavedCamera, Settings
-from core.errors import StablefaceError
+from stableface.app.cameras.cameras import OWNED_ELSEWHERE, Monitor
+from stableface.app.cameras.saved import as_named, find_camera, named_source, saved_camera_meant
+from stableface.app.cli.commands.opening import opened
+from stableface.app.cli.terminal import ProgressBar, say, tell
+from stableface.app.destinations.addresses import checked_url
+from stableface.app.destinations.dispatcher import Dispatcher
+from stableface.app.destinations.program import split_command
+from stableface.app.events import Event
+from stableface.app.settings.file import Address, Destinations, SavedCamera, Settings
+from stableface.app.sources.feed import State
+from stableface.app.sources.kinds import Camera, Stream
+from stableface.app.sources.streams import check_scheme
+from stableface.core.errors import StablefaceError
 
 TICK_SECONDS = 0.25
 REMOVED = "It is no longer saved, so it isn't watched until it is added again."

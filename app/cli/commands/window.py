@@ -1,13 +1,13 @@
 from contextlib import suppress
 
-from app.cli.terminal import tell
-from app.gui.system import check_desktop
-from app.live.destinations.desktop import show_notification
-from app.sources.kinds import Photo, Video
-from app.sources.saved import named_source
-from app.workspace.settings import load_settings
-from core.errors import StablefaceError
-from models.folders import home_folder
+from stableface.app.cameras.saved import named_source
+from stableface.app.cli.terminal import tell
+from stableface.app.destinations.desktop import show_notification
+from stableface.app.gui.system import check_desktop
+from stableface.app.settings.file import load_settings
+from stableface.app.sources.kinds import Photo, Video
+from stableface.core.errors import StablefaceError
+from stableface.models.folders import home_folder
 
 
 def window(text: str | None, hidden: bool) -> None:
@@ -18,7 +18,7 @@ def window(text: str | None, hidden: bool) -> None:
             "For photos and folders, use `stableface identify`."
         )
     check_desktop()
-    from app.gui.main import run
+    from stableface.app.gui.main import run
 
     if losses := " ".join(run(home_folder(), source, hidden=hidden)):
         tell(losses)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from app.cli.syntax.options import FOLDER, SECONDS
+from stableface.app.cli.syntax.options import FOLDER, SECONDS
 
 
 @click.command()
@@ -35,7 +35,7 @@ def enroll(
     """Enrol a new person, or add recordings to an enrolled one."""
     if not (name is None if folder else sources):
         raise click.UsageError("Give a NAME and a SOURCE, or else --people DIR.")
-    from app.cli.commands.enroll import enroll_folders, enroll_person
+    from stableface.app.cli.commands.enroll import enroll_folders, enroll_person
 
     if folder:
         enroll_folders(folder, liveness, yes)

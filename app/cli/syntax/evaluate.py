@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from app.cli.syntax.options import ENGINE, FILE, FOLDER, as_json, yes
+from stableface.app.cli.syntax.options import ENGINE, FILE, FOLDER, as_json, yes
 
 MEASURE = click.Choice(["ISS1", "ISS2", "ISS3", "ISS4"], case_sensitive=False)
 SPACE = click.Choice(["sga", "lpp", "udp"], case_sensitive=False)
@@ -43,8 +43,8 @@ def evaluate(
     yes: bool,
 ) -> None:
     """Measure accuracy on DIR's enroll/, probe/ and strangers/. Your gallery is not touched."""
-    from app.cli.commands.evaluate import evaluate
-    from app.cli.evaluation_trials import Setup
+    from stableface.app.cli.commands.evaluate import evaluate
+    from stableface.app.evaluation.trials import Setup
 
     evaluate(folder, folds, Setup.of(engine, measure, space, p, m), as_json, plot, yes)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from app.cli.syntax.options import ENGINE, FILE, as_json, yes
+from stableface.app.cli.syntax.options import ENGINE, FILE, as_json, yes
 
 DAY = click.DateTime(["%Y-%m-%d"])
 as_csv = click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
@@ -24,7 +24,7 @@ def people(context: click.Context) -> None:
 @as_json
 def list_people(as_json: bool) -> None:
     """Show who is enrolled."""
-    from app.cli.commands.people import list_people
+    from stableface.app.cli.commands.people import list_people
 
     list_people(as_json)
 
@@ -34,7 +34,7 @@ def list_people(as_json: bool) -> None:
 @click.argument("new")
 def rename(old: str, new: str) -> None:
     """Give a person another name."""
-    from app.cli.commands.people import rename
+    from stableface.app.cli.commands.people import rename
 
     rename(old, new)
 
@@ -45,7 +45,7 @@ def rename(old: str, new: str) -> None:
 @yes
 def merge(name: str, into: str, yes: bool) -> None:
     """Move one person's recordings to another, and drop the first name."""
-    from app.cli.commands.people import merge
+    from stableface.app.cli.commands.people import merge
 
     merge(name, into, yes)
 
@@ -55,7 +55,7 @@ def merge(name: str, into: str, yes: bool) -> None:
 @yes
 def delete(name: str, yes: bool) -> None:
     """Remove all that is stored of a person."""
-    from app.cli.commands.people import delete
+    from stableface.app.cli.commands.people import delete
 
     delete(name, yes)
 
@@ -64,7 +64,7 @@ def delete(name: str, yes: bool) -> None:
 @click.argument("name", type=ENGINE, required=False)
 def engine(name: str | None) -> None:
     """Show the gallery's engine, or switch it and retrain from the stored pictures."""
-    from app.cli.commands.gallery import engine
+    from stableface.app.cli.commands.gallery import engine
 
     engine(name)
 
@@ -74,7 +74,7 @@ def engine(name: str | None) -> None:
 @yes
 def export(file: Path, yes: bool) -> None:
     """Write everyone and their visits to one file, as a backup or for another computer."""
-    from app.cli.commands.gallery import export
+    from stableface.app.cli.commands.gallery import export
 
     export(file, yes)
 
@@ -83,7 +83,7 @@ def export(file: Path, yes: bool) -> None:
 @click.argument("file", type=FILE)
 def import_file(file: Path) -> None:
     """Add the people of an export."""
-    from app.cli.commands.gallery import import_file
+    from stableface.app.cli.commands.gallery import import_file
 
     import_file(file)
 
@@ -113,7 +113,7 @@ def sightings(
     """Show who was seen when. Nothing is kept until you turn it on."""
     if clear and (person or day):
         raise click.UsageError("--clear deletes all sightings, so it takes no --person or --day.")
-    from app.cli.commands import sightings
+    from stableface.app.cli.commands import sightings
 
     if keep is not None:
         sightings.turn(keep)
@@ -136,7 +136,7 @@ def attendance(
     """Show when each person came and went, and how long they stayed, day by day."""
     if first and last and first > last:
         raise click.UsageError("--from is later than --until.")
-    from app.cli.commands.attendance import show
+    from stableface.app.cli.commands.attendance import show
 
     show(first.date() if first else None, last.date() if last else None, person, as_csv)
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 import click
 
-from app.cli.syntax.options import ENGINE, FILE, SECONDS, yes
+from stableface.app.cli.syntax.options import ENGINE, FILE, SECONDS, yes
 
 
 @click.command()
@@ -16,7 +16,7 @@ from app.cli.syntax.options import ENGINE, FILE, SECONDS, yes
 @yes
 def demo(engine: str | None, output: Path | None, yes: bool) -> None:
     """Show the whole job on generated faces, in a scratch gallery."""
-    from app.cli.commands.demo import demo
+    from stableface.app.cli.commands.demo import demo
 
     demo(engine, output, yes)
 
@@ -46,7 +46,7 @@ def identify(
     yes: bool,
 ) -> None:
     """Say who is in photos, videos, cameras or streams."""
-    from app.cli.commands.identify import identify
+    from stableface.app.cli.commands.identify import identify
 
     identify(sources, as_json, annotate, seconds, liveness, yes)
 
@@ -56,7 +56,7 @@ def identify(
 def cameras(context: click.Context) -> None:
     """List the cameras, or save one under a name."""
     if context.invoked_subcommand is None:
-        from app.cli.commands.cameras import list_all
+        from stableface.app.cli.commands.cameras import list_all
 
         list_all()
 
@@ -77,7 +77,7 @@ def add_camera(
     yes: bool,
 ) -> None:
     """Save a camera number or stream URL, for the window and for commands."""
-    from app.cli.commands.cameras import add
+    from stableface.app.cli.commands.cameras import add
 
     add(name, source, rotate or 0, not no_liveness, trust_certificate, yes)
 
@@ -86,7 +86,7 @@ def add_camera(
 @click.argument("name")
 def remove_camera(name: str) -> None:
     """Forget a saved camera and its password."""
-    from app.cli.commands.cameras import remove
+    from stableface.app.cli.commands.cameras import remove
 
     remove(name)
 

@@ -15,7 +15,7 @@ class _EngineChoice(click.Choice[str]):
 
     @cached_property
     def choices(self) -> Sequence[str]:  # type: ignore[override]
-        from models.engines.table import ENGINES
+        from stableface.models.engines.table import ENGINES
 
         return list(ENGINES)
 

@@ -2,7 +2,7 @@
 
 import click
 
-from app.cli.syntax.options import SECONDS
+from stableface.app.cli.syntax.options import SECONDS
 
 
 @click.command()
@@ -33,7 +33,7 @@ def watch(
 
     Events go to the destinations saved in the window, unless an option names others.
     """
-    from app.cli.commands.watch import own_destinations, watch
+    from stableface.app.cli.commands.watch import own_destinations, watch
 
     instead = own_destinations(program, webhook, mqtt)
     watch(sources, as_json, seconds, leave_after, instead, liveness=not no_liveness)

@@ -3,11 +3,11 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
-from app.gui.session import Session, nothing
-from app.gui.widgets.basics import STRETCH, button, column, label, row
-from app.gui.widgets.dialogs import Question, folder_to_open
-from models.engines.liveness import SUPPLY
-from models.engines.networks import LIVENESS, adopt, may_download
+from stableface.app.gui.session import Session, nothing
+from stableface.app.gui.widgets.basics import STRETCH, button, column, label, row
+from stableface.app.gui.widgets.dialogs import Question, folder_to_open
+from stableface.models.engines.liveness import SUPPLY
+from stableface.models.engines.networks import LIVENESS, adopt, may_download
 
 LACKING = "Nobody is named or enrolled here: the check for photos and screens lacks its network."
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QPushButton, QWidget
 
-from app.gui.widgets.basics import STRETCH, Part, button, column, label, row
-from app.sources.formats import VIDEO_SUFFIXES
+from stableface.app.gui.widgets.basics import STRETCH, Part, button, column, label, row
+from stableface.app.sources.formats import VIDEO_SUFFIXES
 
 VIDEO_PATTERNS = " ".join(f"*{suffix}" for suffix in VIDEO_SUFFIXES)
 PHOTO_PATTERNS = "*.jpg *.jpeg *.png *.webp *.heic *.heif *.avif *.tif *.tiff *.bmp"

@@ -4,15 +4,15 @@ from PySide6.QtCore import QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFrame, QWidget
 
-from app.gui.session import Session
-from app.gui.widgets import dialogs
-from app.gui.widgets.basics import button, label, plain_tip, row
-from app.gui.widgets.strips import FOOTER_HEIGHT, Strip
-from app.live.destinations.dispatcher import TITLES
-from core.progress import Progress
-from core.words import plural
-from models.engines.networks import adopt
-from models.engines.table import DEFAULT_ENGINE, FALLBACK_ENGINE
+from stableface.app.destinations.dispatcher import TITLES
+from stableface.app.gui.session import Session
+from stableface.app.gui.widgets import dialogs
+from stableface.app.gui.widgets.basics import button, label, plain_tip, row
+from stableface.app.gui.widgets.strips import FOOTER_HEIGHT, Strip
+from stableface.core.progress import Progress
+from stableface.core.words import plural
+from stableface.models.engines.networks import adopt
+from stableface.models.engines.table import DEFAULT_ENGINE, FALLBACK_ENGINE
 
 FELL_BACK = (
     "The face networks couldn't be fetched, so the built-in engine is at work. "

@@ -18,9 +18,9 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from app.gui.theme import colours
-from app.gui.widgets.basics import plain_tip
-from app.gui.widgets.thumbnails import Thumbnails
+from stableface.app.gui.theme import colours
+from stableface.app.gui.widgets.basics import plain_tip
+from stableface.app.gui.widgets.thumbnails import Thumbnails
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from app.gui.session import Session
-from app.gui.widgets.basics import button, literal, plain_tip, row
+from stableface.app.gui.session import Session
+from stableface.app.gui.widgets.basics import button, literal, plain_tip, row
 
 WIDEST = 250  # pixels of the edit's sentence on the button; its tooltip has all of it
 

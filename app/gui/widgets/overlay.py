@@ -10,10 +10,10 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
 
-from app.live.seen import SeenFace
-from core.arrays import Picture
-from core.tracks.reasons import Reason
-from models.faces.quality import Flaw
+from stableface.app.recognition.seen import SeenFace
+from stableface.core.arrays import Picture
+from stableface.core.tracks.reasons import Reason
+from stableface.models.faces.quality import Flaw
 
 NAMED, UNKNOWN, UNCLEAR = QColor("#4fe0c6"), QColor("#ffffff"), QColor("#ffc861")
 SPOOF = QColor("#ff9b80")

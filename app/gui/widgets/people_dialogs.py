@@ -13,13 +13,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app.gui.theme import colours
-from app.gui.widgets.basics import column, label, literal, row, short
-from app.gui.widgets.dialogs import Question, text_field
-from app.gui.widgets.faces import FaceStrip
-from app.gui.widgets.thumbnails import Thumbnails
-from models.gallery.gallery import Person
-from models.gallery.names import name_key
+from stableface.app.gui.theme import colours
+from stableface.app.gui.widgets.basics import column, label, literal, row, short
+from stableface.app.gui.widgets.dialogs import Question, text_field
+from stableface.app.gui.widgets.faces import FaceStrip
+from stableface.app.gui.widgets.thumbnails import Thumbnails
+from stableface.models.gallery.gallery import Person
+from stableface.models.gallery.names import name_key
 
 PORTRAIT, CELL = 64, QSize(100, 100)
 Faces = tuple[str, Sequence[bytes]]  # a caption, and JPEG pictures

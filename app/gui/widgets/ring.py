@@ -6,13 +6,13 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from app.gui.session import Session
-from app.gui.theme import colours
-from app.gui.widgets.overlay import NAMED, UNCLEAR
-from app.gui.widgets.video_view import VideoView, glided
-from core.faces import Box
-from enrollment.coverage import Direction
-from enrollment.guide import Guidance
+from stableface.app.gui.session import Session
+from stableface.app.gui.theme import colours
+from stableface.app.gui.widgets.overlay import NAMED, UNCLEAR
+from stableface.app.gui.widgets.video_view import VideoView, glided
+from stableface.core.detection import Box
+from stableface.enrollment.coverage import Direction
+from stableface.enrollment.guide import Guidance
 
 PART_DEGREES, GAP_DEGREES = 45, 10
 RING_GAP, RING_WIDTH = 13, 10

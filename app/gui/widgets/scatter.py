@@ -8,10 +8,10 @@ from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from app.gui.theme import DARK, colours
-from app.gui.widgets.basics import short
-from app.gui.widgets.thumbnails import Thumbnails
-from app.workspace.insights import Dot
+from stableface.app.gui.theme import DARK, colours
+from stableface.app.gui.widgets.basics import short
+from stableface.app.gui.widgets.thumbnails import Thumbnails
+from stableface.app.insights.face_space import Dot
 
 MARGIN, REACH, PREVIEW, MOST_LABELS = 26, 14, 96, 40
 GOLDEN_TURN = 0.382  # of the colour wheel, which keeps any number of hues apart

@@ -10,8 +10,8 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from app.gui.theme import colours
-from app.gui.widgets.basics import match_in_words
+from stableface.app.gui.theme import colours
+from stableface.app.gui.widgets.basics import match_in_words
 
 SPAN = 1.0  # in stability, with the threshold in the middle
 

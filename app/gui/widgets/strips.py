@@ -4,10 +4,10 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QProgressBar, QWidget
 
-from app.gui.jobs import Job
-from app.gui.session import Session, Tone
-from app.gui.theme import icon, restyle
-from app.gui.widgets.basics import STRETCH, button, label, row
+from stableface.app.gui.jobs import Job
+from stableface.app.gui.session import Session, Tone
+from stableface.app.gui.theme import icon, restyle
+from stableface.app.gui.widgets.basics import STRETCH, button, label, row
 
 FOOTER_HEIGHT = 36
 MESSAGE_MS, PATIENCE_MS = 10_000, 300

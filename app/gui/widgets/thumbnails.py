@@ -8,9 +8,9 @@ from PySide6.QtCore import QObject, QRectF, Qt, Signal
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPaintEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
-from app.gui.jobs import Job
-from app.gui.session import Session
-from app.gui.theme import colours
+from stableface.app.gui.jobs import Job
+from stableface.app.gui.session import Session
+from stableface.app.gui.theme import colours
 
 MOST_KEPT, MOST_WAITING = 600, 400  # more than the largest screen shows at once
 

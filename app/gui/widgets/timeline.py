@@ -6,7 +6,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from app.gui.theme import colours
+from stableface.app.gui.theme import colours
 
 LANE, BAR, NAMES, END = 20, 8, 120, 8  # pixels
 STEP_SECONDS = 5.0

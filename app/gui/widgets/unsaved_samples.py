@@ -12,8 +12,8 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
-from app.gui.theme import colours
-from models.faces.samples import Sample
+from stableface.app.gui.theme import colours
+from stableface.models.faces.samples import Sample
 
 Index = QModelIndex | QPersistentModelIndex
 GAP = 8

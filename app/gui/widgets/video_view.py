@@ -5,14 +5,14 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from app.gui.session import Session
-from app.gui.theme import STAGE
-from app.gui.widgets.overlay import draw_face
-from app.sources.feed import State
-from app.sources.frames import Frame
-from app.sources.kinds import Camera
-from core.faces import Box
-from core.tracks.reasons import Reason
+from stableface.app.gui.session import Session
+from stableface.app.gui.theme import STAGE
+from stableface.app.gui.widgets.overlay import draw_face
+from stableface.app.sources.feed import State
+from stableface.app.sources.kinds import Camera
+from stableface.core.detection import Box
+from stableface.core.tracks.reasons import Reason
+from stableface.models.faces.frames import Frame
 
 GLIDE = 0.45  # of the way to its newest place, that a box moves in a frame
 HELD_BACK = "Real? Turn this camera's check off"

@@ -3,12 +3,12 @@ import json
 
 import pytest
 
-from app.demo.generated import Appearance, generate
-from app.sources.writing import write_clip
 from benchmarks import liveness
 from benchmarks.data import VIDEO
 from benchmarks.studio import Studio, film
-from models.engines.networks import LIVENESS
+from stableface.app.demo.generated import Appearance, generate
+from stableface.app.sources.writing import write_clip
+from stableface.models.engines.networks import LIVENESS
 from tests.downloads import makers
 from tests.helpers import AWKWARD_NAMES, STRANGERS, generated, save
 

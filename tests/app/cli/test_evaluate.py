@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from app.cli.evaluation import STRANGER, CloseStranger, Rates, Trial, summarise
-from app.gui.evaluation_plot import percent_ticks
-from core.arrays import floats
-from models.engines.recipes import Recipe, shipped_recipe
+from stableface.app.evaluation.plot import percent_ticks
+from stableface.app.evaluation.report import STRANGER, CloseStranger, Rates, Trial, summarise
+from stableface.core.arrays import floats
+from stableface.models.engines.spec import Recipe, shipped_recipe
 from tests.helpers import generated, save
 
 CALIBRATION = replace(shipped_recipe("classic").calibration, threshold=0.35)

@@ -17,11 +17,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from app.cli import parallel
-from app.demo.generated import Appearance, generate
-from app.sources.photos import read_photo
-from app.sources.videos import VideoFile
-from app.sources.writing import write_clip
+from stableface.app.cli import parallel
+from stableface.app.demo.generated import Appearance, generate
+from stableface.app.sources.photos import read_photo
+from stableface.app.sources.videos import VideoFile
+from stableface.app.sources.writing import write_clip
 from tests.clips import ffmpeg, probe
 from tests.helpers import PROGRAM, all_bytes, generated, mjpeg, save, serving, spawn
 
@@ -41,7 +41,7 @@ def until(stableface, monkeypatch):
             if wanted(json.loads(text)):
                 raise KeyboardInterrupt
 
-        monkeypatch.setattr("app.cli.identification.say", say)
+        monkeypatch.setattr("stableface.app.cli.identification.say", say)
         return stableface("identify", "--json", "--seconds", "30", *arguments, **options)
 
     return run

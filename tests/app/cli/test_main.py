@@ -10,8 +10,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from app.cli import main
 from benchmarks.data import ROOT
+from stableface.app.cli import main
 from tests.helpers import PROGRAM, WITHOUT_ROOTS_POWER, generated, save
 
 
@@ -72,7 +72,7 @@ def test_an_unexpected_error_goes_to_a_log_without_its_text(stableface, monkeypa
     def fail():
         raise ValueError("".join(["Wilhel", "mina"]))
 
-    monkeypatch.setattr("app.cli.commands.cameras.list_cameras", fail)
+    monkeypatch.setattr("stableface.app.cli.commands.cameras.list_cameras", fail)
     (line,) = stableface("cameras", status=1).err.splitlines()
     assert str(home / "errors.log") in line
     log = (home / "errors.log").read_text()
@@ -82,9 +82,11 @@ def test_an_unexpected_error_goes_to_a_log_without_its_text(stableface, monkeypa
 def test_without_a_console_windows_shows_why_it_cannot_start(monkeypatch):
     shown = []
     user32 = SimpleNamespace(MessageBoxW=lambda owner, text, *_: shown.append(text))
-    monkeypatch.setitem(sys.modules, "app.cli.commands.window", None)
+    monkeypatch.setitem(sys.modules, "stableface.app.cli.commands.window", None)
     monkeypatch.setattr(ctypes, "windll", SimpleNamespace(user32=user32), raising=False)
-    monkeypatch.setattr("app.cli.terminal.sys", SimpleNamespace(platform="win32", stderr=None))
+    monkeypatch.setattr(
+        "stableface.app.cli.terminal.sys", SimpleNamespace(platform="win32", stderr=None)
+    )
     assert main.run([]) == 1
     assert len(shown) == 1 and "can't be loaded" in shown[0]
 
@@ -100,12 +102,10 @@ def test_on_windows_wildcards_expand_and_a_passwords_dollar_does_not(tmp_path, m
 def test_a_read_only_installation_starts(demo, tmp_path):
     photo = save(tmp_path / "a.jpg", generated(0))
     installed = tmp_path / "installed"
-    for package in ("app", "assets", "core", "enrollment", "models"):
-        shutil.copytree(
-            ROOT / package, installed / package, ignore=shutil.ignore_patterns("__pyc*")
-        )
+    ignored = shutil.ignore_patterns("__pycache__")
+    shutil.copytree(ROOT / "src/stableface", installed / "stableface", ignore=ignored)
     subprocess.run(["chmod", "-R", "a-w", installed], check=True)
-    command = [*WITHOUT_ROOTS_POWER, sys.executable, "-m", "app", "identify", photo]
+    command = [*WITHOUT_ROOTS_POWER, sys.executable, "-m", "stableface", "identify", photo]
     assert b"Sample A" in subprocess.check_output(command, cwd=installed)
     assert not list(installed.rglob("__pycache__"))
     subprocess.run(["chmod", "-R", "u+w", installed], check=True)

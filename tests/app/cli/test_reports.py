@@ -1,9 +1,9 @@
 import pytest
 
-from app.cli.reports import Timeline
-from app.live.seen import SeenFace
-from core.faces import Box
-from core.tracks.reasons import Reason
+from stableface.app.cli.reports import Timeline
+from stableface.app.recognition.seen import SeenFace
+from stableface.core.detection import Box
+from stableface.core.tracks.reasons import Reason
 
 BOX = Box(0, 0, 50, 50)
 ADA, STRANGER = SeenFace(1, BOX, None, "id", "Ada"), SeenFace(1, BOX, Reason.NO_MATCH)

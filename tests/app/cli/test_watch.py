@@ -10,19 +10,19 @@ from subprocess import PIPE
 
 import pytest
 
-from app.demo.generated import Appearance, generate
-from app.live.events import CAMERA_EVENTS
-from app.workspace.settings import Address, Destinations, change_settings
 from benchmarks import scenes
 from benchmarks.studio import Studio, empty_room, film
-from models.engines.networks import LIVENESS
+from stableface.app.demo.generated import Appearance, generate
+from stableface.app.events import CAMERA_EVENTS
+from stableface.app.settings.file import Address, Destinations, change_settings
+from stableface.models.engines.networks import LIVENESS
 from tests.helpers import eventually
 
 
 @contextmanager
 def watching(*arguments):
     """The running command, with its `events` so far, and the lines that it has `said`."""
-    command = [sys.executable, "-m", "app", "watch", "--json", *arguments]
+    command = [sys.executable, "-m", "stableface", "watch", "--json", *arguments]
     with subprocess.Popen(command, stdout=PIPE, stderr=PIPE, text=True) as process:
         process.events, process.said = [], []
         readers = [

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QScrollArea,
 )
 
-from app.gui.main import open_window, prepare
+from stableface.app.gui.main import open_window, prepare
 
 LEFT = Qt.MouseButton.LeftButton
 

@@ -7,10 +7,10 @@ from PySide6.QtCore import QDate, QEvent, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
-from app.gui.pages.attendance import LINES_AT_ONCE
-from app.gui.pages.attendance_table import Column
-from app.workspace.workspace import Workspace
-from core.tracks.presence import Visit
+from stableface.app.gui.pages.attendance.page import LINES_AT_ONCE
+from stableface.app.gui.pages.attendance.table import Column
+from stableface.app.workspace.workspace import Workspace
+from stableface.core.tracks.presence import Visit
 from tests.galleries import seen
 
 LEFT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier

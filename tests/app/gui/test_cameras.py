@@ -6,11 +6,11 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from app.demo.generated import Appearance, generate
-from app.live.monitor import Monitor
-from app.live.recogniser import Recogniser
-from app.sources.kinds import Camera, Stream
-from app.workspace.settings import SavedCamera, change_settings
+from stableface.app.cameras.cameras import Monitor
+from stableface.app.demo.generated import Appearance, generate
+from stableface.app.recognition.recogniser import Recogniser
+from stableface.app.settings.file import SavedCamera, change_settings
+from stableface.app.sources.kinds import Camera, Stream
 from tests.helpers import all_bytes, eventually, mjpeg, serving
 from tests.stream_servers import LOGIN, behind_login, noting
 

@@ -11,11 +11,11 @@ import pytest
 from PySide6.QtCore import QRect
 from PySide6.QtWidgets import QSystemTrayIcon
 
-from app.gui import launchers, system
-from app.gui.main import open_window
-from app.live.events import EventKind
-from app.workspace.settings import Destinations, SavedCamera, change_settings, load_settings
-from core.errors import StablefaceError
+from stableface.app.events import EventKind
+from stableface.app.gui import launchers, system
+from stableface.app.gui.main import open_window
+from stableface.app.settings.file import Destinations, SavedCamera, change_settings, load_settings
+from stableface.core.errors import StablefaceError
 from tests.helpers import PROGRAM, eventually
 
 

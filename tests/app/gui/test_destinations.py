@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLabel, QLineEdit, QTableWidget
 
-from app.live.events import Event, EventKind
+from stableface.app.events import Event, EventKind
 from tests.helpers import all_bytes
 
 LEFT = Qt.MouseButton.LeftButton

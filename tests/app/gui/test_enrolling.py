@@ -7,17 +7,17 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from app.demo.generated import Appearance, generate
-from app.gui.widgets import chime
-from app.sources.kinds import Camera, Video
-from app.sources.writing import write_clip
 from benchmarks import liveness
 from benchmarks.studio import Studio, film
-from core.errors import StablefaceError
-from core.faces import Box
-from enrollment import guide
-from enrollment.guide import Guidance
-from enrollment.steps import Enrolment
+from stableface.app.demo.generated import Appearance, generate
+from stableface.app.gui.widgets import chime
+from stableface.app.sources.kinds import Camera, Video
+from stableface.app.sources.writing import write_clip
+from stableface.core.detection import Box
+from stableface.core.errors import StablefaceError
+from stableface.enrollment import guide
+from stableface.enrollment.guide import Guidance
+from stableface.enrollment.steps import Enrolment
 from tests.galleries import contents
 from tests.helpers import STRANGERS, all_bytes, generated, save
 
@@ -29,7 +29,7 @@ SAMPLES = "Sample A", "Sample B", "Sample C"
 @pytest.fixture(autouse=True)
 def chimes(monkeypatch):
     rung = []
-    monkeypatch.setattr("app.gui.pages.enrol_recording.chime", lambda: rung.append(1))
+    monkeypatch.setattr("stableface.app.gui.pages.enrol.recording.chime", lambda: rung.append(1))
     return rung
 
 

@@ -5,12 +5,12 @@ import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 
-from app.demo.generated import Appearance, generate, write_clip
-from app.gui.widgets.faces import FaceStrip
-from app.gui.widgets.people_dialogs import Portraits
-from app.sources.kinds import Video
-from app.workspace.settings import SavedCamera, change_settings
 from benchmarks.data import SPEAKERS, VIDEO
+from stableface.app.demo.generated import Appearance, generate, write_clip
+from stableface.app.gui.widgets.faces import FaceStrip
+from stableface.app.gui.widgets.people_dialogs import Portraits
+from stableface.app.settings.file import SavedCamera, change_settings
+from stableface.app.sources.kinds import Video
 from tests.helpers import all_bytes, generated, save
 
 LEFT = Qt.MouseButton.LeftButton

@@ -5,10 +5,10 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QListWidget
 
-from app.gui.widgets.faces import FaceStrip
-from app.workspace.settings import load_settings
-from app.workspace.workspace import NewPerson
-from enrollment.draft import Draft
+from stableface.app.gui.widgets.faces import FaceStrip
+from stableface.app.settings.file import load_settings
+from stableface.app.workspace.workspace import NewPerson
+from stableface.enrollment.draft import Draft
 from tests.galleries import made_up, seen
 
 EVERYONE = "01", "02", "03", "04", "05", "Ada"

@@ -6,16 +6,16 @@ import numpy as np
 from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtWidgets import QAbstractButton, QFileDialog, QLabel, QScrollArea, QWidget
 
-from app.gui.pages.settings import RATES
-from app.gui.widgets import dialogs
-from app.gui.widgets.overlay import annotated
-from app.live.seen import SeenFace
-from app.sources.kinds import Video
 from benchmarks.data import ROOT
-from core.faces import Box
-from core.tracks.reasons import Reason
-from models.engines.engine import Engine
-from models.faces.quality import Flaw
+from stableface.app.gui.pages.settings.page import RATES
+from stableface.app.gui.widgets import dialogs
+from stableface.app.gui.widgets.overlay import annotated
+from stableface.app.recognition.seen import SeenFace
+from stableface.app.sources.kinds import Video
+from stableface.core.detection import Box
+from stableface.core.tracks.reasons import Reason
+from stableface.models.engines.engine import Engine
+from stableface.models.faces.quality import Flaw
 from tests.downloads import makers
 
 
@@ -72,7 +72,7 @@ def test_a_released_gallery_is_upgraded_with_progress_and_keeps_its_camera(
 ):
     embedded, vectors = [], Engine.vectors
     monkeypatch.setattr(Engine, "vectors", lambda *given: embedded.append(1) or vectors(*given))
-    monkeypatch.setattr("app.workspace.following.LOOK_SECONDS", 0.01)
+    monkeypatch.setattr("stableface.app.workspace.following.LOOK_SECONDS", 0.01)
     home.mkdir()
     shutil.copy(ROOT / "tests/fixtures/format-1/gallery.db", home)
     (home / "settings.json").write_text('{"source_kind": "camera", "source": "0"}')

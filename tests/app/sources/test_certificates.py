@@ -7,11 +7,11 @@ from itertools import islice
 import pytest
 import trustme
 
-from app.sources.feed import live_frames
-from app.sources.kinds import Stream
-from app.sources.saved import source_of
-from app.workspace.settings import load_settings
-from core.errors import StablefaceError
+from stableface.app.cameras.saved import source_of
+from stableface.app.settings.file import load_settings
+from stableface.app.sources.feed import live_frames
+from stableface.app.sources.kinds import Stream
+from stableface.core.errors import StablefaceError
 from tests.clips import counting, ffmpeg
 from tests.helpers import generated, mjpeg, serving
 from tests.stream_servers import (

@@ -8,11 +8,11 @@ import cv2
 import numpy as np
 import pytest
 
-from app.sources import cameras
-from app.sources.feed import Feed, State, live_frames
-from app.sources.kinds import Camera, Video
-from core.errors import StablefaceError
-from models.faces.pictures import grey
+from stableface.app.sources import devices as cameras
+from stableface.app.sources.feed import Feed, State, live_frames
+from stableface.app.sources.kinds import Camera, Video
+from stableface.core.errors import StablefaceError
+from stableface.models.faces.pictures import grey
 from tests.clips import counting, number
 from tests.helpers import eventually
 from tests.webcam import Mode

@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from app.sources.formats import Unreadable
-from app.sources.kinds import Photo, Video, expand_source, parse_source
-from app.sources.photos import read_photo
-from app.sources.videos import VideoFile
-from core.errors import StablefaceError
+from stableface.app.sources.formats import Unreadable
+from stableface.app.sources.kinds import Photo, Video, expand_source, parse_source
+from stableface.app.sources.photos import read_photo
+from stableface.app.sources.videos import VideoFile
+from stableface.core.errors import StablefaceError
 from tests.clips import alike, ffmpeg
 from tests.helpers import generated, save
 
@@ -148,7 +148,7 @@ def test_a_file_url_is_its_file(tmp_path, plain):
 
 
 def test_an_animation_has_the_limit_of_a_video(tmp_path, monkeypatch):
-    monkeypatch.setattr("app.sources.decoding.MOST_PIXELS_A_FRAME", 1000)
+    monkeypatch.setattr("stableface.app.sources.decoding.MOST_PIXELS_A_FRAME", 1000)
     IMAGE.save(tmp_path / "a.tif", append_images=[IMAGE.copy()], save_all=True)
     with pytest.raises(Unreadable, match="more than 1,000 pixels"):
         list(VideoFile(tmp_path / "a.tif").frames())

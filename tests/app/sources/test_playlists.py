@@ -4,10 +4,10 @@ import os
 
 import pytest
 
-from app.sources.feed import live_frames
-from app.sources.kinds import Stream
-from app.sources.videos import VideoFile
-from core.errors import StablefaceError
+from stableface.app.sources.feed import live_frames
+from stableface.app.sources.kinds import Stream
+from stableface.app.sources.videos import VideoFile
+from stableface.core.errors import StablefaceError
 from tests.clips import counting, number
 from tests.helpers import serving, spawn
 from tests.stream_servers import files_of, noting

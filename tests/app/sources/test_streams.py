@@ -4,10 +4,10 @@ from time import monotonic, sleep
 
 import pytest
 
-from app.sources import streams
-from app.sources.feed import State, live_frames
-from app.sources.kinds import Stream
-from core.errors import StablefaceError
+from stableface.app.sources import streams
+from stableface.app.sources.feed import State, live_frames
+from stableface.app.sources.kinds import Stream
+from stableface.core.errors import StablefaceError
 from tests.clips import alike, counting, ffmpeg, number
 from tests.helpers import eventually, generated, mjpeg, serving
 from tests.stream_servers import LOGIN, behind_login, files_of, rtsp_server
@@ -72,7 +72,7 @@ def test_a_stream_that_cannot_be_decoded_is_given_up(monkeypatch):
 def test_frames_past_the_limit_are_refused_as_such(monkeypatch, tmp_path, name):
     counting(tmp_path / "a.ts", 0.8)
     monkeypatch.setattr(streams, "FIRST_FRAME_SECONDS", 2)
-    monkeypatch.setattr("app.sources.decoding.MOST_PIXELS_A_FRAME", 1000)
+    monkeypatch.setattr("stableface.app.sources.decoding.MOST_PIXELS_A_FRAME", 1000)
     with (
         serving(mjpeg([generated(0)]) if name == "video" else files_of(tmp_path)) as host,
         pytest.raises(StablefaceError, match="more than 1,000 pixels"),

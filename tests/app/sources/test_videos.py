@@ -7,10 +7,10 @@ import struct
 import numpy as np
 import pytest
 
-from app.sources.decoded import Converter
-from app.sources.decoding import Clock
-from app.sources.videos import BrokenOff, VideoFile
-from models.faces.pictures import grey
+from stableface.app.sources.decoded import Converter
+from stableface.app.sources.decoding import Clock
+from stableface.app.sources.videos import BrokenOff, VideoFile
+from stableface.models.faces.pictures import grey
 from tests.clips import alike, counting, ffmpeg, number
 from tests.helpers import generated, save
 

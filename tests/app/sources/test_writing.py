@@ -6,10 +6,10 @@ from contextlib import contextmanager
 import numpy as np
 import pytest
 
-from app.sources.annotating import PHOTO_SUFFIXES, VIDEO_SUFFIXES, save_annotated_photo
-from app.sources.videos import VideoFile
-from app.sources.writing import write_clip, writing_video
-from core.errors import StablefaceError
+from stableface.app.gui.annotating import PHOTO_SUFFIXES, VIDEO_SUFFIXES, save_annotated_photo
+from stableface.app.sources.videos import VideoFile
+from stableface.app.sources.writing import write_clip, writing_video
+from stableface.core.errors import StablefaceError
 from tests.clips import alike, counting, ffmpeg, probe
 from tests.helpers import generated
 

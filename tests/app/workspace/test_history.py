@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from core.errors import StablefaceError
-from models.gallery.errors import UndoBlocked
+from stableface.core.errors import StablefaceError
+from stableface.models.gallery.errors import UndoBlocked
 from tests.galleries import add, contents, made_up, seen
 from tests.helpers import FIXTURES
 

@@ -5,11 +5,11 @@ import threading
 import numpy as np
 import pytest
 
-from app.workspace.workspace import NewPerson
-from core.errors import StablefaceError
-from enrollment.draft import Draft
-from enrollment.one_person import DifferentPeople
-from models.gallery.errors import PersonGone
+from stableface.app.workspace.workspace import NewPerson
+from stableface.core.errors import StablefaceError
+from stableface.enrollment.draft import Draft
+from stableface.enrollment.one_person import DifferentPeople
+from stableface.models.gallery.errors import PersonGone
 from tests.galleries import add, contents, knows_exactly_their_faces, made_up, sql
 from tests.helpers import take_of
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from core.arrays import floats
-from core.iss.isnn import Isnn, Strangers, directions, template
-from core.iss.subnet import train_subnet
+from stableface.core.arrays import floats
+from stableface.core.iss.isnn import Isnn, Strangers, directions, template
+from stableface.core.iss.subnet import train_subnet
 
 P, M = 32, 28
 AXES = np.eye(P, dtype=np.float32)

@@ -6,9 +6,9 @@ from numba import njit
 from numpy.testing import assert_allclose
 
 from benchmarks import equations
-from core.arrays import floats
-from core.iss import kernels
-from core.iss.isnn import directions
+from stableface.core.arrays import floats
+from stableface.core.iss import kernels
+from stableface.core.iss.isnn import directions
 
 
 @pytest.fixture

@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
-from core.arrays import floats
-from core.iss.face_space import train_sga
-from core.iss.measures import PAPER_MEASURES
-from core.iss.subnet import SubnetLearner, train_subnet
+from stableface.core.arrays import floats
+from stableface.core.iss.face_space import train_sga
+from stableface.core.iss.measures import PAPER_MEASURES
+from stableface.core.iss.subnet import SubnetLearner, train_subnet
 
 P, M = 12, 8
 

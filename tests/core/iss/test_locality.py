@@ -5,8 +5,13 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.neighbors import kneighbors_graph
 
-from core.arrays import floats
-from core.iss.locality import global_scatter, local_scatter, locality_space, neighbour_graph
+from stableface.core.arrays import floats
+from stableface.core.iss.locality import (
+    global_scatter,
+    local_scatter,
+    locality_space,
+    neighbour_graph,
+)
 
 X = np.random.default_rng(0).normal(size=(600, 5)) * [1, 2, 1.5, 1, 1.2]
 

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from core.arrays import floats
-from models.engines.table import ENGINES
+from stableface.core.arrays import floats
+from stableface.models.engines.table import ENGINES
 
 CALIBRATION = replace(
     ENGINES["deep"].tuning.calibration,

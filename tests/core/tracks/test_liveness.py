@@ -1,6 +1,6 @@
 import pytest
 
-from core.tracks.liveness import Liveness, Verdict
+from stableface.core.tracks.liveness import Liveness, Verdict
 
 
 def verdicts(chances, rate=25, liveness=None):

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.tracks.presence import Presence
+from stableface.core.tracks.presence import Presence
 
 
 def spans(visits):

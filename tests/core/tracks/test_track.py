@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.arrays import floats
-from core.faces import Box, Face
-from core.tracks.evidence import Evidence
-from core.tracks.identity import Glimpse, Scale
-from core.tracks.reasons import Reason
-from core.tracks.strangers import RecentStrangers
-from core.tracks.track import Track, name_tracks
-from models.engines.table import ENGINES
+from stableface.core.arrays import floats
+from stableface.core.detection import Box, Face
+from stableface.core.tracks.evidence import Evidence
+from stableface.core.tracks.identity import Glimpse, Scale
+from stableface.core.tracks.reasons import Reason
+from stableface.core.tracks.strangers import RecentStrangers
+from stableface.core.tracks.track import Track, name_tracks
+from stableface.models.engines.table import ENGINES
 
 RATE = 25
 PEOPLE = ["ada", "ben"]

@@ -5,14 +5,14 @@ import sys
 import cv2
 import numpy as np
 
-from app.sources.photos import read_photo
 from benchmarks.data import DATA
-from core.faces import Box
-from models.engines.deep import chip
-from models.engines.networks import DESCRIPTOR, DETECTOR
-from models.engines.runtime import Runner
-from models.engines.yunet import YuNet, for_any_size
-from models.folders import cache_folder
+from stableface.app.sources.photos import read_photo
+from stableface.core.detection import Box
+from stableface.models.engines.deep import chip
+from stableface.models.engines.networks import DESCRIPTOR, DETECTOR
+from stableface.models.engines.onnx_session import Runner
+from stableface.models.engines.yunet import YuNet, for_any_size
+from stableface.models.folders import cache_folder
 
 
 def photos(count):
@@ -57,6 +57,6 @@ def test_telemetry_is_off_before_onnxruntime_loads():
             if event == "import" and details[0] == "onnxruntime":
                 os._exit(7 if os.environ.get("ORT_DISABLE_TELEMETRY") == "1" else 1)
         sys.addaudithook(audit)
-        import models.engines.deep"""
+        import stableface.models.engines.deep"""
     environment = {key: value for key, value in os.environ.items() if not key.startswith("ORT_")}
     assert subprocess.run([sys.executable, "-c", watch], env=environment).returncode == 7

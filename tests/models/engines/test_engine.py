@@ -6,14 +6,14 @@ import cv2
 import numpy as np
 import pytest
 
-from app.sources.photos import read_photo
 from benchmarks.data import DATA
 from benchmarks.spoiling import spoiled
-from models.engines.recipes import shipped_recipe
-from models.engines.table import ENGINES
-from models.faces.pictures import turned
-from models.faces.quality import Flaw, assess
-from models.faces.samples import cut_sample
+from stableface.app.sources.photos import read_photo
+from stableface.models.engines.spec import shipped_recipe
+from stableface.models.engines.table import ENGINES
+from stableface.models.faces.pictures import turned
+from stableface.models.faces.quality import Flaw, assess
+from stableface.models.faces.samples import cut_sample
 
 
 @pytest.fixture

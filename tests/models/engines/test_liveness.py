@@ -6,15 +6,15 @@ import pickle
 import cv2
 import pytest
 
-from app.live.recogniser import Recogniser
 from benchmarks import scenes
 from benchmarks.data import DATA
 from benchmarks.liveness import RATE, owner, pictures, takes
 from benchmarks.video import lingering, names, snapshot_of, watch
-from core.errors import StablefaceError
-from core.tracks.reasons import Reason
-from models.engines import liveness_to_onnx
-from models.engines.networks import LIVENESS
+from stableface.app.recognition.recogniser import Recogniser
+from stableface.core.errors import StablefaceError
+from stableface.core.tracks.reasons import Reason
+from stableface.models.engines.conversion import minifasnet as liveness_to_onnx
+from stableface.models.engines.networks import LIVENESS
 
 PERSON = "0001"
 

@@ -8,12 +8,12 @@ from urllib.error import URLError
 
 import pytest
 
-from core.errors import StablefaceError
-from models.engines import networks
-from models.engines.engine import load_engine, load_vision
-from models.engines.networks import DESCRIPTOR, DETECTOR, LIVENESS, NetworksMissing
-from models.engines.table import ENGINES
-from models.folders import cache_folder
+from stableface.core.errors import StablefaceError
+from stableface.models.engines import networks
+from stableface.models.engines.engine import load_engine, load_vision
+from stableface.models.engines.networks import DESCRIPTOR, DETECTOR, LIVENESS, NetworksMissing
+from stableface.models.engines.table import ENGINES
+from stableface.models.folders import cache_folder
 from tests.downloads import makers
 from tests.helpers import serving
 

@@ -6,7 +6,6 @@ import cv2
 import numpy as np
 import pytest
 
-from app.sources.photos import read_photo
 from benchmarks import scenes
 from benchmarks.data import DATA
 from benchmarks.layout import STRANGER, layout
@@ -15,6 +14,7 @@ from benchmarks.papers.experiments import ranks
 from benchmarks.papers.face_sets import Faces, pie
 from benchmarks.papers.rivals import RIVALS, VIEW_BASED
 from benchmarks.photo_sets import PhotoSet, as_shipped, iss4, rates, taught
+from stableface.app.sources.photos import read_photo
 
 
 def some(items, count):

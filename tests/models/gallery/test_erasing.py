@@ -7,13 +7,13 @@ from datetime import datetime
 
 import pytest
 
-from app.workspace import passwords
-from app.workspace.settings import Address, Destinations, SavedCamera
 from benchmarks.storage import crowd
-from core.errors import StablefaceError
-from models.gallery import edits
-from models.gallery.gallery import Gallery
-from models.gallery.store import Store
+from stableface.app.settings import passwords
+from stableface.app.settings.file import Address, Destinations, SavedCamera
+from stableface.core.errors import StablefaceError
+from stableface.models.gallery import edits
+from stableface.models.gallery.gallery import Gallery
+from stableface.models.gallery.store import Store
 from tests.galleries import add, made_up, seen, sql, started
 from tests.helpers import FIXTURES, all_bytes
 

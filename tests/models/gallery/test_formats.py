@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from app.workspace.workspace import Workspace
-from models.gallery.gallery import Gallery
+from stableface.app.workspace.workspace import Workspace
+from stableface.models.gallery.gallery import Gallery
 from tests.galleries import contents, sql
 from tests.helpers import FIXTURES, WITHOUT_ROOTS_POWER, all_bytes, generated, save, spawn
 

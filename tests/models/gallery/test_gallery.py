@@ -3,10 +3,10 @@ import stat
 import numpy as np
 import pytest
 
-from core.errors import StablefaceError
-from models.gallery.gallery import Gallery
-from models.gallery.names import checked_name
-from models.gallery.schema import name_hint
+from stableface.core.errors import StablefaceError
+from stableface.models.gallery.gallery import Gallery
+from stableface.models.gallery.names import checked_name
+from stableface.models.gallery.schema import name_hint
 from tests.galleries import add, made_up, sql, started
 from tests.helpers import take_of
 

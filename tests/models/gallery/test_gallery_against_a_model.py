@@ -10,8 +10,8 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from app.workspace.workspace import NewPerson, Workspace
-from core.errors import StablefaceError
+from stableface.app.workspace.workspace import NewPerson, Workspace
+from stableface.core.errors import StablefaceError
 from tests.galleries import add, contents, knows_exactly_their_faces, made_up, sql
 
 names, picks = st.sampled_from("ABCD"), st.integers(0, 20)

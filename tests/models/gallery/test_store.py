@@ -8,8 +8,8 @@ from contextlib import closing
 import pytest
 
 from benchmarks.data import ROOT
-from core.errors import StablefaceError
-from models.gallery import store
+from stableface.core.errors import StablefaceError
+from stableface.models.gallery import store
 from tests.galleries import add, contents, made_up
 from tests.helpers import WITHOUT_ROOTS_POWER, generated, save, spawn
 

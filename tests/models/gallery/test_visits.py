@@ -15,11 +15,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.cli.main import run
-from core.tracks.presence import Visit
-from models.gallery.gallery import Gallery
-from models.gallery.sheets import hours
-from models.gallery.visits import save_visits
+from stableface.app.cli.main import run
+from stableface.core.tracks.presence import Visit
+from stableface.models.gallery.gallery import Gallery
+from stableface.models.gallery.sheets import hours
+from stableface.models.gallery.visits import save_visits
 from tests.galleries import add, made_up, seen, sql
 from tests.helpers import eventually
 
@@ -161,8 +161,8 @@ def test_a_visit_that_goes_on_keeps_the_users_corrections(workspace, ada):
 
 LOGGER = """
 import sys, time, pathlib
-from app.workspace.workspace import Workspace
-from core.tracks.presence import Visit
+from stableface.app.workspace.workspace import Workspace
+from stableface.core.tracks.presence import Visit
 workspace, began = Workspace(pathlib.Path(sys.argv[1])), time.time()
 while True:
     workspace.log_visit(Visit("a", sys.argv[2], "Door", began, time.time()))

@@ -1,0 +1,1 @@
+"""Running cameras, and making events of what they see."""

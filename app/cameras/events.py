@@ -1,0 +1,97 @@
+"""From one camera's named faces to its events, and its visits in the sightings."""
+
+import math
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
+
+from stableface.app.events import Event, EventKind
+from stableface.app.recognition.seen import SeenFace
+from stableface.app.workspace.workspace import Workspace
+from stableface.core.tracks.presence import Presence, Visit
+
+LOG_SECONDS = 1.0  # between the updates of a visit that lasts
+PHOTO = "photo"
+
+
+class Announcer:
+    """Its times are seconds since the epoch. Nothing here waits for the disk."""
+
+    def __init__(
+        self, workspace: Workspace, camera: str, on_event: Callable[[Event], object] | None
+    ) -> None:
+        self._workspace, self._camera, self._on_event = workspace, camera, on_event
+        self._people = Presence(camera)
+        self._suspects = Presence(camera)  # strangers and photos, so that each is told of once
+        self._names: dict[str, str] = {}  # of those who are here
+        self._logged: set[Visit] = set()
+        self._logged_at = -math.inf
+        self._down = False
+
+    def see(self, faces: Sequence[SeenFace], now: float, leave_after: float) -> None:
+        """With no faces when there is no frame, so that visits end all the same."""
+        self._people.leave_after = self._suspects.leave_after = leave_after
+        named = {face.person: face for face in faces if face.person}
+        tracks = {person: face.track for person, face in named.items()}
+        checked = {person for person, face in named.items() if face.live}
+        arrived, left = self._people.see(tracks, now, checked)
+        for visit in left:
+            self._log(visit)
+            self._tell_left(visit)
+        self._names |= {person: face.name or "" for person, face in named.items()}
+        for visit in arrived:
+            face = named[visit.person]
+            self._tell(EventKind.ARRIVED, now, face.name, face.confidence, face.person, face.live)
+        if arrived or abs(now - self._logged_at) >= LOG_SECONDS:
+            for visit in set(self._people.visits) - self._logged:
+                self._log(visit)
+            self._logged, self._logged_at = set(self._people.visits), now
+        self._see_suspects(faces, now)
+
+    def note_feed(self, down: bool, now: float) -> None:
+        if down != self._down:
+            self._down = down
+            self._tell(EventKind.CAMERA_LOST if down else EventKind.CAMERA_BACK, now)
+
+    def reject(self, person: str, track: int) -> None:
+        if visit := self._people.retract(person, track):
+            self._workspace.forget_visit(visit.id)
+            self._tell_left(visit)  # whoever heard of the arrival must not wait for ever
+
+    def close(self) -> None:
+        for visit in self._people.close():
+            self._log(visit)
+            self._tell_left(visit)
+
+    def _see_suspects(self, faces: Sequence[SeenFace], now: float) -> None:
+        suspects = {
+            PHOTO if face.exposed else str(face.stranger): face
+            for face in faces
+            if face.exposed or face.stranger
+        }
+        tracks = {key: face.track for key, face in suspects.items()}
+        for visit in self._suspects.see(tracks, now).arrived:
+            kind = EventKind.SPOOF if visit.person == PHOTO else EventKind.STRANGER
+            self._tell(kind, now, live=suspects[visit.person].live)
+
+    def _log(self, visit: Visit) -> None:
+        if self._workspace.settings.sightings:
+            self._workspace.log_visit(visit)
+
+    def _tell_left(self, visit: Visit) -> None:
+        last_known = self._names.pop(visit.person)
+        names = (each.name for each in self._workspace.people if each.id == visit.person)
+        name, live = next(names, last_known), visit.checked or None
+        self._tell(EventKind.LEFT, visit.last, name, person=visit.person, live=live)
+
+    def _tell(
+        self,
+        kind: EventKind,
+        time: float,
+        name: str | None = None,
+        confidence: float | None = None,
+        person: str | None = None,
+        live: bool | None = None,
+    ) -> None:
+        if self._on_event:
+            when = datetime.fromtimestamp(time, UTC)
+            self._on_event(Event(kind, when, self._camera, name, confidence, person, live))

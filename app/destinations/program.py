@@ -1,0 +1,56 @@
+"""Running programs: the user's own, and the system's for a desktop notification."""
+
+import os
+import shlex
+import shutil
+import subprocess
+from collections.abc import Mapping, Sequence
+
+from stableface.app.destinations.outbox import TIMEOUT_SECONDS, Destination
+from stableface.app.events import Event
+from stableface.core.errors import StablefaceError
+
+
+class Program(Destination):
+    """Gets each event on standard input, so that no name is ever part of a command line."""
+
+    def __init__(self, command: str) -> None:
+        self._command = command
+
+    def deliver(self, event: Event) -> None:
+        run(split_command(self._command), f"{event.json}\n")
+
+
+def split_command(command: str) -> list[str]:
+    """A program's path, which may hold spaces, or else a program and its quoted arguments."""
+    if path := shutil.which(os.path.expanduser(command)):  # noqa: PTH111 (Path would drop ./)
+        return [path]
+    words = shlex.shlex(command, posix=True)
+    words.whitespace_split, words.commenters, words.escape = True, "", ""  # C:\ stays as it is
+    try:
+        program, *arguments = words
+    except ValueError as error:
+        raise StablefaceError("The program's command is incomplete. Check its quotes.") from error
+    if not shutil.which(program):
+        raise StablefaceError(f"{program} is no program that can be run. Check its path and mode.")
+    return [program, *arguments]
+
+
+def run(command: Sequence[str], text: str = "", variables: Mapping[str, str] = {}) -> None:
+    try:
+        status = subprocess.run(
+            command,
+            input=text.encode(),
+            stdout=subprocess.DEVNULL,  # ours may be a stream of JSON
+            env={**os.environ, **variables},
+            timeout=TIMEOUT_SECONDS,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        ).returncode
+    except subprocess.TimeoutExpired as error:
+        raise StablefaceError(
+            f"{command[0]} was stopped after {TIMEOUT_SECONDS:g} seconds. Make it return sooner."
+        ) from error
+    except OSError as error:
+        raise StablefaceError(f"Can't run {command[0]}: {error.strerror}. Check it.") from error
+    if status:
+        raise StablefaceError(f"{command[0]} failed with exit status {status}. Try it by hand.")

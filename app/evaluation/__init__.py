@@ -1,0 +1,1 @@
+"""Measuring accuracy on the user's own photos."""

@@ -1,0 +1,161 @@
+"""The Attendance page: who was there on which day, and the log that it rests on."""
+
+from datetime import date
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QStackedWidget, QWidget
+
+from stableface.app.gui.pages.attendance.range import DayRange
+from stableface.app.gui.pages.attendance.table import AttendanceTable
+from stableface.app.gui.pages.attendance.visits import VisitsPane
+from stableface.app.gui.reloading import Reloader
+from stableface.app.gui.session import Session
+from stableface.app.gui.widgets import dialogs
+from stableface.app.gui.widgets.basics import (
+    STRETCH,
+    Placeholder,
+    button,
+    column,
+    label,
+    panel,
+    row,
+)
+from stableface.app.gui.widgets.thumbnails import Thumbnails
+from stableface.app.insights.days import Days, latest_days
+from stableface.core.progress import Progress
+from stableface.core.words import plural
+from stableface.models.folders import replacing
+from stableface.models.gallery.sheets import write_attendance
+
+LINES_AT_ONCE = 60
+ABOUT = (
+    "Each time an enrolled person is before a camera, the log keeps when and where.\n"
+    "It keeps no pictures, and nothing about strangers or video files."
+)
+
+
+class AttendancePage(QWidget):
+    def __init__(self, session: Session, thumbnails: Thumbnails) -> None:
+        super().__init__()
+        self._session, self._days, self._any_visits = session, Days(), False
+        self._reloader = Reloader(session, self._show)
+        self.range, self.person = DayRange(), QComboBox(maxVisibleItems=15)
+        self.person.setAccessibleName("Person")
+        self.person.setFixedWidth(170)
+        self._export = button("Export CSV…", self._ask_export)
+        self.table, self.visits = AttendanceTable(thumbnails), VisitsPane(session, thumbnails)
+        self._filled = panel(row(self.table, self.visits, gap=12))
+        self._turn_on = button("Turn on the log", lambda: self._log(True), "primary")
+        self._show_all = button("Show all days", self.range.show_all)
+        self.empty = Placeholder("", "", self._turn_on, self._show_all)
+        self._stack = QStackedWidget()
+        for each in (self._filled, self.empty):
+            self._stack.addWidget(each)
+        self._on, self._retention = QCheckBox("Log visits"), label(role="muted", wrap=False)
+        self._clear = button("Clear the log…", self._ask_to_clear, "danger")
+        tools = row(self.range, self.person, STRETCH, self._export)
+        log = row(self._on, self._retention, STRETCH, self._clear, gap=12)
+        self.setLayout(column(tools, self._stack, log, margin=14))
+
+        self._on.clicked.connect(self._log)
+        self.table.rows.more_wanted.connect(self._load_more)
+        self.table.selectionModel().selectionChanged.connect(self._show_visits)
+        for signal in (self.range.changed, self.person.activated):
+            signal.connect(self._start_over)
+        session.changed.connect(self._list_people)
+        session.visits_changed.connect(self._load)
+        session.settings_changed.connect(self._show_settings)
+        session.ticked.connect(self.range.follow_the_clock)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show_settings()
+        self._list_people()
+
+    def _list_people(self) -> None:
+        if not self.isVisible():
+            return
+        people, chosen = self._session.people, self.person.currentData()
+        self.table.portraits = {each.id: each.portrait for each in people}
+        self.person.clear()
+        self.person.addItem("Everyone")
+        for each in people:
+            self.person.addItem(each.name, each.id)
+        self.person.setCurrentIndex(max(0, self.person.findData(chosen)))
+        self._load()
+
+    def _start_over(self) -> None:
+        self.table.clearSelection()
+        self.table.scrollToTop()
+        self._load()
+
+    def _load(self) -> None:
+        """Only as far down as the user has come."""
+        if self.isVisible():
+            self._read(Days(), self.range.days[1], self.table.rows_in_use + LINES_AT_ONCE)
+
+    def _load_more(self) -> None:
+        if self._days.goes_on and not self._reloader.busy:
+            self._read(self._days, self._days.goes_on, LINES_AT_ONCE)
+
+    def _read(self, so_far: Days, last: date, lines: int) -> None:
+        workspace, first, person = (
+            self._session.workspace, self.range.days[0], self.person.currentData()
+        )  # fmt: skip
+
+        def read() -> tuple[Days, bool]:
+            more = latest_days(workspace, first, last, person, lines)
+            return Days([*so_far.lines, *more.lines], more.goes_on), bool(workspace.visit_span())
+
+        self._reloader.load(read)
+
+    def _show(self, found: tuple[Days, bool]) -> None:
+        self._days, self._any_visits = found
+        self.table.rows.has_more = self._days.goes_on is not None
+        self.table.show_lines(self._days.lines)
+        self._show_visits()
+        self._export.setEnabled(bool(self._days.lines))
+        self._clear.setEnabled(self._any_visits)
+        self._stack.setCurrentWidget(self._filled if self._days.lines else self.empty)
+        self._show_settings()
+
+    def _show_visits(self) -> None:
+        self.visits.show_line(self.table.chosen)
+
+    def _show_settings(self) -> None:
+        settings, any_visits = self._session.settings, self._any_visits
+        self._on.setChecked(settings.sightings)
+        self._turn_on.setHidden(settings.sightings)
+        self._show_all.setVisible(any_visits and self.range.days[0] != date.min)
+        if any_visits:
+            self.empty.say("No visits to show", "Try other days, or another person.")
+        else:
+            self.empty.say("No visits yet" if settings.sightings else "The log is off", ABOUT)
+        days = settings.retention_days
+        self._retention.setText(f"They are kept for {plural(days, 'day')}." if days else "")
+
+    def _log(self, on: bool) -> None:
+        self._session.change_settings(sightings=on)
+
+    def _ask_to_clear(self) -> None:
+        def clear() -> None:
+            self._session.run(lambda _: self._session.workspace.clear_visits(), self._session.say)
+
+        text = "Everyone's visits go, on every day. This can't be undone."
+        dialogs.confirm(self, "Clear the log?", text, "Clear", clear)
+
+    def _ask_export(self) -> None:
+        if path := dialogs.file_to_save(self, "Export attendance", "Attendance.csv"):
+            work = partial(self._write, path, *self.range.days, self.person.currentData())
+            self._session.run(work, self._session.say)
+
+    def _write(
+        self, path: Path, first: date, last: date, person: str | None, progress: Progress
+    ) -> str:
+        progress("Exporting attendance", 0, 0)
+        rows = self._session.workspace.attendance(first, last, person)
+        # Excel reads a file as UTF-8 only if it starts with the mark.
+        with replacing(path) as scratch, scratch.open("w", encoding="utf-8-sig") as file:
+            write_attendance(rows, file)
+        return f"Saved {plural(len(rows), 'row')} to {path}."

@@ -1,0 +1,202 @@
+"""The table of attendance: one row a person and day, which ends in that day's timeline."""
+
+from collections.abc import Sequence
+from datetime import date, datetime, timedelta
+from enum import IntEnum
+
+from PySide6.QtCore import QAbstractTableModel, QDate, QLineF, QLocale, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+
+from stableface.app.gui.theme import colours
+from stableface.app.gui.widgets.grid import ROOT, Index
+from stableface.app.gui.widgets.thumbnails import Thumbnails
+from stableface.app.insights.days import MINUTES_A_DAY, DayLine
+
+SHOWN = Qt.ItemDataRole.DisplayRole
+ROW, PORTRAIT, INSET = 34, 26, 14
+
+
+class Column(IntEnum):
+    DAY, WHO, FIRST_SEEN, LAST_SEEN, PRESENT, CHECKED, TIMELINE = range(7)
+
+
+def day_in_words(day: date) -> str:
+    near = {0: "Today", 1: "Yesterday"}.get((date.today() - day).days)
+    form = "ddd d MMM" if day.year == date.today().year else "d MMM yyyy"
+    return near or QLocale().toString(QDate(day.year, day.month, day.day), form)
+
+
+def length_in_words(length: timedelta) -> str:
+    minutes, seconds = divmod(int(length.total_seconds()), 60)
+    if minutes >= 60:
+        return f"{minutes // 60} h {minutes % 60:02} min"
+    return f"{minutes} min" if minutes else f"{seconds} s"
+
+
+class AttendanceModel(QAbstractTableModel):
+    more_wanted = Signal()
+    lines: Sequence[DayLine] = ()
+    has_more = False
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.lines)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(Column)
+
+    def canFetchMore(self, parent: Index) -> bool:
+        return self.has_more
+
+    def fetchMore(self, parent: Index) -> None:
+        self.more_wanted.emit()
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = SHOWN
+    ) -> str | None:
+        if role == SHOWN and orientation == Qt.Orientation.Horizontal:
+            return Column(section).name.replace("_", " ").capitalize()
+        if role == Qt.ItemDataRole.ToolTipRole and section == Column.CHECKED:
+            return "Whether the visits passed the check for photos and screens"
+        return None
+
+    def data(self, index: Index, role: int = SHOWN) -> str | None:
+        if role != SHOWN:
+            return None
+        total = self.lines[index.row()].total
+
+        def clock(moment: datetime) -> str:
+            return f"{moment:%H:%M}" if moment.date() == total.day else "24:00"
+
+        cells = clock(total.first), clock(total.last), length_in_words(total.present)
+        checked = total.checked.capitalize()
+        return (day_in_words(total.day), total.name, *cells, checked, "")[index.column()]
+
+    def show_lines(self, lines: Sequence[DayLine]) -> None:
+        """Never a reset, which would lose the place that the user has scrolled to."""
+        had, has = len(self.lines), len(lines)
+        if has > had:
+            self.beginInsertRows(ROOT, had, has - 1)
+            self.lines = lines
+            self.endInsertRows()
+        elif has < had:
+            self.beginRemoveRows(ROOT, has, had - 1)
+            self.lines = lines
+            self.endRemoveRows()
+        self.lines = lines
+        if lines:
+            self.dataChanged.emit(self.index(0, 0), self.index(has - 1, Column.TIMELINE))
+
+
+class AttendanceTable(QTableView):
+    def __init__(self, thumbnails: Thumbnails) -> None:
+        super().__init__(showGrid=False, wordWrap=False)
+        self.rows = AttendanceModel(self)
+        self.portraits: dict[str, int] = {}
+        self.setModel(self.rows)
+        self.setHorizontalHeader(_Header(Qt.Orientation.Horizontal))
+        self.setItemDelegate(_CellPainter(self, thumbnails))
+        self.setAccessibleName("Attendance")
+        self.setTabKeyNavigation(False)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(ROW)
+        header, letter = self.horizontalHeader(), self.fontMetrics().horizontalAdvance("0")
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        header.setStretchLastSection(True)
+        for column, letters in enumerate((13, 16, 9, 9, 12, 9)):
+            header.resizeSection(column, letters * letter)
+        thumbnails.loaded.connect(self.viewport().update)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        letter = self.fontMetrics().horizontalAdvance("0")
+        self.setColumnWidth(Column.WHO, max(16 * letter, self.width() // 5))
+        super().resizeEvent(event)
+
+    @property
+    def chosen(self) -> DayLine | None:
+        return next((self.rows.lines[each.row()] for each in self.selectedIndexes()), None)
+
+    @property
+    def rows_in_use(self) -> int:
+        """From the top down to the last one that is in view or chosen."""
+        in_view = max(0, self.rowAt(0)) + self.viewport().height() // ROW
+        return max(in_view, self.currentIndex().row()) + 1
+
+    def show_lines(self, lines: Sequence[DayLine]) -> None:
+        chosen, scrolled = self.chosen, self.verticalScrollBar().value()
+        self.rows.show_lines(lines)
+        keys = [each.key for each in lines]
+        if lines:
+            place = keys.index(chosen.key) if chosen and chosen.key in keys else scrolled
+            self.selectRow(min(place, len(lines) - 1))
+            self.verticalScrollBar().setValue(scrolled)
+
+
+def _across(cell: QRect, minute: int) -> float:
+    return cell.left() + INSET + (cell.width() - 2 * INSET) * minute / MINUTES_A_DAY
+
+
+def _hours(cell: QRect) -> range:
+    """As many marks as there is room for."""
+    return range(0, 25, next((each for each in (1, 2, 3, 6) if cell.width() * each > 720), 12))
+
+
+class _Header(QHeaderView):
+    def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
+        if section != Column.TIMELINE:
+            super().paintSection(painter, rect, section)
+            return
+        theme = colours()
+        painter.setPen(QColor(theme.line))
+        painter.drawLine(rect.bottomLeft(), rect.bottomRight())
+        painter.setPen(QColor(theme.muted))
+        for hour in _hours(rect):
+            area = QRectF(_across(rect, 60 * hour) - INSET, rect.top(), 2 * INSET, rect.height())
+            painter.drawText(area, Qt.AlignmentFlag.AlignCenter, str(hour))
+
+
+class _CellPainter(QStyledItemDelegate):
+    def __init__(self, table: AttendanceTable, thumbnails: Thumbnails) -> None:
+        super().__init__(table)
+        self._table, self._thumbnails = table, thumbnails
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        lines, theme, cell = self._table.rows.lines, colours(), option.rect
+        line = lines[index.row()]
+        begins_a_day = index.row() == 0 or lines[index.row() - 1].total.day != line.total.day
+        painter.save()
+        if self._table.selectionModel().isSelected(index):
+            painter.fillRect(cell, QColor(theme.tint))
+        if begins_a_day and index.row():
+            painter.setPen(QColor(theme.line))
+            painter.drawLine(cell.topLeft(), cell.topRight())
+        words = QRectF(cell).adjusted(4, 0, -2, 0)
+        if index.column() == Column.TIMELINE:
+            self._draw_timeline(painter, cell, line)
+        elif index.column() == Column.WHO:
+            picture = QRectF(words.left(), words.center().y() - PORTRAIT / 2, PORTRAIT, PORTRAIT)
+            if portrait := self._table.portraits.get(line.total.person):
+                self._thumbnails.draw(painter, portrait, picture, PORTRAIT / 2)
+            words.setLeft(picture.right() + 8)
+        repeats = index.column() == Column.DAY and not begins_a_day
+        painter.setPen(QColor(theme.muted if repeats else theme.text))
+        elide = Qt.TextElideMode.ElideRight
+        text = option.fontMetrics.elidedText(index.data(), elide, int(words.width()))
+        painter.drawText(words, Qt.AlignmentFlag.AlignVCenter, text)
+        painter.restore()
+
+    def _draw_timeline(self, painter: QPainter, cell: QRect, line: DayLine) -> None:
+        theme = colours()
+        painter.setPen(QColor(theme.hover))
+        for hour in _hours(cell):
+            x = _across(cell, 60 * hour)
+            painter.drawLine(QLineF(x, cell.top() + 1, x, cell.bottom()))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(theme.accent))
+        for start, end in line.spans:
+            left, right = _across(cell, start), _across(cell, end)
+            bar = QRectF(left, cell.center().y() - 6, max(3, right - left), 14)
+            painter.drawRoundedRect(bar, 2, 2)

@@ -1,0 +1,86 @@
+"""The side of the Attendance page: one person's visits on one day, and putting them right."""
+
+from datetime import date, datetime
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QListWidget
+
+from stableface.app.gui.pages.attendance.table import day_in_words, length_in_words
+from stableface.app.gui.session import Session
+from stableface.app.gui.widgets.basics import Line, button, column, row
+from stableface.app.gui.widgets.once import once
+from stableface.app.gui.widgets.people_dialogs import ask_person
+from stableface.app.gui.widgets.thumbnails import Thumbnails
+from stableface.app.insights.days import DayLine
+from stableface.core.words import plural
+from stableface.models.gallery.attendance import Checked
+from stableface.models.gallery.visits import Sighting
+
+
+class VisitsPane(QFrame):
+    def __init__(self, session: Session, thumbnails: Thumbnails) -> None:
+        super().__init__()
+        self._session, self._thumbnails = session, thumbnails
+        self._line: DayLine | None = None
+        self.setProperty("role", "card")
+        self.setFixedWidth(262)
+        self._name, self._summary = Line("", "heading"), Line("", "muted")
+        self.list = QListWidget()
+        self.list.setUniformItemSizes(True)
+        self.list.setAccessibleName("Visits")
+        self.list.setProperty("role", "choices")
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._reassign = button("Reassign…", self._ask_whose)
+        self._delete = once(button("Delete visit", self._drop, "danger"))
+        head = column(self._name, self._summary, gap=0)
+        self.setLayout(column(head, self.list, row(self._reassign, self._delete), margin=10, gap=6))
+        self.list.currentRowChanged.connect(self._enable)
+
+    def show_line(self, line: DayLine | None) -> None:
+        if line != self._line:
+            chosen, scrolled = self._visit, self.list.verticalScrollBar().value()
+            self.list.clear()
+            self._line = line
+            if line:
+                total, ids = line.total, [each.id for each in line.visits]
+                self._name.setText(total.name)
+                self._summary.setText(f"{day_in_words(total.day)} · {plural(len(ids), 'visit')}")
+                self.list.addItems([_words(each, total.day) for each in line.visits])
+                stays = chosen is not None and chosen.id in ids
+                self.list.setCurrentRow(ids.index(chosen.id) if chosen and stays else 0)
+                self.list.verticalScrollBar().setValue(scrolled if stays else 0)
+        self._enable()
+
+    @property
+    def _visit(self) -> Sighting | None:
+        place = self.list.currentRow()
+        return self._line.visits[place] if self._line and place >= 0 else None
+
+    def _enable(self) -> None:
+        self._delete.setEnabled(self.list.currentRow() >= 0)
+        self._reassign.setEnabled(self._delete.isEnabled() and len(self._session.people) > 1)
+
+    def _drop(self) -> None:
+        assert self._visit
+        self._session.edit(partial(self._session.workspace.delete_visit, self._visit.id))
+
+    def _ask_whose(self) -> None:
+        visit, session = self._visit, self._session
+        assert visit
+        ask_person(
+            self.window(), self._thumbnails, "Who was it?",
+            f"The visit at {visit.first:%H:%M} was put down to {visit.name}.",
+            [each for each in session.people if each.id != visit.person], "Reassign",
+            lambda to: session.edit(partial(session.workspace.reassign_visit, visit.id, to.id)),
+        )  # fmt: skip
+
+
+def _words(visit: Sighting, day: date) -> str:
+    def clock(moment: datetime) -> str:
+        return f"{moment:%H:%M}" if moment.date() == day else f"{moment:%a %H:%M}"
+
+    length = length_in_words(visit.last - visit.first)
+    times = f"{clock(visit.first)} to {clock(visit.last)}"
+    heading = " · ".join(filter(None, [times, Checked.of(visit.checked).remark]))
+    return f"{heading}\n{length} · {visit.camera}"

@@ -1,0 +1,137 @@
+"""Everyone in some files, a card each, to name, add to someone or skip. It only shows and asks."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QStringListModel, Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QCompleter, QFrame, QLineEdit, QWidget
+
+from stableface.app.gui.pages.enrol.recording import MARGIN, Action
+from stableface.app.gui.pages.enrol.review import summarise
+from stableface.app.gui.widgets.basics import (
+    STRETCH,
+    button,
+    column,
+    label,
+    panel,
+    row,
+    scrolling,
+    short,
+)
+from stableface.app.gui.widgets.unsaved_samples import GAP, UnsavedSamples
+from stableface.core.words import plural
+from stableface.enrollment.steps import Enrolment, Group
+from stableface.models.gallery.gallery import Person
+from stableface.models.gallery.names import LONGEST_NAME
+
+SIDE, SCROLL_BAR = 72, 14
+
+
+class GroupCard(QFrame):
+    changed = Signal()
+
+    def __init__(self, enrolment: Enrolment, group: Group, names: QStringListModel) -> None:
+        super().__init__()
+        self._enrolment, self.group = enrolment, group
+        self.setProperty("role", "card")
+        self.samples = UnsavedSamples(SIDE)
+        self.samples.setWrapping(False)
+        self.samples.setFixedHeight(SIDE + GAP + SCROLL_BAR)
+        self.samples.show_samples(group.draft.samples, enrolment.left_out)
+        self.name = QLineEdit(
+            group.draft.name, placeholderText="Their name", maxLength=LONGEST_NAME
+        )
+        self.name.setAccessibleName("Name")
+        completer = QCompleter(names, self)
+        completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+        self.name.setCompleter(completer)
+        self.fate = label(role="muted", wrap=False)
+        other = group.lookalike.name if group.lookalike else ""
+        self.add = button(f"Add to {short(other)}", lambda: self.name.setText(other), "primary")
+        self.skip = button("Skip", self.name.clear)
+        answers = panel(
+            column(row(self.name, self.add, self.skip), self.fate, STRETCH, gap=6), width=380
+        )
+        self.setLayout(row(self.samples, answers, margin=10, gap=MARGIN))
+        self.name.textChanged.connect(self._rename)
+        self.samples.itemSelectionChanged.connect(self._leave_out)
+        self._show()
+
+    @property
+    def kept(self) -> int:
+        """How many samples will be stored."""
+        draft = self.group.draft
+        return len(draft.samples) - len(self.samples.left_out) if draft.name else 0
+
+    def _rename(self, name: str) -> None:
+        self._enrolment.name_group(self.group, name)
+        self._show()
+
+    def _leave_out(self) -> None:
+        others = self._enrolment.left_out.difference(self.samples.samples)
+        self._enrolment.left_out = others | self.samples.left_out
+        self._show()
+
+    def _show(self) -> None:
+        draft, other = self.group.draft, self.group.lookalike
+        samples = plural(self.kept, "sample")
+        if not self.kept:
+            fate = "Skipped: nothing is stored."
+        elif draft.person:
+            fate = f"Adds {samples} to {short(draft.name)}."
+        else:
+            fate = f"A new person, with {samples}."
+        if other and draft.person != other.id:
+            fate += f" Looks like {short(other.name, 16)}."
+        self.fate.setText(fate)
+        self.add.setVisible(other is not None and not draft.name)
+        self.skip.setVisible(bool(draft.name))
+        self.changed.emit()
+
+
+class GroupsStep(QWidget):
+    def __init__(self, save: Action, again: Action, cancel: Action) -> None:
+        super().__init__()
+        self.cards: list[GroupCard] = []
+        self._names = QStringListModel(self)
+        self.title, self._summary = label(role="title", wrap=False), label(role="muted")
+        self.problem = label(role="warning")
+        self._list = column(STRETCH, gap=8)
+        self.area = scrolling(self._list)
+        self.consent = QCheckBox("Everyone named here agrees to be enrolled and recognised")
+        self.consent.toggled.connect(self._count)
+        self.save = button("Save", save, "primary")
+        foot = row(
+            button("Cancel", cancel), button("Start again", again), STRETCH, self.consent, self.save
+        )
+        parts = self.title, self._summary, self.area, self.problem, foot
+        self.setLayout(column(*parts, margin=MARGIN, gap=8))
+
+    def show_groups(self, enrolment: Enrolment, people: Sequence[Person]) -> None:
+        self.clear()
+        self._names.setStringList([each.name for each in people])
+        self.title.setText(f"{plural(len(enrolment.groups), 'person', 'people')} found")
+        summary = "Name those to enrol. An enrolled person's name adds to them."
+        summarise(self._summary, summary, enrolment.notes)
+        for place, group in enumerate(enrolment.groups):
+            self.cards.append(GroupCard(enrolment, group, self._names))
+            self.cards[-1].changed.connect(self._count)
+            self._list.insertWidget(place, self.cards[-1])
+        for before, after in zip(self.cards, self.cards[1:], strict=False):
+            before.name.returnPressed.connect(after.name.setFocus)
+            before.name.returnPressed.connect(
+                lambda card=after: self.area.ensureWidgetVisible(card)
+            )
+        self._count()
+
+    def clear(self) -> None:
+        for card in self.cards:
+            card.hide()
+            card.deleteLater()
+        self.cards = []
+        self.problem.hide()
+        self.consent.setChecked(False)
+
+    def _count(self) -> None:
+        named = sum(bool(card.kept) for card in self.cards)
+        self.save.setText(f"Save {named} of {len(self.cards)}")
+        self.save.setEnabled(bool(named) and self.consent.isChecked())

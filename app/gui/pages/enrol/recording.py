@@ -1,0 +1,145 @@
+"""An enrolment's first two screens: the name, and the recording. They only show and ask."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QProgressBar, QWidget
+
+from stableface.app.gui.session import Session
+from stableface.app.gui.widgets.basics import (
+    STRETCH,
+    button,
+    column,
+    label,
+    panel,
+    row,
+    scrolling,
+    short,
+)
+from stableface.app.gui.widgets.check_notice import CheckNotice
+from stableface.app.gui.widgets.chime import chime
+from stableface.app.gui.widgets.ring import GuideView
+from stableface.app.gui.widgets.video_view import VideoView
+from stableface.app.sources.feed import State
+from stableface.core.words import plural
+from stableface.enrollment.guide import SECONDS, Guidance
+from stableface.enrollment.review import enrolled
+from stableface.models.gallery.names import LONGEST_NAME
+
+Action = Callable[[], object]
+SIDE_WIDTH, MARGIN = 380, 16
+ABOUT = (
+    "Recording takes up to a minute of turning the head and talking. Small pictures of the face "
+    "are kept on this computer only, and can be deleted at any time."
+)
+
+
+class NameStep(QWidget):
+    def __init__(self, session: Session, record: Action, use_files: Action, cancel: Action) -> None:
+        super().__init__()
+        self._session, self.working = session, False
+        self.person: str | None = None
+        self.preview = VideoView(session)
+        self.notice = CheckNotice(session)
+        self._title = label(role="title", wrap=False)
+        self.name = QLineEdit(placeholderText="Their name", maxLength=LONGEST_NAME)
+        self.name.setAccessibleName("Name")
+        self.cameras = QComboBox()
+        self.cameras.setAccessibleName("Camera")
+        self.consent = QCheckBox("This person agrees to be enrolled and recognised")
+        self.note, self.problem = label(role="muted"), label(role="warning")
+        self.record = button("Start recording", record, "primary")
+        self._files = button("Use videos or photos…", use_files)
+        form = column(
+            self._title, label(ABOUT, "muted"), self.name, self.cameras, self.consent,
+            row(self._files, self.record), self.problem, self.note, STRETCH,
+        )  # fmt: skip
+        side = panel(column(scrolling(form), button("Cancel", cancel)), width=SIDE_WIDTH)
+        self.setLayout(
+            row(column(self.preview, self.notice, gap=0), side, margin=MARGIN, gap=MARGIN)
+        )
+        self.name.returnPressed.connect(self.record.click)
+        self.cameras.textActivated.connect(session.select)
+        for signal in (self.name.textChanged, self.consent.toggled, session.changed):
+            signal.connect(self.refresh)
+        for signal in (session.ticked, session.cameras_changed):
+            signal.connect(self.refresh)
+
+    def refresh(self) -> None:
+        session = self._session
+        if person := enrolled(session.workspace, self.person):
+            self.name.setText(person.name)
+        self.name.setReadOnly(person is not None)
+        self.person = person.id if person else None
+        self._title.setText("Record more" if person else "Enrol a person")
+        self._list_cameras()
+        feed, name = session.feed(session.selected), self.name.text().strip()
+        live = feed is not None and feed.state is State.LIVE
+        live = live and not session.monitor.lacking_check(session.selected or "")
+        ready = self.consent.isChecked() and not self.working and session.engine is not None
+        self.record.setEnabled(ready and live and bool(name))
+        self._files.setEnabled(ready)
+        known = None if person or not name else session.workspace.find(name)
+        notes = {
+            f"{known and known.name} is already enrolled, so this adds a recording.": known,
+            "Tick the box to go on.": name and not self.consent.isChecked(),
+            "Recognition isn't ready yet.": not session.engine,
+            "To record, choose a camera on the Live page.": not feed,
+            "For files with several people, leave the name empty.": not name,
+        }
+        self.note.setText(" ".join(note for note, applies in notes.items() if applies))
+        for each in (self.note, self.problem):
+            each.setVisible(bool(each.text()))
+
+    def _list_cameras(self) -> None:
+        names = self._session.cameras
+        if names != [self.cameras.itemText(index) for index in range(self.cameras.count())]:
+            self.cameras.clear()
+            self.cameras.addItems(names)
+        self.cameras.setCurrentText(self._session.selected or "")
+        self.cameras.setVisible(len(names) > 1)
+        self.preview.camera = self.notice.camera = self._session.selected
+        self.preview.setVisible(bool(names))
+
+
+class RecordStep(QWidget):
+    def __init__(self, session: Session, finish: Action, cancel: Action) -> None:
+        super().__init__()
+        self.view = GuideView(session)
+        self._who = label(role="muted", wrap=False)
+        self.prompt, self.hint = label(role="title"), label(role="warning")
+        self.missing, self._left = label(role="muted"), label(role="muted", wrap=False)
+        self._time = QProgressBar(maximum=10 * SECONDS, textVisible=False)
+        self._time.setAccessibleName("Time recorded")
+        self.finish = button("Finish", finish, "primary")
+        side = column(
+            self._who, self.prompt, self.hint, STRETCH, self._left, self._time, self.missing,
+            self.finish, button("Cancel", cancel), gap=8,
+        )  # fmt: skip
+        self.setLayout(row(self.view, panel(side, width=SIDE_WIDTH), margin=MARGIN, gap=MARGIN))
+
+    def begin(self, camera: str, name: str) -> None:
+        self.view.camera = camera
+        self._who.setText(f"Enrolling {short(name, 40)}")
+        self.show_guidance(Guidance())
+
+    def show_guidance(self, guidance: Guidance) -> None:
+        before, self.view.guidance = self.view.guidance, guidance
+        if (guidance.started, guidance.prompts_met) > (before.started, before.prompts_met):
+            chime()
+        self.prompt.setText(guidance.prompt.text)
+        self.hint.setText(guidance.hint)
+        self._time.setValue(round(10 * (SECONDS - guidance.seconds_left)))
+        self._left.setText(_progress_in_words(guidance))
+        missing = (
+            f"To finish: {guidance.missing}." if guidance.missing else "That is enough to finish."
+        )
+        self.missing.setText(missing)
+        self.finish.setEnabled(not guidance.missing)
+
+
+def _progress_in_words(guidance: Guidance) -> str:
+    if guidance.started:
+        return f"{plural(guidance.samples, 'sample')} · {guidance.seconds_left:.0f} s left"
+    return (
+        f"Starting in {guidance.countdown}…" if guidance.countdown else "Waiting for a level head"
+    )

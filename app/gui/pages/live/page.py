@@ -1,0 +1,125 @@
+"""The Live page: the cameras in a grid with their names, or the reason why there is none."""
+
+import sys
+from datetime import datetime
+
+from PySide6.QtCore import QProcess, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from stableface.app.gui.annotating import save_annotated_photo
+from stableface.app.gui.launchers import ARGUMENTS
+from stableface.app.gui.pages.live.here_panel import HerePanel
+from stableface.app.gui.pages.live.playback import Playback
+from stableface.app.gui.session import Session
+from stableface.app.gui.widgets import dialogs
+from stableface.app.gui.widgets.basics import STRETCH, Placeholder, button, column, panel, row
+from stableface.app.gui.widgets.cameras.dialogs import add_camera, open_video
+from stableface.app.gui.widgets.cameras.grid import CameraGrid
+from stableface.app.gui.widgets.thumbnails import Thumbnails
+from stableface.app.sources.devices import list_cameras
+from stableface.app.sources.kinds import Camera
+
+MARGIN = 12
+
+
+class LivePage(QWidget):
+    full_screen_wanted = Signal()
+
+    def __init__(self, session: Session, thumbnails: Thumbnails) -> None:
+        super().__init__()
+        self._session = session
+        self._devices: list[Camera] | None = None  # until they have been looked for
+        self._looking = self._picture_only = False
+        self.grid, self.playback = CameraGrid(session), Playback(session)
+        self.here = HerePanel(session, thumbnails)
+        self._camera = button("Turn the camera on", self._use_camera, "primary")
+        demo = button("Try the demo", self._start_demo)
+        demo.setHidden(session.demo)
+        self.placeholder = Placeholder("", "", self._camera, demo)
+        self._stage = QStackedWidget()
+        for each in (self.placeholder, self.grid):
+            self._stage.addWidget(each)
+
+        self._add = button("Add a camera…", lambda: add_camera(self, session))
+        self._off = button("Camera off", self._turn_off)
+        self._snapshot = button("Snapshot…", self.snapshot)
+        sources = self._add, button("Open a video…", self.open_video), self._off
+        full_screen = button("Full screen", self.full_screen_wanted.emit)
+        self._tools = panel(row(*sources, STRETCH, self._snapshot, full_screen, gap=6))
+        pictures = column(self._stage, self.playback, self._tools, gap=8)
+        pictures.setStretch(0, 1)
+        self._layout = row(pictures, self.here, margin=MARGIN, gap=MARGIN)
+        self.setLayout(self._layout)
+
+        self.grid.face_clicked.connect(self.here.select)
+        self.here.selected.connect(self.grid.mark)
+        for signal in (session.cameras_changed, session.changed, session.ticked):
+            signal.connect(self._refresh)
+        self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.playback.fit(self.height())
+
+    def picture_only(self, only: bool) -> None:
+        self._picture_only = only
+        self._tools.setHidden(only)
+        self.here.setHidden(only)
+        self._layout.setContentsMargins(*[0 if only else MARGIN] * 4)
+        self._refresh()
+
+    def open_video(self) -> None:
+        open_video(self, self._session)
+
+    def snapshot(self) -> None:
+        session, feed = self._session, self._session.feed(self._session.selected)
+        view = session.view(session.selected)
+        frame, faces = (view.frame, view.faces) if view else (feed and feed.newest, ())
+        name = f"Stableface {datetime.now():%Y-%m-%d %H.%M.%S}.png"
+        if frame and (path := dialogs.file_to_save(self, "Save a snapshot", name, ".jpg", ".jpeg")):
+            session.run(
+                lambda _: save_annotated_photo(path, frame.picture, faces),
+                lambda _: session.say(f"Saved {path}"),
+            )
+
+    def _refresh(self) -> None:
+        session, sources = self._session, self._session.sources
+        feed = session.feed(session.selected)
+        self._stage.setCurrentWidget(self.grid if sources.names else self.placeholder)
+        self.playback.setVisible(self.playback.feed is not None and not self._picture_only)
+        self._snapshot.setEnabled(bool(feed and feed.newest))
+        self._add.setEnabled(session.opened)
+        self._off.setVisible(bool(sources.watching))
+        self._off.setText("Cameras off" if len(sources.watching) > 1 else "Camera off")
+        if not sources.names:
+            self._say_why_empty()
+
+    def _say_why_empty(self) -> None:
+        self._camera.setVisible(bool(self._devices) and self._session.opened)
+        if self._devices == []:
+            text = "Plug one in, drop a video on this window, or see the demo's generated faces."
+            self.placeholder.say("No camera found", text)
+        else:
+            self.placeholder.say("No camera is on", "Nothing is being watched.")
+        if self.isVisible() and not self._looking:
+            self._looking = True
+            self._session.read(list_cameras, self._found)
+
+    def _found(self, devices: list[Camera]) -> None:
+        if devices != self._devices:
+            self._devices = devices
+            self._refresh()
+        self._looking = False
+
+    def _use_camera(self) -> None:
+        if self._devices:
+            self._session.sources.use(self._devices[0])
+
+    def _turn_off(self) -> None:
+        for name in self._session.sources.watching:
+            self._session.sources.change(name, on=False)
+
+    def _start_demo(self) -> None:
+        """In a process of its own, so that the user's gallery is out of its reach."""
+        QProcess.startDetached(sys.executable, [*ARGUMENTS, "demo"])
+        self._session.say("The demo opens in its own window in a few seconds.")

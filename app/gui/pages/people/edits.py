@@ -1,0 +1,103 @@
+"""The edits that ask first: those that could join two people's faces, or lose a person."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from stableface.app.gui.session import Session
+from stableface.app.gui.widgets import dialogs
+from stableface.app.gui.widgets.basics import short
+from stableface.app.gui.widgets.people_dialogs import ask_person, ask_same_person
+from stableface.app.gui.widgets.thumbnails import Thumbnails
+from stableface.app.insights.face_space import differing_faces, likeliest_owners
+from stableface.app.workspace.workspace import NewPerson
+from stableface.core.words import plural
+from stableface.models.gallery.gallery import Person
+
+
+class Edits:
+    def __init__(self, parent: QWidget, session: Session, thumbnails: Thumbnails) -> None:
+        self._parent, self._session, self._thumbnails = parent, session, thumbnails
+        self._workspace = session.workspace
+
+    def ask_merge(self, person: Person, samples: Sequence[int]) -> None:
+        """`samples` are all of theirs."""
+        self._ask_whose(
+            person, samples, f"Merge {short(person.name)} into…",
+            "Their recordings and visits go to the person you choose, whose name stays.",
+            "Merge", partial(self.merge, person, samples),
+        )  # fmt: skip
+
+    def merge(self, person: Person, samples: Sequence[int], into: Person) -> None:
+        edit = partial(self._workspace.merge, person.id, into.id)
+        self._join(person, samples, into, short(person.name), "Merge anyway", edit)
+
+    def ask_move(self, person: Person, samples: Sequence[int]) -> None:
+        def create(name: str) -> None:
+            self._session.edit(partial(self._workspace.move_samples, samples, NewPerson(name)))
+
+        self._ask_whose(
+            person, samples, f"Move {plural(len(samples), 'sample')} to…",
+            "The likeliest people come first.", "Move", partial(self.move, person, samples), create,
+        )  # fmt: skip
+
+    def move(self, person: Person, samples: Sequence[int], to: Person) -> None:
+        edit = partial(self._workspace.move_samples, samples, to.id)
+        self._join(person, samples, to, "To be moved", "Move anyway", edit)
+
+    def remove(self, person: Person, samples: Sequence[int]) -> None:
+        if len(samples) < person.samples:
+            self._session.edit(partial(self._workspace.remove_samples, samples))
+        else:
+            self.delete(person)
+
+    def delete(self, person: Person) -> None:
+        dialogs.confirm(
+            self._parent.window(), f"Delete {short(person.name)}?",
+            f"Their {plural(person.samples, 'sample')} and all their visits go too. "
+            "Undo can bring them back only until the window closes.",
+            "Delete", lambda: self._session.edit(partial(self._workspace.delete, person.id)),
+        )  # fmt: skip
+
+    def _ask_whose(
+        self,
+        person: Person,
+        samples: Sequence[int],
+        title: str,
+        text: str,
+        action: str,
+        then: Callable[[Person], object],
+        create: Callable[[str], object] | None = None,
+    ) -> None:
+        def ask(found: tuple[list[Person], list[bytes]]) -> None:
+            people, pictures = found
+            ask_person(
+                self._parent.window(), self._thumbnails, title, text, people, action, then,
+                pictures=pictures, create=create,
+            )  # fmt: skip
+
+        self._session.read(partial(likeliest_owners, self._workspace, person.id, samples), ask)
+
+    def _join(
+        self,
+        person: Person,
+        samples: Sequence[int],
+        other: Person,
+        caption: str,
+        action: str,
+        edit: Callable[..., str],
+    ) -> None:
+        def decide(differing: tuple[list[bytes], list[bytes]] | None) -> None:
+            if differing is None:
+                self._session.edit(edit)
+                return
+            ask_same_person(
+                self._parent.window(), "These may be two different people",
+                f"With both under one name, either would be called {short(other.name)}.",
+                (caption, differing[0]), (other.name, differing[1]), action,
+                lambda: self._session.edit(partial(edit, insisted=True)),
+            )  # fmt: skip
+
+        compare = partial(differing_faces, self._workspace, person.id, samples, other.id)
+        self._session.read(compare, decide)

@@ -1,0 +1,194 @@
+"""The Settings page. Every control shows what is in force, not what was last asked for."""
+
+import sys
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices, QShowEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFrame,
+    QRadioButton,
+    QSystemTrayIcon,
+    QWidget,
+)
+
+from stableface.app.gui import launchers
+from stableface.app.gui.pages.settings.destinations import DestinationsSection
+from stableface.app.gui.session import Session
+from stableface.app.gui.widgets import dialogs
+from stableface.app.gui.widgets.basics import (
+    STRETCH,
+    Disclosure,
+    button,
+    card,
+    column,
+    label,
+    panel,
+    row,
+    scrolling,
+)
+from stableface.core.words import plural
+from stableface.models.engines.table import DEFAULT_ENGINE, ENGINES
+
+STRICTNESS = {
+    "relaxed": "Misses the fewest people, and names a stranger most often.",
+    "balanced": "Right for most homes and clubs.",
+    "strict": "Names a stranger least often, and leaves more people unknown.",
+}
+# Percent of photos: enrolled people's named right, and strangers' named. From docs/accuracy.md.
+RATES = {
+    "deep": {"relaxed": (95.5, 0.15), "balanced": (94.2, 0.07), "strict": (93.0, 0.00)},
+    "classic": {"relaxed": (30.8, 0.40), "balanced": (27.4, 0.04), "strict": (23.8, 0.00)},
+}
+RETENTIONS = 7, 30, 90, 365  # days
+
+
+class Choice(QFrame):
+    """A radio button, and a line about it, for each option."""
+
+    def __init__(self, notes: Mapping[str, str], choose: Callable[[str], object]) -> None:
+        super().__init__()
+        self.buttons = {option: QRadioButton(option.capitalize()) for option in notes}
+        self.notes = {option: label(note, "muted") for option, note in notes.items()}
+        for option, radio in self.buttons.items():
+            radio.setFixedWidth(110)
+            radio.clicked.connect(partial(lambda chosen, _=False: choose(chosen), option))
+        self.setLayout(
+            column(*(row(self.buttons[each], self.notes[each]) for each in notes), gap=8)
+        )
+
+
+class SteadyComboBox(QComboBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling the page past it must not change a setting
+
+
+class SettingsPage(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._switching_to = session, ""
+        self.strictness = Choice(STRICTNESS, lambda to: session.change_settings(strictness=to))
+        self.rates = label(role="muted")
+        self.engine = Choice(dict.fromkeys(ENGINES, ""), self._switch)
+        self.retention = SteadyComboBox()
+        self.retention.setAccessibleName("How long visits are kept")
+        self.retention.activated.connect(self._ask_to_retain)
+        self.destinations = DestinationsSection(session)
+        cards = column(
+            card(
+                label("How sure must it be to give a name?", "heading"),
+                self.strictness,
+                Disclosure("Show the numbers", self.rates),
+            ),
+            card(label("Engine", "heading"), self.engine),
+            self._window_card(),
+            self.destinations,
+            self._data_card(),
+            STRETCH,
+        )
+        self.area = scrolling(row(STRETCH, panel(cards, width=720), STRETCH, margin=12))
+        self.setLayout(column(self.area))
+        for signal in (session.settings_changed, session.changed):
+            signal.connect(self._refresh)
+        self._refresh()
+
+    def show_destinations(self) -> None:
+        top = self.destinations.y()
+        self.area.verticalScrollBar().setValue(top)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._no_tray.setHidden(QSystemTrayIcon.isSystemTrayAvailable())
+        self._session.read(launchers.starts_at_login, self.at_login.setChecked)
+
+    def _window_card(self) -> QFrame:
+        session = self._session
+        self.mirror = QCheckBox("Show cameras as a mirror")
+        self.mirror.clicked.connect(lambda on: session.change_settings(mirror=on))
+        self.to_tray = QCheckBox("Keep running in the tray when the window is closed")
+        self.to_tray.clicked.connect(lambda on: session.change_settings(close_to_tray=on))
+        self._no_tray = label("This desktop has no tray, so closing the window quits.", "muted")
+        self._no_tray.setIndent(22)
+        self.at_login = QCheckBox("Start in the tray when I log in")
+        self.at_login.clicked.connect(self._start_at_login)
+        self.at_login.setHidden(session.demo)
+        menu = button("Add to the application menu", self._add_to_menu)
+        menu.setHidden(sys.platform != "linux")
+        switches = column(self.mirror, self.to_tray, self._no_tray, self.at_login, gap=8)
+        return card(label("Window", "heading"), switches, row(menu, STRETCH))
+
+    def _data_card(self) -> QFrame:
+        home = self._session.home
+        folder = label(f"Everything stays in {home}", "muted")
+        folder.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        show = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(home))
+        erase = button("Erase everything…", self._ask_to_erase, "danger")
+        return card(
+            label("Your data", "heading"),
+            row(label("Keep visits", wrap=False), self.retention, STRETCH),
+            folder,
+            row(button("Open the folder", show), STRETCH, erase),
+        )
+
+    def _refresh(self) -> None:
+        session, settings = self._session, self._session.settings
+        engine = session.engine.name if session.engine else session.workspace.engine_name
+        engine = engine or DEFAULT_ENGINE
+        self.strictness.buttons[settings.strictness].setChecked(True)
+        self.rates.setText(
+            "\n".join(
+                f"{choice.capitalize()}: in tests on photos, it named {right:.0f}% of enrolled "
+                f"people and {strangers:.2f}% of strangers."
+                for choice, (right, strangers) in RATES[engine].items()
+            )
+        )
+        self.engine.buttons[engine].setChecked(True)
+        for name, spec in ENGINES.items():
+            coming = session.starting and name == self._switching_to != engine
+            size = f" Downloads {spec.download_size / 1e6:.0f} MB, once."
+            about = spec.about + size * bool(spec.networks)
+            self.engine.notes[name].setText("Switching to this engine…" if coming else about)
+        self.mirror.setChecked(settings.mirror)
+        self.to_tray.setChecked(settings.close_to_tray)
+        self.retention.clear()
+        self.retention.addItem("for ever", 0)
+        for days in sorted({*RETENTIONS, settings.retention_days or RETENTIONS[0]}):
+            self.retention.addItem(f"for {plural(days, 'day')}", days)
+        self.retention.setCurrentIndex(self.retention.findData(settings.retention_days or 0))
+
+    def _switch(self, name: str) -> None:
+        session, self._switching_to = self._session, name
+        settled = not session.starting and not session.workspace.fell_back
+        if not (settled and session.engine and session.engine.name == name):
+            session.start(lambda progress: session.workspace.switch_engine(name, progress))
+
+    def _ask_to_retain(self) -> None:
+        days, before = self.retention.currentData() or None, self._session.settings.retention_days
+        retain = partial(self._session.change_settings, retention_days=days)
+        if days and (before is None or days < before):
+            self._refresh()
+            text = "Older visits are deleted now and from now on. This can't be undone."
+            title = f"Keep visits for {plural(days, 'day')}?"
+            dialogs.confirm(self, title, text, "Delete older visits", retain)
+        else:
+            retain()
+
+    def _start_at_login(self, wanted: bool) -> None:
+        self.at_login.setChecked(not wanted)  # until it is so
+        self._session.configure(
+            lambda: launchers.start_at_login(wanted), lambda _: self.at_login.setChecked(wanted)
+        )
+
+    def _add_to_menu(self) -> None:
+        said = "Stableface is now in the application menu."
+        self._session.configure(launchers.add_to_menu, lambda _: self._session.say(said))
+
+    def _ask_to_erase(self) -> None:
+        def erase() -> None:
+            self._session.sources.play(None)
+            self._session.configure(self._session.workspace.erase, self._session.say)
+
+        text = "All people, pictures, visits, cameras and settings. This can't be undone."
+        dialogs.confirm(self, "Erase everything?", text, "Erase everything", erase)

@@ -1,0 +1,1 @@
+"""What the window works out about people and visits."""

@@ -1,0 +1,168 @@
+"""What the window shows of how people sit in the face space."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from stableface.app.workspace.workspace import Workspace
+from stableface.core.arrays import Floats, evenly, floats
+from stableface.core.iss.isnn import directions
+from stableface.core.iss.locality import locality_space
+from stableface.core.iss.subnet import Subnet
+from stableface.enrollment.coverage import Direction, ring
+from stableface.enrollment.one_person import may_join, most_typical, resemblances
+from stableface.models.gallery.gallery import Person, Recording, StoredSample
+
+NEIGHBOURS, SAMPLES_A_NEIGHBOUR, STRANGERS_SHOWN = 8, 30, 150
+MOST_ON_THE_MAP = 3000
+PICTURES_COMPARED = 2
+
+
+@dataclass(frozen=True)
+class Dot:
+    x: float
+    y: float
+    group: str  # its label in the plot
+    person: str | None = None
+    sample: int | None = None
+
+
+@dataclass(frozen=True)
+class Profile:
+    person: Person
+    recordings: Sequence[Recording]
+    samples: Sequence[StoredSample]
+    oddness: dict[int, float]  # each sample's distance from the person's mean
+    ring: set[Direction]
+    confused_with: Sequence[tuple[str, float]]
+    threshold: float
+    stable_space: Sequence[Dot]  # the person's own dots come last, to be drawn on top
+
+
+def profile(workspace: Workspace, person_id: str) -> Profile:
+    """Until recognition is ready, it has only what is stored."""
+    person, recordings = workspace.person(person_id), workspace.recordings(person_id)
+    samples, snapshot = workspace.samples(person_id), workspace.snapshot
+    if snapshot is None or (derived := workspace.derived(person_id)).subnet is None:
+        return Profile(person, recordings, samples, {}, set(), [], 0, [])
+
+    own, calibration = _first_views(derived.vectors), snapshot.engine.recipe.calibration
+    ranked = [
+        (place, stability)
+        for place, stability in resemblances(derived.faces, snapshot)
+        if snapshot.ids[place] != person_id
+    ]
+    neighbours = [snapshot.ids[place] for place, _ in ranked[:NEIGHBOURS]]
+    centre = directions(derived.faces.mean(axis=0))
+    return Profile(
+        person,
+        recordings,
+        samples,
+        oddness={key: float(np.linalg.norm(directions(y) - centre)) for key, y in own.items()},
+        ring=ring([each.face for each in samples], floats([y for _, y in _some(own)])),
+        confused_with=[(snapshot.names[place], stability) for place, stability in ranked[:3]],
+        threshold=calibration.threshold_for(len(snapshot.ids), workspace.settings.strictness),
+        stable_space=_stable_space(workspace, person, derived.subnet, own, neighbours),
+    )
+
+
+def _stable_space(
+    workspace: Workspace,
+    person: Person,
+    subnet: Subnet,
+    own: Mapping[int, Floats],
+    neighbours: Sequence[str],
+) -> list[Dot]:
+    others = [
+        (owner, sample, y)
+        for owner in neighbours
+        for sample, y in _some(_faces(workspace, owner), SAMPLES_A_NEIGHBOUR)
+    ]
+    strangers = workspace.engine.recipe.strangers.faces
+    rest = floats([y for *_, y in others] or strangers[evenly(len(strangers), STRANGERS_SHOWN)])
+    # Of the stable space's many axes, show the two along which the others scatter most.
+    scattered = subnet.project(rest)
+    plane = np.linalg.svd(scattered)[2][:2].T
+    places = (scattered @ plane).tolist()
+    dots = [
+        Dot(x, y, "Other people", owner, sample)
+        for (x, y), (owner, sample, _) in zip(places, others, strict=False)
+    ] or [Dot(x, y, "Made-up strangers") for x, y in places]
+    for sample, y in own.items():
+        across, up = (subnet.project(y) @ plane).tolist()
+        dots.append(Dot(across, up, person.name, person.id, sample))
+    return dots
+
+
+def gallery_map(workspace: Workspace) -> list[Dot]:
+    """Everyone's samples in two dimensions of LPP. Empty while there are too few."""
+    people = workspace.people
+    share = max(1, MOST_ON_THE_MAP // max(1, len(people)))
+    rows = [
+        (person, sample, y)
+        for person in people
+        for sample, y in _some(_faces(workspace, person.id), share)
+    ]
+    ys = floats([directions(y) for *_, y in rows])
+    if len(np.unique(ys, axis=0)) < 4:
+        return []
+    places = locality_space(ys, 2, "lpp").project(ys).tolist()
+    return [
+        Dot(place[0], place[-1], person.name, person.id, sample)
+        for place, (person, sample, _) in zip(places, rows, strict=True)
+    ]
+
+
+def likeliest_owners(
+    workspace: Workspace, person: str, samples: Collection[int]
+) -> tuple[list[Person], list[bytes]]:
+    """Everyone else, by their likeness to these samples of the person's, and some to show."""
+    faces, snapshot = _faces(workspace, person, samples), workspace.snapshot
+    fits = {}
+    if faces and snapshot:
+        ranked = resemblances(floats([*faces.values()]), snapshot)
+        fits = {snapshot.ids[place]: stability for place, stability in ranked}
+    others = [each for each in workspace.people if each.id != person]
+    others.sort(key=lambda each: -fits.get(each.id, -np.inf))
+    return others, _pictures(workspace, sorted(samples)[evenly(len(samples), 8)])
+
+
+def differing_faces(
+    workspace: Workspace, person: str, samples: Collection[int], other: str
+) -> tuple[list[bytes], list[bytes]] | None:
+    """Typical pictures of both sides, if these samples may not show the other person."""
+    mine, theirs = (workspace.derived(each).vectors for each in (person, other))
+    offered = [(sample, y) for sample in samples for y in mine.get(sample, ())]
+    known = [(sample, y) for sample, views in theirs.items() for y in views]
+
+    def faces(rows: Sequence[tuple[int, Floats]]) -> Floats:
+        return floats([y for _, y in rows])
+
+    def pictures(rows: Sequence[tuple[int, Floats]]) -> list[bytes]:
+        typical = dict.fromkeys(rows[row][0] for row in most_typical(faces(rows), len(rows)))
+        return _pictures(workspace, [*typical][:PICTURES_COMPARED])
+
+    if may_join(faces(known), faces(offered), workspace.engine.recipe):
+        return None
+    return pictures(offered), pictures(known)
+
+
+def _pictures(workspace: Workspace, samples: Sequence[int]) -> list[bytes]:
+    return [found.jpeg for each in samples if (found := workspace.sample(each))]
+
+
+def _faces(
+    workspace: Workspace, person: str, only: Collection[int] | None = None
+) -> dict[int, Floats]:
+    faces = _first_views(workspace.derived(person).vectors)
+    return faces if only is None else {each: faces[each] for each in only if each in faces}
+
+
+def _first_views(vectors: Mapping[int, Floats]) -> dict[int, Floats]:
+    return {sample: views[0] for sample, views in vectors.items() if len(views)}
+
+
+def _some(faces: Mapping[int, Floats], most: int = 500) -> list[tuple[int, Floats]]:
+    """Evenly spread over the person's samples."""
+    return list(faces.items())[evenly(len(faces), most)]

@@ -1,0 +1,103 @@
+"""What may be wrong in a gallery: two names for one person, and samples under the wrong name."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from stableface.app.insights.parts import Hint, Judge, Kind, Part, cut, joined
+from stableface.app.workspace.workspace import Workspace
+from stableface.core.arrays import floats
+from stableface.core.iss.isnn import directions
+from stableface.models.engines.spec import Recipe
+
+
+@dataclass(eq=False)
+class _Examined:
+    stamp: int
+    created: str
+    recordings: list[list[Part]]
+    whole: Part
+    # The hints hold for as long as these stay the same: the nearest others, and the threshold.
+    grounds: object = None
+    hints: list[Hint] = field(default_factory=list)
+
+
+class HintFinder:
+    """Remembers its work, so that after an edit it looks again only at those whom it touched."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self._lock = workspace, threading.Lock()
+        self._recipe: Recipe | None = None
+        self._people: dict[str, _Examined] = {}
+
+    def find(self) -> list[Hint]:
+        """The most harmful first."""
+        with self._lock:
+            recipe = self._workspace.engine.recipe
+            if recipe is not self._recipe:
+                self._recipe, self._people = recipe, {}
+            self._catch_up()
+            self._judge(recipe)
+            found = [self._oriented(hint) for each in self._people.values() for hint in each.hints]
+        return _one_a_cause(found)
+
+    def _oriented(self, hint: Hint) -> Hint:
+        """Of two duplicates, the newer one is to be merged into the older."""
+        if hint.kind is not Kind.DUPLICATE or hint.other is None:
+            return hint
+        people = self._people
+        older, newer = sorted(
+            [hint.person, hint.other],
+            key=lambda each: (people[each].created, people[each].whole.samples),
+        )
+        moved, kept = people[newer].whole, people[older].whole
+        return Hint(hint.kind, newer, older, moved.samples, moved.typical, kept.typical)
+
+    def _catch_up(self) -> None:
+        current = {each.id: each for each in self._workspace.people}
+        self._people = {
+            person: each
+            for person, each in self._people.items()
+            if person in current and each.stamp == current[person].stamp
+        }
+        for person in sorted(current.keys() - self._people.keys()):
+            if recordings := self._cut(person):
+                whole = joined([part for parts in recordings for part in parts])
+                stamp, created = current[person].stamp, current[person].created
+                self._people[person] = _Examined(stamp, created, recordings, whole)
+
+    def _cut(self, person: str) -> list[list[Part]]:
+        vectors = self._workspace.derived(person).vectors
+        recordings = [
+            [each for each in samples if len(vectors.get(each, ()))]
+            for samples in self._workspace.sample_ids(person).values()
+        ]
+        return [cut(ids, floats([vectors[each][0] for each in ids])) for ids in recordings if ids]
+
+    def _judge(self, recipe: Recipe) -> None:
+        ids, people = list(self._people), list(self._people.values())
+        # Rounded, or else one more person in a large gallery would have everyone judged again.
+        threshold = round(recipe.calibration.threshold_for(len(people)), 2)
+        centres = floats([directions(each.whole.total) for each in people])
+        for place, each in enumerate(people):
+            parts = floats([part.total for parts in each.recordings for part in parts])
+            closeness = parts @ centres.T
+            closeness[:, place] = -np.inf
+            nearest = sorted(set(closeness.argmax(axis=1).tolist()) - {place})
+            others = {ids[index]: people[index].whole for index in nearest}
+            if each.grounds != (others, threshold):
+                judge = Judge(ids[place], others, recipe, threshold)
+                each.grounds, each.hints = (others, threshold), list(judge.hints(each.recordings))
+
+
+def _one_a_cause(hints: Sequence[Hint]) -> list[Hint]:
+    """Misfiled samples make two people look like one, and duplicates each point at the other."""
+    kept, pairs = [], set()
+    for hint in sorted(hints, key=lambda hint: (hint.kind.value, -hint.samples[0])):
+        pair = frozenset([hint.person, hint.other])
+        if hint.kind is not Kind.DUPLICATE or pair not in pairs:
+            kept.append(hint)
+        pairs.add(pair)
+    return kept

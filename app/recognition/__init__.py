@@ -1,0 +1,1 @@
+"""From photos and frames to named faces."""

@@ -1,0 +1,54 @@
+"""Naming the faces of a photo, each from its one look."""
+
+from dataclasses import replace
+
+from stableface.app.recognition.seen import LIVE, SeenFace
+from stableface.core.arrays import Floats, Picture, floats
+from stableface.core.tracks.identity import Scale
+from stableface.core.tracks.liveness import Verdict, at_one_look
+from stableface.core.tracks.reasons import Reason
+from stableface.models.engines.liveness import LivenessCheck
+from stableface.models.faces.pictures import bounds
+from stableface.models.faces.quality import assess
+from stableface.models.gallery.snapshot import Snapshot
+
+
+def name_photo(
+    picture: Picture, snapshot: Snapshot, scale: Scale, liveness: bool
+) -> list[SeenFace]:
+    """From left to right, in the picture as it is given."""
+    check = LivenessCheck() if liveness else None
+    upright = snapshot.engine.find_upright(picture)
+    seen: list[SeenFace] = []
+    ys: dict[int, Floats] = {}  # of those that can be named
+    for index, face in enumerate(sorted(upright.faces, key=lambda each: upright.box(each).centre)):
+        quality = assess(upright.picture, face)
+        if not quality.flaw:
+            y, quality = snapshot.engine.examine(upright.picture, face, quality)
+        found = SeenFace(index + 1, upright.box(face).within(bounds(picture)), quality.flaw)
+        if check and not found.reason:
+            found = _judged(found, at_one_look(check.chance(upright.picture, face)))
+        if not found.reason:
+            ys[index] = y
+        seen.append(found)
+    if ys:
+        stabilities = snapshot.isnn.stability(floats(list(ys.values())))
+        people = scale.calibration.choose(stabilities, floats([scale.threshold] * len(ys)))
+        for index, scores, person in zip(ys, stabilities, people, strict=True):
+            unnamed = replace(seen[index], reason=_why(scores, scale), threshold=scale.threshold)
+            seen[index] = unnamed.matched(snapshot, scores, person)
+    return seen
+
+
+def _judged(face: SeenFace, verdict: Verdict) -> SeenFace:
+    reason = Reason.SPOOF if verdict is Verdict.SPOOF else None
+    return replace(
+        face, reason=reason, live=LIVE.get(verdict), unchecked=verdict is Verdict.UNCHECKED
+    )
+
+
+def _why(stabilities: Floats, scale: Scale) -> Reason:
+    """A face with these stabilities would have no name."""
+    if not len(stabilities):
+        return Reason.NOBODY_ENROLLED
+    return Reason.TOO_CLOSE if stabilities.max() > scale.threshold else Reason.NO_MATCH

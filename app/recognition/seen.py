@@ -1,0 +1,66 @@
+"""What is told of a face, in a photo or a frame."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from stableface.core.arrays import Floats
+from stableface.core.detection import Box
+from stableface.core.tracks.liveness import Verdict
+from stableface.core.tracks.reasons import Reason
+from stableface.models.faces.quality import Flaw
+from stableface.models.gallery.snapshot import Snapshot
+
+CLOSEST_SHOWN = 3
+LIVE = {Verdict.REAL: True, Verdict.SPOOF: False}
+
+
+class Match(NamedTuple):
+    person: str
+    name: str
+    stability: float
+
+
+@dataclass(frozen=True)
+class SeenFace:
+    track: int
+    box: Box
+    reason: Flaw | Reason | None = None  # why it has no name
+    person: str | None = None  # an id in the gallery
+    name: str | None = None
+    confidence: float | None = None
+    closest: tuple[Match, ...] = ()  # with the threshold, these explain the verdict
+    threshold: float = math.inf
+    live: bool | None = None  # whether it is there in the flesh, once that has been judged
+    unchecked: bool = False  # that was asked, but can't be judged from this source
+    stranger: int | None = None  # the same number for as long as one stranger is about
+    exposed: bool = False  # it has been a photo or screen for long enough to raise an alarm
+
+    @property
+    def percent(self) -> str:
+        """The confidence, which is never shown as certainty."""
+        return f"{min(self.confidence or 0, 0.99):.0%}"
+
+    def matched(self, snapshot: Snapshot, stabilities: Floats, person: int | None) -> Self:
+        """With its closest matches, and the name of the snapshot's `person` if there is one."""
+        closest = _closest(snapshot, stabilities)
+        if person is None:
+            return replace(self, closest=closest)
+        return replace(
+            self,
+            reason=None,
+            person=snapshot.ids[person],
+            name=snapshot.names[person],
+            confidence=snapshot.engine.recipe.calibration.confidence(stabilities),
+            closest=closest,
+        )
+
+
+def _closest(snapshot: Snapshot, stabilities: Floats) -> tuple[Match, ...]:
+    if not len(stabilities):
+        return ()
+    top = np.argpartition(-stabilities, min(CLOSEST_SHOWN, len(stabilities)) - 1)[:CLOSEST_SHOWN]
+    matches = (Match(snapshot.ids[at], snapshot.names[at], float(stabilities[at])) for at in top)
+    return tuple(sorted(matches, key=lambda match: -match.stability))

@@ -1,0 +1,29 @@
+"""Who appears when in a video file."""
+
+from collections.abc import Iterable, Iterator
+
+from stableface.app.recognition.recogniser import Recogniser
+from stableface.core.tracks.presence import TIMELINE_GAP, Presence, Visit
+from stableface.models.faces.frames import Frame
+from stableface.models.gallery.snapshot import Snapshot
+
+LOOK_SECONDS, REPORT_SECONDS = 0.07, 1.0
+
+
+def scan(
+    frames: Iterable[Frame], snapshot: Snapshot, strictness: str
+) -> Iterator[tuple[float, list[Visit]]]:
+    """Now and then, and at the end: the seconds that are done, and every visit so far."""
+    recogniser, presence = Recogniser(snapshot, strictness), Presence("", TIMELINE_GAP)
+    ended: list[Visit] = []
+    time, look_at, report_at = 0.0, 0.0, REPORT_SECONDS
+    for frame in frames:
+        time = frame.time
+        if time >= look_at:
+            people = {face.person: face.track for face in recogniser.frame(frame) if face.person}
+            ended += presence.see(people, time).left
+            look_at = time + LOOK_SECONDS
+        if time >= report_at:
+            yield time, ended + presence.visits
+            report_at = time + REPORT_SECONDS
+    yield time, ended + presence.close()

@@ -1,0 +1,129 @@
+"""Where a face is in a picture, and which way it points."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from stableface.core.arrays import Floats, floats
+
+# In eye-to-mouth distances, set on the Pointing'04 photos.
+NOSE_SHIFT_AT_RIGHT_ANGLE = 0.47
+EYES_APART_IN_PROFILE = 0.45
+LIFT_WHEN_LEVEL, LIFT_PER_DEGREE = -0.22, 0.004
+
+
+class Box(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+
+    @classmethod
+    def around(cls, centre: tuple[float, float], width: float, height: float) -> "Box":
+        return cls(centre[0] - width / 2, centre[1] - height / 2, width, height)
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        return self.x + self.width / 2, self.y + self.height / 2
+
+    @property
+    def area(self) -> float:
+        return self.width * self.height
+
+    @property
+    def size(self) -> float:
+        """The side of a square of equal area, on which the two detectors nearly agree."""
+        return math.sqrt(self.area)
+
+    def grown(self, factor: float) -> "Box":
+        return Box.around(self.centre, self.width * factor, self.height * factor)
+
+    def within(self, other: "Box") -> "Box":
+        left, top = max(self.x, other.x), max(self.y, other.y)
+        right = min(self.x + self.width, other.x + other.width)
+        bottom = min(self.y + self.height, other.y + other.height)
+        return Box(left, top, max(0, right - left), max(0, bottom - top))
+
+    def overlap(self, other: "Box") -> float:
+        """Intersection over union."""
+        shared = self.within(other).area
+        return shared / (self.area + other.area - shared) if shared else 0.0
+
+    def covers(self, other: "Box") -> float:
+        """The share of the smaller box that lies in the larger."""
+        shared = self.within(other).area
+        return shared / min(self.area, other.area) if shared else 0.0
+
+    def slices(self) -> tuple[slice, slice]:
+        """Rows and columns, for indexing a picture."""
+        return (
+            slice(max(0, round(self.y)), max(0, round(self.y + self.height))),
+            slice(max(0, round(self.x)), max(0, round(self.x + self.width))),
+        )
+
+
+class Pose(NamedTuple):
+    yaw: float  # degrees; positive when the person turns to their own right
+    pitch: float  # degrees; positive when they look up
+
+
+@dataclass(frozen=True, eq=False)
+class Face:
+    box: Box
+    # (5, 2): the eyes, the nose tip, the corners of the mouth; each pair from the picture's left.
+    landmarks: Floats | None = None
+    score: float = 1.0  # how sure the detector is, where it says
+
+    def moved(self, similarity: Floats) -> "Face":
+        """The same face after a (2, 3) shift, turn and scaling of the picture."""
+        linear, shift = similarity[:, :2], similarity[:, 2]
+        scale = math.hypot(*linear[0])
+        x, y = (linear @ self.box.centre + shift).tolist()
+        box = Box.around((x, y), self.box.width * scale, self.box.height * scale)
+        landmarks = None if self.landmarks is None else floats(self.landmarks @ linear.T + shift)
+        return Face(box, landmarks, self.score)
+
+    @cached_property
+    def down(self) -> complex:
+        """From between the eyes to the middle of the mouth, as x + iy."""
+        if self.landmarks is None:
+            return 1j
+        return complex(*(self.landmarks[3:] - self.landmarks[:2]).mean(axis=0)) or 1j
+
+    @cached_property
+    def pose(self) -> Pose | None:
+        if self.landmarks is None:
+            return None
+        # In the face's own frame: real is downwards, imaginary towards the person's right.
+        middle = complex(*self.landmarks[[0, 1, 3, 4]].mean(axis=0))
+        nose = (complex(*self.landmarks[2]) - middle) / self.down
+        box = (complex(*self.box.centre) - middle) / self.down
+        sine = min(1, max(-1, nose.imag / NOSE_SHIFT_AT_RIGHT_ANGLE))
+        if math.dist(*self.landmarks[:2]) < EYES_APART_IN_PROFILE * abs(self.down):
+            sine = math.copysign(1, sine)  # the nose stops moving before the head does
+        # Looking up lifts the features in their box, and the nose most. So does turning, a little.
+        lift = box.real - 1.5 * (nose.real + 0.1 * sine**2)
+        return Pose(math.degrees(math.asin(sine)), (lift - LIFT_WHEN_LEVEL) / LIFT_PER_DEGREE)
+
+    @property
+    def smile(self) -> float | None:
+        """The width of the mouth, in distances between the eyes."""
+        if self.landmarks is None:
+            return None
+        return math.dist(*self.landmarks[3:]) / (math.dist(*self.landmarks[:2]) or 1)
+
+
+def distinct(faces: list[Face]) -> list[Face]:
+    """Without second sightings of the same face; the earlier one stays."""
+    kept: list[Face] = []
+    for face in faces:
+        if not any(_coincide(face.box, other.box) for other in kept):
+            kept.append(face)
+    return kept
+
+
+def _coincide(one: Box, other: Box) -> bool:
+    """The cascade can find a face once more as the whole head around it."""
+    concentric = math.dist(one.centre, other.centre) < 0.3 * min(one.size, other.size)
+    return concentric or one.overlap(other) >= 0.4

@@ -1,0 +1,39 @@
+"""Which face in this frame is which face of the last one, by where they are."""
+
+import itertools
+from collections.abc import Callable, Sequence
+from typing import Generic, TypeVar
+
+from stableface.core.detection import Face
+from stableface.core.tracks.track import Track
+
+LEAST_OVERLAP = 0.2
+KEEP_SECONDS = 1.0  # a face that is back within this time keeps its track
+
+T = TypeVar("T", bound=Track)
+
+
+class Tracker(Generic[T]):
+    def __init__(self, new_track: Callable[[int, Face, float], T]) -> None:
+        self.tracks: list[T] = []
+        self._new_track, self._ids = new_track, itertools.count(1)
+
+    def update(self, faces: Sequence[Face], time: float) -> list[T]:
+        """The track of each face, in the faces' order. The best overlaps are paired first."""
+        self.tracks = [each for each in self.tracks if 0 <= time - each.seen_at <= KEEP_SECONDS]
+        pairs = [
+            (overlap, index, track)
+            for index, face in enumerate(faces)
+            for track in self.tracks
+            if (overlap := face.box.overlap(track.face.box)) >= LEAST_OVERLAP
+        ]
+        found: dict[int, T] = {}
+        for _, index, track in sorted(pairs, key=lambda pair: -pair[0]):
+            if index not in found and track not in found.values():
+                found[index] = track
+                track.face, track.seen_at = faces[index], time
+        for index, face in enumerate(faces):
+            if index not in found:
+                found[index] = self._new_track(next(self._ids), face, time)
+                self.tracks.append(found[index])
+        return [found[index] for index in range(len(faces))]

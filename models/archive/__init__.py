@@ -1,0 +1,1 @@
+"""Exports: one ZIP file of people and their visits."""

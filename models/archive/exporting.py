@@ -1,0 +1,124 @@
+"""Writing an export: one ZIP file of sample pictures, their manifest, and the visits."""
+
+import hashlib
+import zipfile
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from msgspec import json
+
+from stableface.core.errors import StablefaceError
+from stableface.core.progress import Progress, unwatched
+from stableface.core.words import plural
+from stableface.models.archive.manifest import (
+    MANIFEST,
+    VERSION,
+    VISITS,
+    ListedFace,
+    ListedPerson,
+    ListedRecording,
+    ListedSample,
+    ListedVisit,
+    Manifest,
+)
+from stableface.models.folders import replacing
+from stableface.models.gallery.derived import Tick, ticking
+from stableface.models.gallery.gallery import Gallery, Person, Recording
+
+VISITS_AT_ONCE = 10_000
+
+
+@dataclass
+class _Export:
+    gallery: Gallery
+    archive: zipfile.ZipFile
+    tick: Tick
+    damaged: int = 0
+    unfit_visits: int = 0
+
+    def person(
+        self, person: Person, recordings: list[Recording], ids: dict[str, list[int]]
+    ) -> ListedPerson:
+        created = datetime.fromisoformat(person.created)
+        listed = ListedPerson(person.id, person.name, created, "", [])
+        for recording in recordings:
+            samples = {
+                number: each for number in ids[recording.id] if (each := self._sample(number))
+            }
+            created = datetime.fromisoformat(recording.created)
+            listed.recordings.append(
+                ListedRecording(recording.source, created, [*samples.values()])
+            )
+            if person.portrait in samples:
+                listed.portrait = samples[person.portrait].sha256
+        return listed
+
+    def visits(self, people: Collection[str], progress: Progress) -> Iterator[ListedVisit]:
+        for visit, person, camera, arrived, departed, checked in _visit_rows(
+            self.gallery, progress
+        ):
+            try:
+                if person not in people:
+                    raise ValueError("none of their pictures is whole")
+                first, last = (datetime.fromtimestamp(each, UTC) for each in (arrived, departed))
+                was_checked = None if checked is None else bool(checked)
+                yield ListedVisit(visit, person, camera, first, last, was_checked)
+            except ValueError:  # or from an unset clock: an import would refuse the file
+                self.unfit_visits += 1
+
+    def _sample(self, number: int) -> ListedSample | None:
+        self.tick()
+        sample = self.gallery.sample(number)
+        if sample is None:
+            self.damaged += len(self.gallery.owners([number]))  # or else it has been removed
+            return None
+        sha256 = hashlib.sha256(sample.jpeg).hexdigest()
+        listed = ListedSample(sha256, ListedFace.of(sample.face), sample.time, sample.quality)
+        if listed.member not in self.archive.NameToInfo:
+            self.archive.writestr(listed.member, sample.jpeg, zipfile.ZIP_STORED)
+        return listed
+
+
+def export_gallery(gallery: Gallery, path: Path, progress: Progress = unwatched) -> str:
+    """Who has which sample is read at one moment, and the pictures one by one. So others can edit
+    meanwhile, and a merge or a move can't slip anyone past. Returns what to tell the user.
+    """
+    if path.exists() and gallery.store.exists and path.samefile(gallery.store.path):
+        raise StablefaceError(f"{path} is the gallery itself. Choose another file.")
+    with gallery.store.reading():
+        state, people = gallery.state, gallery.people()
+        recordings = [gallery.recordings(each.id) for each in people]
+        samples = [gallery.sample_ids(each.id) for each in people]
+    with replacing(path) as scratch, zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as archive:
+        export = _Export(gallery, archive, ticking(people, "Exporting", progress))
+        listed = [each for each in map(export.person, people, recordings, samples) if each.samples]
+        with archive.open(VISITS, "w", force_zip64=True) as file:
+            for visit in export.visits({each.id for each in listed}, progress):
+                file.write(json.encode(visit) + b"\n")
+        manifest = Manifest("stableface-export", VERSION, state.engine, listed, state.fell_back)
+        archive.writestr(MANIFEST, json.encode(manifest))
+        if people and gallery.state.identity != state.identity:
+            raise StablefaceError("The gallery was erased or replaced meanwhile. Export it again.")
+    left_out = f" Left out {plural(export.damaged, 'damaged picture')}." if export.damaged else ""
+    if export.unfit_visits:
+        visits = plural(export.unfit_visits, "visit")
+        left_out += f" Left out {visits} with an impossible time, or of someone who isn't in it."
+    return f"Exported {plural(len(listed), 'person', 'people')} to {path}.{left_out}"
+
+
+def _visit_rows(gallery: Gallery, progress: Progress) -> Iterator[tuple[Any, ...]]:
+    query = """SELECT rowid, id, person, camera, arrived, departed, checked FROM visits
+               WHERE rowid > ? ORDER BY rowid LIMIT ?"""
+    after = 0
+    while True:
+        with gallery.store.reading() as db:
+            rows = db.execute(query, [after, VISITS_AT_ONCE]).fetchall()
+            (last,) = db.execute("SELECT MAX(rowid) FROM visits").fetchone()
+        if not rows:
+            return
+        after = rows[-1][0]
+        progress("Exporting the visits", after, last)
+        yield from (row[1:] for row in rows)

@@ -1,0 +1,126 @@
+"""Adding an export's people and visits to the gallery: only what it lacks, and all or nothing."""
+
+from collections import Counter
+from pathlib import Path
+
+from stableface.core.progress import Progress, counted, unwatched
+from stableface.core.words import plural
+from stableface.models.archive.manifest import ListedPerson
+from stableface.models.archive.reading import Archive, open_archive
+from stableface.models.archive.visits import VisitImport
+from stableface.models.engines.table import FALLBACK_ENGINE
+from stableface.models.gallery.change import Change
+from stableface.models.gallery.edits import add_person, add_recording, add_sample
+from stableface.models.gallery.gallery import Gallery, timestamp
+from stableface.models.gallery.names import free_name
+from stableface.models.gallery.visits import kept_from
+
+MOST_NOTES = 10
+
+
+def import_archive(
+    gallery: Gallery, path: Path, progress: Progress = unwatched, retention_days: int | None = None
+) -> Change:
+    """The pictures are checked before the gallery is locked."""
+    with open_archive(path) as archive:
+        archive.check(progress)
+        manifest = archive.manifest
+        with gallery.changing() as change:
+            change.db.execute(
+                "UPDATE state SET engine = ?, fell_back = ? WHERE engine IS NULL",
+                [manifest.engine, manifest.fell_back and manifest.engine == FALLBACK_ENGINE],
+            )
+            adding = _Import(gallery, change, archive)
+            for person in counted(manifest.people, "Importing", progress):
+                adding.add_person(person)
+            adding.add_visits(progress, retention_days)
+            change.sentence, change.notes = adding.sentence, adding.notes
+    return change
+
+
+class _Import:
+    def __init__(self, gallery: Gallery, change: Change, archive: Archive) -> None:
+        self._gallery, self._change, self._archive = gallery, change, archive
+        # Who had each picture before the import.
+        self._holders = {
+            sample.sha256: gallery.holders(sample.sha256)
+            for person in archive.manifest.people
+            for sample in person.samples
+        }
+        self._targets: dict[str, str] = {}  # who each of the export's people is here
+        self._people = self._samples = 0
+        self._visits = VisitImport(change)
+        self._notes: list[str] = []
+
+    @property
+    def sentence(self) -> str:
+        counts = [plural(self._people, "new person", "new people"), plural(self._samples, "sample")]
+        counts += [plural(self._visits.added, "visit")] if self._visits.added else []
+        return f"Imported {', '.join(counts[:-1])} and {counts[-1]}."
+
+    @property
+    def notes(self) -> list[str]:
+        notes = self._notes[:MOST_NOTES]
+        if more := len(self._notes) - len(notes):
+            notes.append(f"There {'is' if more == 1 else 'are'} {plural(more, 'more such case')}.")
+        return notes + self._visits.notes
+
+    def add_person(self, person: ListedPerson) -> None:
+        held = Counter(who for each in person.samples for who in self._holders[each.sha256])
+        target = self._match(person, held)
+        self._note_other_holders(person, target)
+        if any(not self._holders[each.sha256] for each in person.samples):
+            target = self._add_samples(person, target)
+        if not target and len(held) == 1:  # all their pictures are one person's, as after a merge
+            (target,) = held
+        if target:
+            self._targets[person.id] = target
+
+    def add_visits(self, progress: Progress, retention_days: int | None) -> None:
+        oldest = kept_from(retention_days)
+        for visit in self._archive.visits(progress):
+            self._visits.add(visit, self._targets.get(visit.person), oldest)
+
+    def _match(self, person: ListedPerson, held: Counter[str]) -> str | None:
+        """A name alone proves nothing, but a name and a shared picture do."""
+        if self._gallery.people_among([person.id]):
+            return person.id
+        namesake = self._gallery.find(person.name)
+        return namesake.id if namesake and namesake.id in held else None
+
+    def _note_other_holders(self, person: ListedPerson, target: str | None) -> None:
+        holders = [self._holders[each.sha256] for each in person.samples]
+        elsewhere = Counter(who for each in holders if target not in each for who in each)
+        for holder, count in elsewhere.most_common():
+            name = self._gallery.person(holder).name
+            self._notes.append(
+                f"{name} now holds {plural(count, 'picture')} that the export has under "
+                f"{person.name}. If that is a mistake, move them back on the People page; or, if "
+                f"the export has all of {name} too, delete {name} and import again."
+            )
+
+    def _add_samples(self, person: ListedPerson, target: str | None) -> str:
+        change, is_new = self._change, target is None
+        if target is None:
+            name = self._free_name(person.name)
+            target = add_person(change, name, person.id, timestamp(person.created))
+            self._people += 1
+        for listed in person.recordings:
+            if new := [each for each in listed.samples if not self._holders[each.sha256]]:
+                recording = add_recording(change, target, listed.source, timestamp(listed.created))
+                for each in new:
+                    number = add_sample(change, recording, self._archive.sample(each))
+                    if is_new and each.sha256 == person.portrait:
+                        change.update("people", "id = ?", target, portrait=number)
+                self._samples += len(new)
+        change.summarise(target)
+        return target
+
+    def _free_name(self, name: str) -> str:
+        free = free_name(name, self._gallery.find)
+        if free != name:
+            self._notes.append(
+                f"Another {name} is already enrolled, so this one is now {free}: merge the two if "
+                "they are one person."
+            )
+        return free

@@ -1,0 +1,1 @@
+"""Published networks, rebuilt as ONNX graphs that run faster."""

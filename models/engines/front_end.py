@@ -1,0 +1,84 @@
+"""What differs between the engines: how a frame becomes faces, and a face a vector x."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from stableface.core.arrays import Floats, Picture
+from stableface.core.detection import Face, distinct
+from stableface.core.errors import StablefaceError
+from stableface.models.faces.pictures import bounds, framing, inverse, shrunk, similarity, warp
+
+MOST_FACES = 200
+LEAST_SCORE = 0.6  # of a close look, for a face that wasn't being followed
+
+
+class Sides(NamedTuple):
+    """Bounds on the longer side of the copy in which a picture is searched."""
+
+    least: int
+    most: int
+
+
+FOR_PHOTOS = Sides(320, 1280)
+
+
+class Vision(ABC):
+    patch_side: int  # a close look sees a square of this many pixels,
+    patch_face: int  # with the face this large in its middle
+
+    @abstractmethod
+    def sweep(self, picture: Picture, sides: Sides) -> list[Face]:
+        """Rough faces in the whole picture, the surest first."""
+
+    @abstractmethod
+    def _detect_in_patch(self, patch: Picture) -> list[Face]: ...
+
+    @abstractmethod
+    def describe(self, picture: Picture, faces: Sequence[Face], mirrored: bool = False) -> Floats:
+        """x for each face. (faces, n)"""
+
+    @abstractmethod
+    def found(self, face: Face) -> bool:
+        """Whether this engine, and not the other, placed the face."""
+
+    def look_closer(self, picture: Picture, face: Face) -> Face | None:
+        """The face that is at or near `face` now, found upright and at one fixed size.
+
+        It both follows a face through video and places it alike in pictures of any resolution.
+        """
+        matrix = framing(face, self.patch_face, self.patch_side, level=True)
+        middle = self.patch_side / 2, self.patch_side / 2
+        faces = self._detect_in_patch(warp(picture, matrix, self.patch_side))
+        faces = [each for each in faces if each.box.size > self.patch_face / 2]
+        if not faces:
+            return None
+        nearest = min(faces, key=lambda each: math.dist(each.box.centre, middle))
+        found = nearest.moved(inverse(matrix))
+        return found if found.box.covers(bounds(picture)) > 0.4 else None
+
+    def find(
+        self, picture: Picture, sides: Sides = FOR_PHOTOS, known: Sequence[Face] = ()
+    ) -> list[Face]:
+        """The `known` faces and every other one in the picture."""
+        rough = self.sweep(picture, sides)
+        if len(rough) > MOST_FACES:
+            raise StablefaceError(
+                f"The picture has more than {MOST_FACES} faces, which is the limit. Crop it."
+            )
+        new = distinct([*known, *rough])[len(known) :]
+        placed = [self.look_closer(picture, face) for face in new]
+        return distinct([*known, *(face for face in placed if face and face.score >= LEAST_SCORE)])
+
+
+def central(picture: Picture, faces: Sequence[Face]) -> Face | None:
+    middle = bounds(picture).centre
+    return min(faces, key=lambda face: math.dist(face.box.centre, middle), default=None)
+
+
+def search_copy(picture: Picture, scale: float, sides: Sides) -> tuple[Picture, Floats]:
+    """A smaller copy to detect in, and the matrix that takes its faces back to the picture."""
+    longest = max(picture.shape[:2])
+    scale = min(max(scale, sides.least / longest), sides.most / longest, 1)
+    return shrunk(picture, scale), similarity(1 / scale, -0.5 - 0.5j, -0.5 - 0.5j)

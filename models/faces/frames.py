@@ -1,0 +1,51 @@
+"""One picture of a source, with its time."""
+
+import copy
+from typing import Self
+
+import cv2
+
+from stableface.core.arrays import Picture
+from stableface.models.faces.pictures import as_picture, grey
+
+_CLOCKWISE = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
+
+
+class Frame:
+    """Each view of it is made when it is first asked for, since most frames need few of them."""
+
+    def __init__(self, picture: Picture, index: int = 0, time: float = 0.0) -> None:
+        self.index = index
+        self.time = time  # seconds; never goes back
+        self._picture = picture
+        self._grey: Picture | None = None
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Width and height."""
+        return self._picture.shape[1], self._picture.shape[0]
+
+    @property
+    def picture(self) -> Picture:
+        """Upright, in its true shape, as 8-bit BGR."""
+        return self._picture
+
+    @property
+    def grey(self) -> Picture:
+        if self._grey is None:
+            self._grey = self._make_grey()
+        return self._grey
+
+    def at(self, index: int, time: float) -> Self:
+        """The same picture at another place in a sequence."""
+        moved = copy.copy(self)
+        moved.index, moved.time = index, time
+        return moved
+
+    def _make_grey(self) -> Picture:
+        return grey(self.picture)
+
+
+def turned(picture: Picture, degrees: int) -> Picture:
+    """Clockwise, by a multiple of 90."""
+    return as_picture(cv2.rotate(picture, _CLOCKWISE[degrees])) if degrees else picture

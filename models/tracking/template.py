@@ -1,0 +1,41 @@
+"""Carrying a face from frame to frame without the detector, for as long as it looks the same.
+
+Each frame is matched against the one in which the face was detected, so errors don't add up.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+
+from stableface.core.arrays import Picture
+from stableface.core.detection import Face
+from stableface.models.faces.pictures import as_picture, framing, similarity
+
+SIDE, REACH = 32, 4  # pixels: the face in the pattern, and how far it may move in a frame
+SAME_PICTURE = 0.93  # in correlation; above what two people in one place and light reach
+
+
+@dataclass(frozen=True)
+class Pattern:
+    levels: Picture  # grey, (SIDE, SIDE)
+
+    @classmethod
+    def of(cls, grey: Picture, face: Face) -> "Pattern":
+        return cls(_cut(grey, face, SIDE))
+
+    def find(self, grey: Picture, near: Face) -> Face | None:
+        """The face, shifted to where the pattern is now."""
+        area = _cut(grey, near, SIDE + 2 * REACH)
+        scores = cv2.matchTemplate(area, self.levels, cv2.TM_CCOEFF_NORMED)
+        _, best, _, (column, row) = cv2.minMaxLoc(scores)
+        shift = complex(column - REACH, row - REACH)
+        if best < SAME_PICTURE or REACH in (abs(shift.real), abs(shift.imag)):
+            return None
+        return near.moved(similarity(1, 0, shift * near.box.size / SIDE)) if shift else near
+
+
+def _cut(grey: Picture, face: Face, side: int) -> Picture:
+    """Four samples a pixel: a quarter of the time that averaging a large face down would take."""
+    matrix, size = framing(face, 2 * SIDE, 2 * side), (2 * side, 2 * side)
+    sampled = cv2.warpAffine(grey, matrix, size, borderMode=cv2.BORDER_REPLICATE)
+    return as_picture(cv2.resize(sampled, (side, side), interpolation=cv2.INTER_AREA))

@@ -1,0 +1,3 @@
+from stableface.app.cli.main import main
+
+main()

@@ -1,0 +1,111 @@
+import io
+import sys
+from contextlib import ExitStack
+from subprocess import PIPE, Popen
+
+import pytest
+
+from stableface.app.cameras.saved import change_camera, rename_camera, source_of
+from stableface.app.settings.file import load_settings
+from stableface.app.sources.feed import State
+from stableface.app.workspace.workspace import Workspace
+from stableface.core.errors import StablefaceError
+from tests.helpers import all_bytes, eventually
+
+URL = "rtsp://ann:hunter2@127.0.0.1:554/live"
+
+
+def saved(home):
+    return load_settings(home).cameras
+
+
+def test_cameras_are_added_listed_and_removed(webcam, stableface, home, secrets):
+    webcam.devices = {0: "Front camera", 2: "Desk camera"}
+    stableface("cameras", "add", "Desk", "2", "--rotate", "90", "--no-liveness")
+    assert not stableface("cameras", "add", "门", URL).err
+    assert stableface("cameras").out.splitlines() == [
+        "0  Front camera",
+        "2  Desk camera",
+        "Desk: Desk camera, turned 90°, no liveness check",
+        "门: rtsp://127.0.0.1:554/live, with a password",
+    ]
+    assert source_of(saved(home)[1]).address() == URL and b"hunter2" not in all_bytes(home)
+    door = source_of(saved(home)[1])
+    stableface("cameras", "remove", "门")
+    assert [each.name for each in saved(home)] == ["Desk"]
+    with pytest.raises(StablefaceError, match="no password"):
+        door.address()
+    assert "No camera is saved as" in stableface("cameras", "remove", "门", status=1).err
+
+
+def test_a_saved_camera_is_replaced_only_after_a_question(stableface, home, secrets, monkeypatch):
+    stableface("cameras", "add", "Door", URL)
+    monkeypatch.setattr("sys.stdin", io.StringIO("n"))
+    stableface("cameras", "add", "door", "rtsp://127.0.0.1/yard", status=1)
+    stableface("cameras", "add", "Door", URL.replace("hunter2", "new"), "--yes")
+    (door,) = saved(home)
+    assert "ann:new@" in source_of(door).address()
+
+
+@pytest.mark.parametrize("given", [("Door", "ann:hunter2@127.0.0.1/live"), (URL, "0"), (" ", "0")])
+def test_what_is_no_camera_or_no_name_is_refused(stableface, home, given):
+    assert "hunter2" not in stableface("cameras", "add", *given, status=1).err
+    assert not saved(home)
+
+
+def test_without_a_keyring_the_environment_gives_the_password(stableface, home, monkeypatch, feeds):
+    assert "STABLEFACE_CAMERA_DOOR" in stableface("cameras", "add", "Door", URL).err
+    assert b"hunter2" not in all_bytes(home)
+    feed = feeds(source_of(saved(home)[0]))
+    eventually(lambda: "STABLEFACE_CAMERA_DOOR" in feed.message)
+    feed.stop(wait=10)
+    monkeypatch.setenv("STABLEFACE_CAMERA_DOOR", URL)
+    assert feed.source.address() == URL
+
+
+def test_a_new_name_keeps_the_place_the_choices_and_the_password(stableface, home, secrets):
+    stableface("cameras", "add", "Door", URL)
+    stableface("cameras", "add", "Yard", "rtsp://127.0.0.1/yard")
+    with Workspace(home) as workspace:
+        change_camera(workspace, "Door", rotate=180)
+        with pytest.raises(StablefaceError, match="Another camera"):
+            rename_camera(workspace, "Door", "yard")
+        rename_camera(workspace, "Door", "Porch")
+    porch, yard = saved(home)
+    assert (porch.name, porch.rotate, source_of(porch).address()) == ("Porch", 180, URL)
+    assert not yard.locked
+
+
+def test_the_saved_choice_follows_the_device(webcam, stableface, home, feeds):
+    webcam.devices = {0: "Front camera", 2: "Desk camera"}
+    stableface("cameras", "add", "Desk", "2")
+    webcam.devices = {0: "Front camera"}
+    feed = feeds(source_of(saved(home)[0]))
+    eventually(lambda: feed.state is State.UNAVAILABLE)
+    webcam.devices = {1: "Desk camera", 2: "Front camera"}
+    eventually(lambda: feed.state is State.LIVE)
+    assert webcam.opened == [1]
+
+
+ADDING = """
+import sys
+from stableface.app.cli.main import run
+import stableface.app.cli.commands.cameras
+print(flush=True)
+input()
+for number in range(5):
+    assert run(["cameras", "add", f"{sys.argv[1]} {number}", "rtsp://127.0.0.1/live"]) == 0
+"""
+
+
+def test_processes_that_add_cameras_at_once_lose_none(home):
+    with ExitStack() as stack:
+        commands = ([sys.executable, "-c", ADDING, name] for name in "ABCD")
+        adding = [stack.enter_context(Popen(each, stdin=PIPE, stdout=PIPE)) for each in commands]
+        for process in adding:
+            process.stdout.readline()
+        for process in adding:
+            process.stdin.write(b"\n")
+            process.stdin.flush()
+        assert [process.wait(60) for process in adding] == [0] * 4
+    assert len(saved(home)) == 20
