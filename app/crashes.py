@@ -35,5 +35,12 @@ def explain(error: BaseException) -> str:
     return f"Something unexpected went wrong ({kind}). Please report it with {log}"
 
 
+def cause_of(error: BaseException) -> str:
+    """For the log: the system's words for its first cause, as its own text may quote a URL."""
+    while earlier := error.__cause__ or error.__context__:
+        error = earlier
+    return getattr(error, "strerror", None) or type(error).__name__
+
+
 def _private(path: str, flags: int) -> int:
     return os.open(path, flags, 0o600)

@@ -1,103 +1,140 @@
-"""From sources to the people in them, for the window and the command line alike."""
+"""From sources to the people in them, for the window, the commands and the API."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Generator, Sequence
+from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
 
-from stableface.app.cameras.saved import NamedSource
-from stableface.app.sources.feed import live_frames
-from stableface.app.sources.kinds import Camera, Photo, Source, Stream
-from stableface.app.sources.photos import read_photo
+from stableface.app.cameras.views import live_views
+from stableface.app.sources.kinds import File, NamedSource, Photo
+from stableface.app.sources.photos import open_photo
 from stableface.app.sources.videos import BrokenOff, VideoFile
+from stableface.app.workspace.workspace import Workspace
 from stableface.core.arrays import Floats
 from stableface.core.errors import StablefaceError
-from stableface.core.progress import Progress
-from stableface.enrollment.clustering import Cast
+from stableface.core.progress import Progress, Tell, ignore
+from stableface.enrollment.clustering import Clustering
 from stableface.enrollment.draft import Draft
 from stableface.enrollment.guide import SECONDS
+from stableface.enrollment.one_person import DifferentPeople, lookalike
 from stableface.enrollment.photos import PhotoPicker
 from stableface.enrollment.recorder import Recorder
+from stableface.enrollment.review import addressed
 from stableface.enrollment.takes import takes_of_one
 from stableface.models.engines.engine import Engine
-from stableface.models.engines.liveness import SUPPLY
+from stableface.models.engines.liveness import fetch_network
+from stableface.models.faces.frames import Frame
+from stableface.models.gallery.names import checked_name
 
-Tell = Callable[[str], None]
+
+def enrol(
+    workspace: Workspace,
+    name: str,
+    sources: Sequence[NamedSource],
+    progress: Progress = ignore,
+    tell: Tell = ignore,
+    insisted: bool = False,
+    seconds: float = SECONDS,
+) -> str:
+    """A new person, or more of an enrolled one. Returns the sentence that describes it."""
+    draft = addressed(Draft(workspace.engine, checked_name(name), insisted=insisted), workspace)
+    known = workspace.faces(draft.person) if draft.person else None
+    draft = gather(draft, sources, progress, tell, known, seconds, workspace)
+    draft = draft.under(workspace.engine)
+    other = None if draft.person else lookalike(draft.faces, workspace.ready_snapshot)
+    other_name = other and workspace.person(other).name
+    try:
+        sentence = workspace.save(draft)
+    except DifferentPeople as error:
+        error.args = (f"{error} If it is them, pass --yes.",)
+        raise
+    if other_name:
+        tell(
+            f"Warning: {draft.name} looks like {other_name}, who is also enrolled. "
+            "If they are one person, join them with `stableface people merge`."
+        )
+    return sentence
 
 
 def gather(
     draft: Draft,
-    sources: Sequence[Source | NamedSource],
+    sources: Sequence[NamedSource],
     progress: Progress,
     tell: Tell,
     known: Floats | None = None,
     seconds: float = SECONDS,
+    workspace: Workspace | None = None,
 ) -> Draft:
     """Add a take for each video, and one for all photos. `known` are the person's faces so far."""
-    casts = scan(draft.engine, sources, f"Enrolling {draft.name}", progress, tell, seconds)
+    doing = f"Enrolling {draft.name}"
+    clusterings = scan(draft.engine, sources, doing, progress, tell, seconds, workspace)
     wanted = draft.faces if known is None else np.vstack([known, draft.faces])
-    takes = takes_of_one(casts, wanted, tell, trusting=draft.insisted)
+    takes = takes_of_one(clusterings, wanted, tell, trusting=draft.insisted)
     return replace(draft, takes=[*draft.takes, *takes])
 
 
 def scan(
     engine: Engine,
-    sources: Sequence[Source | NamedSource],
+    sources: Sequence[NamedSource],
     doing: str,
     progress: Progress,
     tell: Tell,
     seconds: float = SECONDS,
-) -> list[Cast]:
-    """Everyone in each video, and in all photos together.
+    workspace: Workspace | None = None,
+) -> list[Clustering]:
+    """Everyone in each video, and in all photos together. Only cameras need the `workspace`.
 
     A source with nothing to give is passed over with a message, unless all of them are.
     """
-    inputs = [
-        each if isinstance(each, NamedSource) else NamedSource(each.label, each) for each in sources
-    ]
-    inputs = list(dict.fromkeys(inputs))
-    if any(each.is_checked and not isinstance(each.source, Photo) for each in inputs):
-        SUPPLY.ensure(progress)  # raises now, or the source would only be passed over
-    casts, picker = [], PhotoPicker(engine)
-    for place, each in enumerate(inputs):
 
-        def within(what: str, done: float, total: float, place: int = place) -> None:
-            progress(what, place + (min(1, done / total) if total else 0), len(inputs))
+    def report(place: int, share: float) -> None:
+        progress(doing, place + min(1, share), len(sources))
 
-        within(doing, 0, 1)
+    sources = list(dict.fromkeys(sources))
+    if any(each.is_checked and not isinstance(each.source, Photo) for each in sources):
+        fetch_network(progress)  # raises now, or the source would only be passed over
+    clusterings = []
+    picker = PhotoPicker(engine)
+    for place, each in enumerate(sources):
+        report(place, 0)
         try:
             if isinstance(each.source, Photo):
-                picker.add(read_photo(each.source.path, tell), each.name)
-            else:
-                casts.append(_record(engine, each, doing, within, tell, seconds))
+                picker.add(open_photo(each.source, tell).picture, each.name)
+                continue
+            recorder = Recorder(engine, each.name, each.is_checked)
+            with closing(_frames(each, tell, seconds, workspace)) as frames:
+                for frame, share in frames:
+                    if recorder.wants(frame.time):
+                        recorder.see(frame.picture, frame.time)
+                        report(place, share)
+            clusterings.append(recorder.finish())
         except StablefaceError as error:
-            if len(inputs) == 1:
+            if len(sources) == 1:
                 raise
             tell(f"Skipped: {error}")
     progress(doing, 1, 1)
     if len(picker):
-        casts.append(picker.finish())
-    if not casts:
+        clusterings.append(picker.finish())
+    if not clusterings:
         raise StablefaceError("Nothing given shows a usable face. Use closer, sharper pictures.")
-    return casts
+    return clusterings
 
 
-def _record(
-    engine: Engine, given: NamedSource, doing: str, progress: Progress, tell: Tell, seconds: float
-) -> Cast:
-    source = given.source
-    recorder = Recorder(engine, given.name, given.is_checked)
-    if isinstance(source, Camera | Stream):
-        tell("Recording. Turn your head slowly to each side, up and down, smile and talk.")
-        frames = live_frames(source, seconds, tell, given.rotation)
-    else:
-        file = VideoFile(source.path, tell)
-        frames, seconds = file.frames(), file.seconds
-    try:
-        for frame in frames:
-            if recorder.wants(frame.time):
-                recorder.see(frame.picture, frame.time)
-                progress(doing, frame.time, seconds)
-    except BrokenOff as error:
-        tell(str(error))
-    return recorder.finish()
+def _frames(
+    named: NamedSource, tell: Tell, seconds: float, workspace: Workspace | None
+) -> Generator[tuple[Frame, float], None, None]:
+    """Each with the share of the recording that is done."""
+    if isinstance(named.source, File):
+        file = VideoFile(named.source.path, tell, named.rotation)
+        try:
+            for frame in file.frames():
+                yield frame, frame.time / file.seconds if file.seconds else 0
+        except BrokenOff as error:
+            tell(str(error))
+        return
+    assert workspace
+    tell("Recording. Turn your head slowly to each side, up and down, smile and talk.")
+    with closing(live_views(workspace, [named], seconds, tell, recognises=False)) as views:
+        for view in views:
+            yield view.frame, view.frame.time / seconds

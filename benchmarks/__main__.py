@@ -5,7 +5,6 @@ import importlib
 import json
 from pathlib import Path
 
-import stableface.app  # noqa: F401  (sets the libraries' threads before they load)
 from benchmarks.data import use_shared_networks
 
 

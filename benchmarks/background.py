@@ -8,7 +8,7 @@ import numpy as np
 from benchmarks.data import DATA, cached
 from benchmarks.spoiling import spoiled
 from stableface.app.sources.photos import read_photo
-from stableface.models.engines.engine import load_vision
+from stableface.models.engines.engine import load_front_end
 from stableface.models.engines.front_end import central
 
 FAIRFACE, LFW = DATA / "background-fairface", DATA / "background"
@@ -26,7 +26,7 @@ BADLY = (
 YOUNG = "0-2", "3-9", "10-19"
 
 
-class Described(NamedTuple):
+class Embedded(NamedTuple):
     path: object
     face: object
     x: np.ndarray
@@ -43,24 +43,22 @@ def _photos():
     return [each for folder in (FAIRFACE, LFW) for each in enumerate(sorted(folder.iterdir()))]
 
 
-def _described(engine, path, picture, spoiling=""):
-    vision = load_vision(engine)
-    face = central(picture, vision.find(picture))
-    return [Described(path, face, vision.describe(picture, [face])[0], spoiling)] if face else []
+def _embedded(engine, path, picture, spoiling=""):
+    front_end = load_front_end(engine)
+    face = central(picture, front_end.detect(picture))
+    return [Embedded(path, face, front_end.embed(picture, [face])[0], spoiling)] if face else []
 
 
 def background(engine):
     """The photos in which the engine finds a face."""
     return cached(
         f"background-{engine}",
-        lambda: [
-            row for _, path in _photos() for row in _described(engine, path, read_photo(path))
-        ],
+        lambda: [row for _, path in _photos() for row in _embedded(engine, path, read_photo(path))],
     )
 
 
 def spoiled_background(engine):
-    """Everyone once, and the young once more: the descriptor packs them the closest."""
+    """Everyone once, and the young once more: SFace packs them the closest."""
     faces = {each.path: each.face for each in background("deep")}  # which have landmarks
     young = {path for path, row in labels().items() if row["age"] in YOUNG}
 
@@ -70,7 +68,7 @@ def spoiled_background(engine):
                 if path in faces and wanted(number, path):
                     kind = kinds[number % len(kinds)]
                     picture = spoiled(read_photo(path), faces[path], kind, seed=number)
-                    yield from _described(engine, path, picture, kind)
+                    yield from _embedded(engine, path, picture, kind)
 
         return cached(f"spoiled-{name}-{engine}", lambda: list(work()))
 

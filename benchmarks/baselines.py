@@ -1,4 +1,4 @@
-"""Simpler ways to score the same descriptors, which show what ISS adds."""
+"""Simpler ways to score the same embeddings, which show what ISS adds."""
 
 from itertools import islice
 
@@ -28,23 +28,23 @@ def mean_cosine(probes, people):
     return nearest_cosine(probes, [each.mean(axis=0, keepdims=True) for each in people])
 
 
-def baselines_for(recipe):
+def baselines_for(spec):
     """Each is score(probes' x, [each person's x])."""
-    project = recipe.space.project
+    project = spec.space.project
 
     def without_subnets(probes, people):
         centres = np.array([project(each).mean(axis=0) for each in people])
-        return recipe.strangers.likeness(project(probes), centres)
+        return spec.cohort.likeness(project(probes), centres)
 
     def papers(measure):
         def score(probes, people):
             faces = [directions(project(each)) for each in people]
-            return measure(list(map(recipe.train, faces)), faces)(directions(project(probes)))
+            return measure(list(map(spec.train, faces)), faces)(directions(project(probes)))
 
         return score
 
     return {
-        "ISS4": iss4(recipe),
+        "ISS4": iss4(spec),
         "ISS4 without subnets": without_subnets,
         "cosine to the mean": mean_cosine,
         "cosine to the nearest": nearest_cosine,
@@ -58,7 +58,7 @@ def clip_inputs(name):
         engine, rows = load_engine("deep"), []
         for picture in islice(scenes.clip(name), 0, None, EVERY):
             if len(x := engine.main_face(picture)):
-                rows.append((x[0], abs(engine.vision.find(picture)[0].pose.yaw)))
+                rows.append((x[0], abs(engine.front_end.detect(picture)[0].pose.yaw)))
         return [np.array(column) for column in zip(*rows, strict=True)]
 
     return cached(f"clip-{name}", work)
@@ -72,7 +72,7 @@ def from_video(options):
     )
     others = np.vstack([x for name in GROUPS for x in our_set(name, "deep").probes])
     table = {}
-    for method, score in islice(baselines_for(load_engine("deep").recipe).items(), 4):
+    for method, score in islice(baselines_for(load_engine("deep").spec).items(), 4):
         own, strangers = (score(probes, [enrolled])[:, 0] for probes in (later, others))
         margins = (own - strangers.max()) / strangers.std()
         table[method] = {

@@ -18,7 +18,7 @@ def use_shared_networks() -> None:
 
 
 def cached(name: str, work: Callable):
-    """Kept in build/cache, which is to be emptied when pictures would be described otherwise."""
+    """Kept in build/cache, which is to be emptied when pictures would be embedded otherwise."""
     path = ROOT / "build" / "cache" / name.replace("/", "-")
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)

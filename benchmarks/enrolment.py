@@ -10,7 +10,7 @@ import numpy as np
 from benchmarks import scenes
 from benchmarks.data import DATA, run_parts
 from stableface.app.sources.photos import read_photo
-from stableface.enrollment.clustering import Cast, NoUsableFace, SeveralPeople, joined
+from stableface.enrollment.clustering import Clustering, NoUsableFace, SeveralPeople, joined
 from stableface.enrollment.photos import PhotoPicker
 from stableface.enrollment.recorder import Recorder
 from stableface.models.engines.engine import load_engine
@@ -23,7 +23,7 @@ PARTNERS = 3  # each person is paired with so many before them
 
 @cache
 def _photos(engine, people):
-    """For each person, the candidates in each of their usable photos."""
+    """For each person, the clusters in each of their usable photos."""
     everyone = []
     for folder in sorted((people / "enroll").iterdir())[:PEOPLE]:
         everyone.append({})
@@ -31,15 +31,15 @@ def _photos(engine, people):
             picker = PhotoPicker(load_engine(engine))
             with suppress(NoUsableFace):
                 picker.add(read_photo(path), str(path))
-                everyone[-1][str(path)] = picker.finish().candidates
+                everyone[-1][str(path)] = picker.finish().clusters
     return [each for each in everyone if each]
 
 
 def _kept(engine, photos):
-    recipe = load_engine(engine).recipe
-    candidates = joined([each for found in photos.values() for each in found], recipe)
+    spec = load_engine(engine).spec
+    clusters = joined([each for found in photos.values() for each in found], spec)
     with suppress(SeveralPeople):
-        return {photo for photo, _ in Cast("", recipe, candidates, [*photos]).subject().moments}
+        return {photo for photo, _ in Clustering("", spec, clusters, [*photos]).subject().moments}
     return set()
 
 

@@ -1,4 +1,4 @@
-"""Fitting an engine's frozen part on the background: its face space, and made-up strangers."""
+"""Fitting an engine's frozen part on the background: its face space, and its cohort."""
 
 from functools import partial
 
@@ -8,9 +8,9 @@ from sklearn.cluster import KMeans
 from benchmarks.background import TURNED_OVER
 from stableface.core.arrays import floats
 from stableface.core.iss.face_space import FaceSpace, train_sga
-from stableface.core.iss.isnn import Strangers, directions
+from stableface.core.iss.isnn import Cohort, directions
 from stableface.core.iss.locality import locality_space
-from stableface.models.engines.spec import Recipe
+from stableface.models.engines.spec import EngineSpec
 from stableface.models.engines.table import ENGINES
 
 # Galleries use the SGA. The others can take its place in `stableface evaluate`.
@@ -31,7 +31,7 @@ def fit_space(xs, tuning, space_name="sga"):
     return FaceSpace(learned.mean, floats(learned.basis * scales[:, None]))
 
 
-def draw_strangers(ys, people):
+def draw_cohort(ys, people):
     """Draws from Gaussian mixtures of faces (count, p), so that the product ships nobody's face.
 
     `people` (count,) says whose each face is. One mixture leaves gaps between its parts, in which
@@ -46,15 +46,15 @@ def draw_strangers(ys, people):
         random.multivariate_normal(part.mean(axis=0), np.cov(part.T), round(share * len(part)))
         for part in parts
     ]
-    return Strangers(random.permutation(np.vstack(draws)))
+    return Cohort(random.permutation(np.vstack(draws)))
 
 
-def fit_recipe(name, clean, spoiled, space_name="sga"):
-    """From the described background, whose people should never be enrolled under the result."""
+def fit_spec(name, clean, spoiled, space_name="sga"):
+    """From the embedded background, whose people should never be enrolled under the result."""
     tuning, everybody = ENGINES[name].tuning, [*clean, *spoiled]
     xs = np.array([each.x for each in everybody])
     space = fit_space(xs[: len(clean)], tuning, space_name)
     people = np.array([str(each.path) for each in everybody])
     ys = space.project(xs)
     no_face = directions(ys[[each.spoiling in TURNED_OVER for each in everybody]].mean(axis=0))
-    return Recipe(name, tuning, space, draw_strangers(ys, people), no_face)
+    return EngineSpec(name, tuning, space, draw_cohort(ys, people), no_face)

@@ -31,10 +31,8 @@ def state(home):
             rows = [
                 db.execute(f"SELECT COUNT(*) FROM {t}").fetchone() for t in ("people", "pictures")
             ]
-            recipes = {
-                recipe.split("-")[0] for (recipe,) in db.execute("SELECT recipe FROM vectors")
-            }
-        assert recipes <= {gallery.engine}
+            engines = {spec.split("-")[0] for (spec,) in db.execute("SELECT recipe FROM vectors")}
+        assert engines <= {gallery.engine}
         people = {
             person.name: [gallery.sample(each.id).jpeg for each in gallery.samples(person.id)]
             for person in gallery.people()

@@ -5,18 +5,18 @@ import math
 import cv2
 import numpy as np
 
-from stableface.models.engines.networks import DESCRIPTOR, DETECTOR, networks_folder
+from stableface.models.engines.networks import DETECTOR, EMBEDDER, networks_folder
 
 PUBLISHED_COSINE = 0.363
 DEFAULT_SCORE, BEST_SCORE = 0.9, 0.6  # of the detector: the default misses masks and profiles
 
 
-def describe(paths):
+def embed(paths):
     """For each photo, {detector's score: the unit feature of the face nearest the centre}."""
     detector = cv2.FaceDetectorYN.create(
         str(networks_folder() / DETECTOR.file_name), "", (320, 320), BEST_SCORE
     )
-    network = cv2.FaceRecognizerSF.create(str(networks_folder() / DESCRIPTOR.file_name), "")
+    network = cv2.FaceRecognizerSF.create(str(networks_folder() / EMBEDDER.file_name), "")
 
     def features(path):
         picture = cv2.imread(str(path))

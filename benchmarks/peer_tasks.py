@@ -19,7 +19,7 @@ def recognise(rgb):
     return [face_recognition.compare_faces(KNOWN, each) for each in encodings]
 
 
-def describe(*paths):
+def embed(*paths):
     """The encoding of the face nearest the centre of each photo, or None."""
 
     def central(path):

@@ -60,10 +60,10 @@ def our_set(name, engine_name):
     return PhotoSet(*cached(f"{name}-{engine_name}", work))
 
 
-def _peer_set(name, peer, describe, pick):
+def _peer_set(name, peer, embed, pick):
     people, probes, truth = layout(name)
     paths = [path for each in (*people, probes) for path in each]
-    found = map(pick, cached(f"{name}-{peer}", lambda: describe(paths)))
+    found = map(pick, cached(f"{name}-{peer}", lambda: embed(paths)))
     xs = {path: np.float32([] if x is None else [x]) for path, x in zip(paths, found, strict=True)}
     return PhotoSet(
         [[xs[path] for path in each] for each in people], [xs[p] for p in probes], truth
@@ -71,14 +71,14 @@ def _peer_set(name, peer, describe, pick):
 
 
 def face_recognition_set(name, options):
-    def describe(paths):
-        return ask_peer(options, "describe", *paths)
+    def embed(paths):
+        return ask_peer(options, "embed", *paths)
 
-    return _peer_set(name, "face_recognition", describe, lambda x: x)
+    return _peer_set(name, "face_recognition", embed, lambda x: x)
 
 
 def opencv_set(name, least_score):
-    return _peer_set(name, "opencv", peer_opencv.describe, lambda found: found.get(least_score))
+    return _peer_set(name, "opencv", peer_opencv.embed, lambda found: found.get(least_score))
 
 
 def folds(photo_set, score):
@@ -98,11 +98,11 @@ def folds(photo_set, score):
     return trials
 
 
-def iss4(recipe):
+def iss4(spec):
     def score(probes, people):
-        subnets = (recipe.train(recipe.space.project(each)) for each in people)
-        isnn = recipe.isnn(np.array([recipe.template(each) for each in subnets]))
-        return isnn.stability(recipe.space.project(probes))
+        subnets = (spec.train(spec.space.project(each)) for each in people)
+        isnn = spec.isnn(np.array([spec.template(each) for each in subnets]))
+        return isnn.stability(spec.space.project(probes))
 
     return score
 

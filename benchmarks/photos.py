@@ -30,8 +30,8 @@ from benchmarks.photo_sets import (
 from benchmarks.strangers import gallery_size, spoiled_alike
 from stableface.app.sources.photos import read_photo
 from stableface.core.iss.naming import STRICTNESS
-from stableface.models.engines.engine import load_vision
-from stableface.models.engines.spec import shipped_recipe
+from stableface.models.engines.engine import load_front_end
+from stableface.models.engines.spec import shipped_spec
 from stableface.models.engines.table import ENGINES
 
 ONE_PHOTO = "lfw, from one photo"
@@ -47,7 +47,7 @@ def every_set(photo_set, score):
 
 @cache
 def ours(engine="deep", space="sga"):
-    return every_set(lambda name: our_set(name, engine), iss4(shipped_recipe(engine, space)))
+    return every_set(lambda name: our_set(name, engine), iss4(shipped_spec(engine, space)))
 
 
 def pooled(by_set, names=PEOPLE):
@@ -138,7 +138,7 @@ def strictness(options):
 def baselines(options):
     return by_columns({
         method: at_the_limits(every_set(lambda name: our_set(name, "deep"), score))
-        for method, score in baselines_for(shipped_recipe("deep")).items()
+        for method, score in baselines_for(shipped_spec("deep")).items()
     })  # fmt: skip
 
 
@@ -153,9 +153,9 @@ def spaces(options):
 def confidence(options):
     """Over every photo's argmax, named or not, with as many strangers' photos as the sets have."""
     table = {}
-    for engine, spec in ENGINES.items():
+    for engine, info in ENGINES.items():
         usable = [trial for trial in pooled(ours(engine)) if np.isfinite(trial[0].max())]
-        said = np.array([spec.tuning.calibration.confidence(scores) for scores, _ in usable])
+        said = np.array([info.tuning.calibration.confidence(scores) for scores, _ in usable])
         right = np.array([scores.argmax() == place for scores, place in usable])
         named = np.array([shipped(engine)(scores) is not None for scores, _ in usable])
         bins = {
@@ -173,10 +173,10 @@ def confidence(options):
 
 
 def pose(options):
-    vision, pairs = load_vision("deep"), []
+    front_end, pairs = load_front_end("deep"), []
     for path in sorted((DATA / "people" / "pointing04" / "probe").glob("*/*")):
         tilt, pan = map(int, re.findall(r"[+-]\d+", path.stem))
-        pairs += [(pan, tilt, *face.pose) for face in vision.find(read_photo(path))[:1]]
+        pairs += [(pan, tilt, *face.pose) for face in front_end.detect(read_photo(path))[:1]]
     pan, tilt, yaw, pitch = np.transpose(pairs)
     return {
         name: {

@@ -1,4 +1,4 @@
-"""A monitor on loopback cameras, whose time of day is set by hand, for the tests and the soak."""
+"""Loopback cameras, whose time of day is set by hand, for the tests and the soak."""
 
 import time
 from contextlib import ExitStack
@@ -6,7 +6,9 @@ from functools import partial
 
 from benchmarks import liveness, scenes
 from benchmarks.studio import Studio, film
-from stableface.app.cameras.cameras import Monitor
+from stableface.app.cameras.cameras import Cameras
+from stableface.app.cameras.worker import Callbacks
+from stableface.app.sources.kinds import NamedSource
 
 PATIENCE_SECONDS = 60
 
@@ -37,20 +39,22 @@ class Rig(ExitStack):
         super().__init__()
         self.workspace, self.now = workspace, float(int(time.time()))
         self.events, self.troubles, self.views = [], [], {}
-        monitor = Monitor(
-            workspace,
-            lambda view: self.views.update({view.camera: view}),
-            lambda event: (self.events.append(event), forward(event)),
-            lambda *trouble: self.troubles.append(trouble),
-            keep_samples=True,
-            clock=lambda: self.now,
+        callbacks = Callbacks(
+            on_view=lambda view: self.views.update({view.source: view}),
+            on_event=lambda event: (self.events.append(event), forward(event)),
+            on_error=lambda *trouble: self.troubles.append(trouble),
         )
-        self.monitor = self.enter_context(monitor)
+        cameras = Cameras(workspace, callbacks, keep_samples=True, clock=lambda: self.now)
+        self.cameras = self.enter_context(cameras)
+
+    def open(self, name, source):
+        running = [each.named for each in self.cameras.workers.values()]
+        self.cameras.run([*running, NamedSource(name, source)])
+        self.callback(self.cameras.close, name)
 
     def camera(self, name, showing, rate=10):
         studio = self.enter_context(Studio(showing, rate))
-        self.monitor.open(name, studio.source)
-        self.callback(self.monitor.close, name)
+        self.open(name, studio.source)
         return studio
 
     def told(self, camera):

@@ -16,7 +16,7 @@ from benchmarks.rig import Rig, short_films, wait_for
 from benchmarks.studio import empty_room
 from benchmarks.video import CAST, enrol
 from stableface.app.destinations.dispatcher import Dispatcher
-from stableface.app.settings.file import Address, Destinations
+from stableface.app.settings.schema import Address, Destinations
 from stableface.app.workspace.workspace import Workspace
 
 CAMERAS, PEOPLE = ("Door", "Hall"), ("Ada", "01", "02")
@@ -81,7 +81,7 @@ class Day:
 
     def _drop(self, camera, steps):
         """One step is shorter than the absence that ends a visit, and more are longer."""
-        rig, feed = self._rig, self._rig.monitor.feeds[camera]
+        rig, feed = self._rig, self._rig.cameras.workers[camera].feed
         self._studios[camera].showing = None
         wait_for(lambda: feed.down and rig.views[camera].frame is feed.newest)
         self.events.update([("camera_lost", camera, None), ("camera_back", camera, None)])
@@ -117,7 +117,7 @@ def measure(options):
         )
         workspace.follow()
         rig = Rig(workspace, lambda event: dispatcher.send(event))
-        dispatcher = stack.enter_context(Dispatcher(workspace, lambda: rig.monitor.working))
+        dispatcher = stack.enter_context(Dispatcher(workspace, lambda: rig.cameras.working))
         stack.enter_context(rig)
         day, memory, began = Day(rig), {}, time.monotonic()
         for scene in range(1, SCENES + 1):
@@ -140,7 +140,7 @@ def measure(options):
         run = {
             "dropped streams": drops,
             "broker restarts": SCENES // OUTAGE_EVERY,
-            "frames": sum(feed.newest.index for feed in rig.monitor.feeds.values()),
+            "frames": sum(each.feed.newest.index for each in rig.cameras.workers.values()),
             "errors": len(rig.troubles),
             "real minutes": round((time.monotonic() - began) / 60, 1),
         }

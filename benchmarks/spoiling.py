@@ -1,6 +1,6 @@
 """Ways to spoil a photo of a face, each with a random strength, colour and shape.
 
-The descriptor lumps spoiled faces together, so the stranger model is fitted on them too.
+SFace lumps spoiled faces together, so the cohort is fitted on them too.
 """
 
 import cv2

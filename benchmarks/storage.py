@@ -10,7 +10,7 @@ import numpy as np
 
 from stableface.app.workspace.workspace import Workspace
 from stableface.core.arrays import floats
-from stableface.core.detection import Box, Face
+from stableface.core.detection import Box, Detection
 from stableface.models.engines.engine import load_engine
 from stableface.models.faces.samples import Sample
 from stableface.models.gallery.derived import keep_subnet, keep_vectors
@@ -20,25 +20,25 @@ from stableface.models.gallery.visits import midnight
 
 SAMPLES, PICTURE_BYTES = 40, 12_000
 VISITS_A_DAY = 1000
-FACE = Face(Box(48, 48, 128, 128), None)
+FACE = Detection(Box(48, 48, 128, 128), None)
 
 
 def crowd(home, people, samples=SAMPLES, picture_bytes=PICTURE_BYTES):
     """A `classic` gallery whose pictures and vectors are random bytes. Returns the people's ids."""
-    recipe, chance, ids = load_engine("classic").recipe, np.random.default_rng(0), []
-    subnet = recipe.train(recipe.strangers.faces[:2])
+    spec, chance, ids = load_engine("classic").spec, np.random.default_rng(0), []
+    subnet = spec.train(spec.cohort.faces[:2])
     with Gallery(home) as gallery, gallery.changing() as change:
-        gallery.settle_engine(recipe.name)
+        gallery.settle_engine(spec.name)
         for _ in range(people):
             ids.append(add_person(change, f"Person {chance.bytes(6).hex()}"))
             recording = add_recording(change, ids[-1], f"{chance.bytes(6).hex()}.mp4")
             pictures = [Sample(chance.bytes(picture_bytes), FACE, 0, 1) for _ in range(samples)]
             vectors = {
-                add_sample(change, recording, each): floats(chance.random((1, recipe.tuning.p)))
+                add_sample(change, recording, each): floats(chance.random((1, spec.tuning.p)))
                 for each in pictures
             }
-            keep_vectors(change.db, recipe, vectors)
-            keep_subnet(change.db, recipe, ids[-1], subnet)
+            keep_vectors(change.db, spec, vectors)
+            keep_subnet(change.db, spec, ids[-1], subnet)
     return ids
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from benchmarks.background import background, labels, spoiled_background
 from benchmarks.data import cached
-from benchmarks.fitting import draw_strangers
+from benchmarks.fitting import draw_cohort
 from benchmarks.layout import STRANGER, layout
 from benchmarks.photo_sets import PhotoSet, as_shipped, iss4, our_set, rates, taught
 from benchmarks.spoiling import spoiled
@@ -61,7 +61,7 @@ def spoiled_set(kind):
 
         def picture(path):
             clean = read_photo(path)
-            return SPOILINGS[kind](clean, central(clean, engine.vision.find(clean)))
+            return SPOILINGS[kind](clean, central(clean, engine.front_end.detect(clean)))
 
         truth = np.array(truth)
         own = [row for place in range(ENROLLED) for row in np.flatnonzero(truth == place)[:3]]
@@ -73,11 +73,11 @@ def spoiled_set(kind):
 
 
 def spoiled_alike(options):
-    recipe, table = load_engine("deep").recipe, {}
+    spec, table = load_engine("deep").spec, {}
     for kind in SPOILINGS:
         photos = spoiled_set(kind)
-        trials = list(zip(photos.scored(iss4(recipe)), photos.truth, strict=True))
-        right, _, leak = rates(trials, as_shipped(recipe.calibration))
+        trials = list(zip(photos.scored(iss4(spec)), photos.truth, strict=True))
+        right, _, leak = rates(trials, as_shipped(spec.calibration))
         table[kind] = {
             "accepted": int(photos.accepted.sum()),
             "named right, %": f"{right:.0f}",
@@ -91,20 +91,20 @@ def gallery_size(options):
 
     The strangers are drawn again without the background's people who take part.
     """
-    recipe, lfw = load_engine("deep").recipe, our_set("lfw", "deep")
+    spec, lfw = load_engine("deep").spec, our_set("lfw", "deep")
     random = np.random.default_rng(0)
     group = [path for path, row in labels().items() if row["race"] in ONE_GROUP]
     held_out = set(group[: 2 * len(group) // 3])
     rest = [e for e in (*background("deep"), *spoiled_background("deep")) if e.path not in held_out]
-    ys, whose = recipe.space.project(np.array([e.x for e in rest])), [str(e.path) for e in rest]
-    recipe = replace(recipe, strangers=draw_strangers(ys, np.array(whose)))
+    ys, whose = spec.space.project(np.array([e.x for e in rest])), [str(e.path) for e in rest]
+    spec = replace(spec, strangers=draw_cohort(ys, np.array(whose)))
 
     crowd = [each.x[None] for each in background("deep") if each.path in held_out]
-    crowd = [x for x in crowd if recipe.is_clear(recipe.space.project(x[0]))]
+    crowd = [x for x in crowd if spec.is_clear(spec.space.project(x[0]))]
     for sex in ("men", "women"):
         crowd += [x for x in our_set(f"groups/east-asian-{sex}", "deep").probes if len(x)]
     everyone = PhotoSet(lfw.people + [[x] for x in crowd], lfw.probes + crowd, [])
-    scores, table = everyone.scored(iss4(recipe)), {}
+    scores, table = everyone.scored(iss4(spec)), {}
     for size in GALLERY_SIZES:
         known, unknown = [], []
         for _ in range(GALLERIES):
@@ -115,10 +115,10 @@ def gallery_size(options):
             known += [(row, famous.index(place)) for row, place in rows if place in famous]
             outside = np.ix_(len(lfw.probes) + order[size:], len(lfw.people) + order[:size])
             unknown += [(row, STRANGER) for row in scores[outside]]
-        right, wrong, leak = rates(known + unknown, as_shipped(recipe.calibration))
+        right, wrong, leak = rates(known + unknown, as_shipped(spec.calibration))
         reach = np.quantile([row.max() for row, _ in unknown], 0.95)
         table[f"{size:,}"] = {
-            "threshold": f"{recipe.calibration.threshold_for(size):.3f}",
+            "threshold": f"{spec.calibration.threshold_for(size):.3f}",
             "one stranger in twenty reaches": f"{reach:.2f}",
             "strangers named, %": f"{leak:.2f}",
             "named right, %": f"{right:.1f}",

@@ -8,12 +8,10 @@ from tempfile import TemporaryDirectory
 from benchmarks import scenes
 from benchmarks.data import SPEAKERS, VIDEO, run_parts
 from benchmarks.scenes import RATE
-from stableface.app.enrolling import gather
+from stableface.app import enrolling
+from stableface.app.cameras.saved import sources_meant
 from stableface.app.recognition.recogniser import Recogniser
-from stableface.app.sources.kinds import expand_source
 from stableface.app.workspace.workspace import Workspace
-from stableface.core.progress import unwatched
-from stableface.enrollment.draft import Draft
 from stableface.models.faces.frames import Frame
 
 CAST = {"Ada": VIDEO / "fadg0-day1.mp4"} | {path.stem: path for path in SPEAKERS[:5]}
@@ -22,8 +20,7 @@ CAST = {"Ada": VIDEO / "fadg0-day1.mp4"} | {path.stem: path for path in SPEAKERS
 def enrol(workspace, cast):
     """Each name from its file or folder, in a workspace that has started. Returns the snapshot."""
     for name, path in cast.items():
-        draft = Draft(workspace.engine, name)
-        workspace.save(gather(draft, expand_source(str(path)), unwatched, print))
+        enrolling.enrol(workspace, name, sources_meant(workspace.settings, str(path)))
     return workspace.snapshot
 
 

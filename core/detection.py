@@ -45,7 +45,7 @@ class Box(NamedTuple):
         bottom = min(self.y + self.height, other.y + other.height)
         return Box(left, top, max(0, right - left), max(0, bottom - top))
 
-    def overlap(self, other: "Box") -> float:
+    def iou(self, other: "Box") -> float:
         """Intersection over union."""
         shared = self.within(other).area
         return shared / (self.area + other.area - shared) if shared else 0.0
@@ -69,20 +69,20 @@ class Pose(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Face:
+class Detection:
     box: Box
     # (5, 2): the eyes, the nose tip, the corners of the mouth; each pair from the picture's left.
     landmarks: Floats | None = None
     score: float = 1.0  # how sure the detector is, where it says
 
-    def moved(self, similarity: Floats) -> "Face":
+    def moved(self, similarity: Floats) -> "Detection":
         """The same face after a (2, 3) shift, turn and scaling of the picture."""
         linear, shift = similarity[:, :2], similarity[:, 2]
         scale = math.hypot(*linear[0])
         x, y = (linear @ self.box.centre + shift).tolist()
         box = Box.around((x, y), self.box.width * scale, self.box.height * scale)
         landmarks = None if self.landmarks is None else floats(self.landmarks @ linear.T + shift)
-        return Face(box, landmarks, self.score)
+        return Detection(box, landmarks, self.score)
 
     @cached_property
     def down(self) -> complex:
@@ -114,9 +114,9 @@ class Face:
         return math.dist(*self.landmarks[3:]) / (math.dist(*self.landmarks[:2]) or 1)
 
 
-def distinct(faces: list[Face]) -> list[Face]:
+def nms(faces: list[Detection]) -> list[Detection]:
     """Without second sightings of the same face; the earlier one stays."""
-    kept: list[Face] = []
+    kept: list[Detection] = []
     for face in faces:
         if not any(_coincide(face.box, other.box) for other in kept):
             kept.append(face)
@@ -126,4 +126,4 @@ def distinct(faces: list[Face]) -> list[Face]:
 def _coincide(one: Box, other: Box) -> bool:
     """The cascade can find a face once more as the whole head around it."""
     concentric = math.dist(one.centre, other.centre) < 0.3 * min(one.size, other.size)
-    return concentric or one.overlap(other) >= 0.4
+    return concentric or one.iou(other) >= 0.4

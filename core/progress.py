@@ -5,12 +5,13 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-# (what, done, total). A recogniser cancels the work by raising.
+# (what, done, total). Whoever watches cancels the work by raising.
 Progress = Callable[[str, float, float], None]
+Tell = Callable[[str], None]  # gets a sentence for the user
 
 
-def unwatched(what: str, done: float, total: float) -> None:
-    pass
+def ignore(*told: object) -> None:
+    """For any callback that nobody listens to."""
 
 
 def counted(items: Collection[T], what: str, progress: Progress) -> Iterator[T]:

@@ -8,11 +8,11 @@ from functools import cached_property
 import numpy as np
 
 from stableface.core.arrays import Floats, Picture, floats
-from stableface.core.detection import Face
-from stableface.core.iss.isnn import Strangers, directions, distances
+from stableface.core.detection import Detection
+from stableface.core.iss.isnn import Cohort, directions, distances
+from stableface.core.quality import Quality
 from stableface.models.engines.engine import Engine
 from stableface.models.faces.pictures import bounds
-from stableface.models.faces.quality import Quality
 from stableface.models.faces.samples import Sample, Take, cut_sample
 
 MOST_SAMPLES = 240
@@ -39,7 +39,7 @@ class Shot:
         return floats(self.vectors.mean(axis=0))
 
 
-def prominence(picture: Picture, face: Face) -> float:
+def prominence(picture: Picture, face: Detection) -> float:
     """How much the picture is of this face: large, and not pushed out of the frame.
 
     Standing in the middle counts for little, as somebody in every group does.
@@ -54,8 +54,8 @@ def prominence(picture: Picture, face: Face) -> float:
 def shoot(
     engine: Engine,
     picture: Picture,
-    face: Face,
-    everyone: Sequence[Face],
+    face: Detection,
+    everyone: Sequence[Detection],
     quality: Quality,
     time: float | None = None,
 ) -> Shot:
@@ -64,13 +64,13 @@ def shoot(
     return Shot(sample, engine.vectors(sample), quality, prominence(picture, face))
 
 
-class Candidate:
+class Cluster:
     def __init__(self, shots: Iterable[Shot] = (), moments: Iterable[Moment] = ()) -> None:
         self.shots = list(shots)
         self.moments = set(moments)  # in which they were in view
 
     @classmethod
-    def joining(cls, parts: Iterable["Candidate"]) -> "Candidate":
+    def joining(cls, parts: Iterable["Cluster"]) -> "Cluster":
         whole = cls()
         for part in parts:
             whole.absorb(part)
@@ -94,10 +94,10 @@ class Candidate:
         """In video: mostly behind somebody who gave no samples, and who was probably meant."""
         return sum(shot.beside for shot in self.shots) > len(self.shots) / 2
 
-    def has_met(self, other: "Candidate") -> bool:
+    def has_met(self, other: "Cluster") -> bool:
         return not self.moments.isdisjoint(other.moments)
 
-    def outshines(self, rival: "Candidate") -> bool:
+    def outshines(self, rival: "Cluster") -> bool:
         """Size says who is meant only where both are in the same pictures."""
         together = len(self.moments & rival.moments) > len(rival.moments) / 2
         return together and self.prominence >= DOMINANT * rival.prominence
@@ -105,11 +105,11 @@ class Candidate:
     def has_seen(self, look: Floats) -> bool:
         return any(look @ shot.quality.look > SAME_LOOK for shot in self.shots)
 
-    def likeness(self, y: Floats, strangers: Strangers) -> float:
+    def likeness(self, y: Floats, cohort: Cohort) -> float:
         """To the nearest sample."""
         faces = directions(self.faces)
         nearest = faces[(faces @ y).argmax()]
-        return float(strangers.likeness(y[None], nearest[None])[0, 0])
+        return float(cohort.likeness(y[None], nearest[None])[0, 0])
 
     def add(self, shot: Shot) -> None:
         """When full, the poorer of the two most alike samples goes."""
@@ -121,7 +121,7 @@ class Candidate:
             pair = [self.shots[index] for index in divmod(gaps.argmin(), len(gaps))]
             self.shots.remove(min(pair, key=lambda each: each.sample.quality))
 
-    def absorb(self, other: "Candidate") -> None:
+    def absorb(self, other: "Cluster") -> None:
         self.moments |= other.moments
         for shot in other.shots:
             self.add(shot)

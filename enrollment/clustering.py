@@ -7,13 +7,13 @@ from typing import Literal
 
 from stableface.core.arrays import Floats
 from stableface.core.errors import StablefaceError
+from stableface.core.quality import Flaw
 from stableface.core.tracks.reasons import Reason
 from stableface.core.words import plural
-from stableface.enrollment.cluster import Candidate
+from stableface.enrollment.cluster import Cluster
 from stableface.enrollment.grouping import group
 from stableface.enrollment.one_person import likeness, may_join
-from stableface.models.engines.spec import Recipe
-from stableface.models.faces.quality import Flaw
+from stableface.models.engines.spec import EngineSpec
 from stableface.models.faces.samples import Take
 
 RIVAL = 0.65  # of the subject's time or photos: with more than this, either could be meant
@@ -42,29 +42,29 @@ class SeveralPeople(StablefaceError):
 
 
 @dataclass(frozen=True, eq=False)
-class Cast:
+class Clustering:
     source: str
-    recipe: Recipe
-    candidates: Sequence[Candidate]  # each is surely one person, though one person may be several
+    spec: EngineSpec
+    clusters: Sequence[Cluster]  # each is surely one person, though one person may be several
     photos: Sequence[str] = ()  # none for a video
     fault: Fault | None = None  # what was most often wrong with a video's faces
 
-    def subject(self, wanted: Floats | None = None, trusting: bool = False) -> Candidate:
+    def subject(self, wanted: Floats | None = None, trusting: bool = False) -> Cluster:
         """The one whom the `wanted` faces (count, p) show, or else who is there most.
 
         Of photos it gives only those that are confirmed as one person, unless it is `trusting` the
         user's word for the others.
         """
-        first, *rivals = contenders(self._people(), self.recipe, wanted)
-        lenient = self.photos and (trusting or not self.recipe.calibration.judges_photos)
+        first, *rivals = contenders(self._people(), self.spec, wanted)
+        lenient = self.photos and (trusting or not self.spec.calibration.judges_photos)
         if lenient and not self._is_halved(first, rivals):
             rivals = [each for each in rivals if each.has_met(first)]
         if not all(first.outshines(rival) for rival in rivals):
             raise SeveralPeople(self._why_unclear(first, rivals))
-        if self.fault and first.is_stand_in and not matching([first], self.recipe, wanted):
+        if self.fault and first.is_stand_in and not matching([first], self.spec, wanted):
             raise SeveralPeople(f"The main face in {self.source} is unusable: {_why(self.fault)}")
         if not self.photos:
-            return Candidate.joining([first])
+            return Cluster.joining([first])
         whole = self._confirmed_part(first, wanted)
         for other in self._unconfirmed(whole) if trusting else ():
             whole.absorb(other)
@@ -73,16 +73,16 @@ class Cast:
     def take(self, wanted: Floats | None = None) -> Take:
         return self.take_of(self.subject(wanted))
 
-    def take_of(self, person: Candidate) -> Take:
+    def take_of(self, person: Cluster) -> Take:
         if not self.photos:
             return person.take(self.source)
         (photo, _), *more = person.moments
         return person.take(plural(len(person.shots), "photo") if more else photo)
 
-    def strays(self, person: Candidate) -> list[str]:
+    def strays(self, person: Cluster) -> list[str]:
         """Sentences on what was left out for not showing this person."""
         if not self.photos:
-            stay = sum(len(each.moments) for each in self.candidates) - len(person.moments)
+            stay = sum(len(each.moments) for each in self.clusters) - len(person.moments)
             return [f"someone else in {self.source}."] * (stay > NOTICED * len(person.moments))
         theirs = _photos_of([person])
         doubted = _photos_of(self._unconfirmed(person))
@@ -94,43 +94,43 @@ class Cast:
             if photo not in theirs
         ]
 
-    def _confirmed_part(self, presumed: Candidate, wanted: Floats | None) -> Candidate:
+    def _confirmed_part(self, presumed: Cluster, wanted: Floats | None) -> Cluster:
         """Its main part, with any other photos that the `wanted` faces confirm as they do that."""
         shots = set(presumed.shots)
-        parts = [each for each in self.candidates if not shots.isdisjoint(each.shots)]
-        whole = Candidate.joining(contenders(parts, self.recipe, wanted)[:1])
-        if wanted is not None and len(wanted) and may_join(wanted, whole.faces, self.recipe):
+        parts = [each for each in self.clusters if not shots.isdisjoint(each.shots)]
+        whole = Cluster.joining(contenders(parts, self.spec, wanted)[:1])
+        if wanted is not None and len(wanted) and may_join(wanted, whole.faces, self.spec):
             for other in self._unconfirmed(whole):
-                if may_join(wanted, other.faces, self.recipe):
+                if may_join(wanted, other.faces, self.spec):
                     whole.absorb(other)
         return whole
 
-    def _unconfirmed(self, person: Candidate) -> list[Candidate]:
+    def _unconfirmed(self, person: Cluster) -> list[Cluster]:
         """Whoever else could be them: the one main face of photos that they aren't in."""
-        others = [each for each in self.candidates if not (each.is_beside or each.has_met(person))]
+        others = [each for each in self.clusters if not (each.is_beside or each.has_met(person))]
         faces = Counter(moment for each in others for moment in each.moments)
         return [each for each in others if all(faces[moment] == 1 for moment in each.moments)]
 
-    def _is_halved(self, first: Candidate, rivals: Sequence[Candidate]) -> bool:
+    def _is_halved(self, first: Cluster, rivals: Sequence[Cluster]) -> bool:
         """Two tight sets that are all there is. One person's varied photos would scatter."""
         sizes = [len(each.moments) for each in (first, *rivals)]
         return min(sizes) >= TIGHT_SET and sum(sizes) == len(self.photos)
 
-    def _people(self) -> Sequence[Candidate]:
+    def _people(self) -> Sequence[Cluster]:
         """To judge who is meant. Photos years apart differ, and were offered as one person.
 
         That speaks for the main face of each photo, and not for whoever stands beside it. And it
         speaks for nobody where nobody is in most of them.
         """
         if not self.photos:
-            return self.candidates
-        main = [each for each in self.candidates if not each.is_beside]
-        people = joined(main, self.recipe, presumed_one=True)
+            return self.clusters
+        main = [each for each in self.clusters if not each.is_beside]
+        people = joined(main, self.spec, presumed_one=True)
         if max(len(each.moments) for each in people) < len(self.photos) / 2:
-            return self.candidates
-        return people + [each for each in self.candidates if each.is_beside]
+            return self.clusters
+        return people + [each for each in self.clusters if each.is_beside]
 
-    def _why_unclear(self, first: Candidate, rivals: Sequence[Candidate]) -> str:
+    def _why_unclear(self, first: Cluster, rivals: Sequence[Cluster]) -> str:
         count = len(rivals) + 1
         if not self.photos:
             shows = f"{self.source} shows {count} people for about as long"
@@ -148,35 +148,33 @@ class Cast:
         return f"{shows}, and it isn't clear whom to enrol. {advice}, or name each in the window."
 
 
-def _photos_of(people: Sequence[Candidate]) -> set[str]:
+def _photos_of(people: Sequence[Cluster]) -> set[str]:
     return {photo for each in people for photo, _ in each.moments}
 
 
 def joined(
-    candidates: Sequence[Candidate], recipe: Recipe, presumed_one: bool = False
-) -> list[Candidate]:
-    faces, moments = [each.faces for each in candidates], [each.moments for each in candidates]
-    groups = group(faces, recipe, moments, presumed_one)
-    return [Candidate.joining(candidates[index] for index in each) for each in groups]
+    clusters: Sequence[Cluster], spec: EngineSpec, presumed_one: bool = False
+) -> list[Cluster]:
+    faces, moments = [each.faces for each in clusters], [each.moments for each in clusters]
+    groups = group(faces, spec, moments, presumed_one)
+    return [Cluster.joining(clusters[index] for index in each) for each in groups]
 
 
-def matching(
-    candidates: Sequence[Candidate], recipe: Recipe, wanted: Floats | None
-) -> list[Candidate]:
+def matching(clusters: Sequence[Cluster], spec: EngineSpec, wanted: Floats | None) -> list[Cluster]:
     """Those who look like the `wanted` faces, and nearly as much as anyone does."""
-    if not candidates or wanted is None or not len(wanted):
+    if not clusters or wanted is None or not len(wanted):
         return []
-    fits = likeness([each.faces for each in candidates], [wanted], recipe)[:, 0]
-    least = max(recipe.calibration.many_apart, fits.max() - recipe.calibration.same_sitting)
-    return [each for each, fit in zip(candidates, fits, strict=True) if fit > least]
+    fits = likeness([each.faces for each in clusters], [wanted], spec)[:, 0]
+    least = max(spec.calibration.many_apart, fits.max() - spec.calibration.same_sitting)
+    return [each for each, fit in zip(clusters, fits, strict=True) if fit > least]
 
 
 def contenders(
-    candidates: Sequence[Candidate], recipe: Recipe, wanted: Floats | None = None
-) -> list[Candidate]:
+    clusters: Sequence[Cluster], spec: EngineSpec, wanted: Floats | None = None
+) -> list[Cluster]:
     """Those who are there about the most, the likeliest subject first."""
-    if len(candidates) > 1:
-        candidates = matching(candidates, recipe, wanted) or candidates
-    most = max(len(each.moments) for each in candidates)
-    found = [each for each in candidates if len(each.moments) > RIVAL * most]
+    if len(clusters) > 1:
+        clusters = matching(clusters, spec, wanted) or clusters
+    most = max(len(each.moments) for each in clusters)
+    found = [each for each in clusters if len(each.moments) > RIVAL * most]
     return sorted(found, key=lambda each: (len(each.moments) < AS_LONG * most, -each.prominence))

@@ -7,7 +7,7 @@ from enum import IntEnum
 import numpy as np
 
 from stableface.core.arrays import Floats
-from stableface.core.detection import Face
+from stableface.core.detection import Detection
 from stableface.core.iss.isnn import distances
 
 ENOUGH_YAW, ENOUGH_PITCH = 18, 14  # degrees
@@ -22,7 +22,7 @@ class Direction(IntEnum):
     RIGHT, UP_RIGHT, UP, UP_LEFT, LEFT, DOWN_LEFT, DOWN, DOWN_RIGHT = range(8)
 
 
-def directions(faces: Sequence[Face]) -> set[Direction]:
+def directions(faces: Sequence[Detection]) -> set[Direction]:
     """Those in which the head was clearly turned.
 
     The estimate of pitch is personal, so level is how this person mostly holds their head.
@@ -48,7 +48,7 @@ def variety(ys: Floats) -> int:
     return len(counted)
 
 
-def ring(faces: Sequence[Face], ys: Floats) -> set[Direction]:
+def ring(faces: Sequence[Detection], ys: Floats) -> set[Direction]:
     """By pose where there are landmarks. Otherwise variety fills it, clockwise from the top."""
     if not faces or any(face.pose for face in faces):
         return directions(faces)

@@ -31,11 +31,11 @@ class Draft:
     @property
     def faces(self) -> Floats:
         """(count, p)"""
-        return np.vstack([self.engine.recipe.strangers.faces[:0], *(t.faces for t in self.takes)])
+        return np.vstack([self.engine.spec.cohort.faces[:0], *(t.faces for t in self.takes)])
 
     def under(self, engine: Engine) -> Self:
         """The same pictures as `engine` sees them."""
-        if engine.recipe.id == self.engine.recipe.id:
+        if engine.spec.id == self.engine.spec.id:
             return self
         takes = [take_of(engine, take.source, take.samples) for take in self.takes]
         return replace(self, engine=engine, takes=takes, learner=None)
@@ -51,7 +51,7 @@ class Draft:
     def misfit(self, known: Floats) -> Take | None:
         """The first take that isn't confirmed by the `known` faces and the takes before it."""
         for take in self.takes:
-            if not may_join(known, take.faces, self.engine.recipe):
+            if not may_join(known, take.faces, self.engine.spec):
                 return take
             known = np.vstack([known, take.faces])
         return None
@@ -65,9 +65,9 @@ class Draft:
 
     def subnet(self, known: Floats) -> Subnet:
         """Of the person's `known` faces and the new ones together."""
-        recipe = self.engine.recipe
-        learner = self.learner or recipe.learner()
-        return learner.finish(np.vstack([known, self.faces]), recipe.tuning.steps)
+        spec = self.engine.spec
+        learner = self.learner or spec.learner()
+        return learner.finish(np.vstack([known, self.faces]), spec.tuning.steps)
 
 
 def take_of(engine: Engine, source: str, samples: Sequence[Sample]) -> Take:

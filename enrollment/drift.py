@@ -11,7 +11,7 @@ import numpy as np
 
 from stableface.core.arrays import Floats
 from stableface.core.iss.isnn import directions
-from stableface.models.engines.spec import Recipe
+from stableface.models.engines.spec import EngineSpec
 
 FEWEST = 3  # faces: one odd frame is not a person
 LEAST_CLARITY = 0.85  # of the sitting's better faces
@@ -23,14 +23,14 @@ Owners = list[int | None]
 
 
 def untangle(
-    faces: Floats, times: Sequence[float], frontal: Sequence[bool], recipe: Recipe
+    faces: Floats, times: Sequence[float], frontal: Sequence[bool], spec: EngineSpec
 ) -> Owners:
     """`frontal` is false throughout where the engine can't see pose."""
-    owners = by_usual_views(faces, frontal, recipe)
-    return owners if any(owners) else by_time(faces, times, recipe)
+    owners = by_usual_views(faces, frontal, spec)
+    return owners if any(owners) else by_time(faces, times, spec)
 
 
-def by_usual_views(faces: Floats, frontal: Sequence[bool], recipe: Recipe) -> Owners:
+def by_usual_views(faces: Floats, frontal: Sequence[bool], spec: EngineSpec) -> Owners:
     """Looks for frontal views that are further from the usual one than a person's ever are.
 
     A head thrown back and a head bowed are as unlike as two people, but both are like it.
@@ -45,13 +45,13 @@ def by_usual_views(faces: Floats, frontal: Sequence[bool], recipe: Recipe) -> Ow
     nearest = np.argsort(-cosines, axis=1)
     usualness = np.take_along_axis(cosines, nearest[:, : max(FEWEST, len(views) // 4)], 1).mean(1)
     views = views[nearest[:, :FEWEST]].mean(axis=1)
-    alike, poles = recipe.strangers.likeness(views, views), list[int]()
+    alike, poles = spec.cohort.likeness(views, views), list[int]()
     for view in np.argsort(-usualness).tolist():
-        if (alike[view, poles] < recipe.calibration.sitting_apart).all():
+        if (alike[view, poles] < spec.calibration.sitting_apart).all():
             poles.append(view)
     if len(poles) == 1:
         return [0] * len(faces)
-    fits = recipe.strangers.likeness(faces, views[poles])
+    fits = spec.cohort.likeness(faces, views[poles])
     second, best = np.argsort(fits, axis=1)[:, -2:].T
     rows, span = np.arange(len(faces)), 1 - alike[np.ix_(poles, poles)][best, second]
     plain = np.flatnonzero(fits[rows, best] - fits[rows, second] > PLAINLY * span)
@@ -61,9 +61,9 @@ def by_usual_views(faces: Floats, frontal: Sequence[bool], recipe: Recipe) -> Ow
     return [int(one) if one == other else None for one, other in zip(before, after, strict=True)]
 
 
-def by_time(faces: Floats, times: Sequence[float], recipe: Recipe) -> Owners:
+def by_time(faces: Floats, times: Sequence[float], spec: EngineSpec) -> Owners:
     """Looks for a time after which nothing is like anything before: a turned head comes back."""
-    alike, when = recipe.strangers.likeness(faces, faces), np.asarray(times)
+    alike, when = spec.cohort.likeness(faces, faces), np.asarray(times)
 
     def parts(rows: np.ndarray) -> list[np.ndarray]:
         cuts = [
@@ -74,7 +74,7 @@ def by_time(faces: Floats, times: Sequence[float], recipe: Recipe) -> Owners:
             and len(after := rows[when[rows] > time + gap]) >= FEWEST_A_SIDE
         ]
         likest, before, after = min(cuts, key=lambda cut: cut[0], default=(1, rows, rows))
-        is_cut = likest < recipe.calibration.sitting_apart
+        is_cut = likest < spec.calibration.sitting_apart
         return parts(before) + parts(after) if is_cut else [rows]
 
     everyone = parts(np.arange(len(faces)))

@@ -6,12 +6,12 @@ import numpy as np
 
 from stableface.core.arrays import Floats
 from stableface.enrollment.one_person import confirmation, kinship, likeness
-from stableface.models.engines.spec import Recipe
+from stableface.models.engines.spec import EngineSpec
 
 
 def group(
     sets: Sequence[Floats],
-    recipe: Recipe,
+    spec: EngineSpec,
     moments: Sequence[Set[Hashable]] | None = None,
     presumed_one: bool = False,
 ) -> list[list[int]]:
@@ -20,12 +20,12 @@ def group(
     Sets that share one of their `moments` stay apart. The others are joined if they are confirmed
     as one person. `presumed_one` joins all that don't plainly differ, which is no ground to save.
     """
-    calibration = recipe.calibration
+    calibration = spec.calibration
     rules: list[Callable[[list[Floats]], Floats]] = [
         # The surest links come first, so that the weaker are judged between means.
-        lambda faces: likeness(faces, faces, recipe) - calibration.certain,
-        lambda faces: confirmation(faces, faces, recipe),
-        *[lambda faces: kinship(faces, faces, recipe)] * presumed_one,
+        lambda faces: likeness(faces, faces, spec) - calibration.certain,
+        lambda faces: confirmation(faces, faces, spec),
+        *[lambda faces: kinship(faces, faces, spec)] * presumed_one,
     ]
     groups = [[index] for index in range(len(sets))]
     for rule in rules:

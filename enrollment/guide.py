@@ -5,14 +5,15 @@ from dataclasses import dataclass, replace
 
 from stableface.core.arrays import Floats, Picture
 from stableface.core.detection import Box
+from stableface.core.quality import Flaw
 from stableface.core.tracks.reasons import Reason
 from stableface.core.words import plural
-from stableface.enrollment.cluster import Candidate
+from stableface.enrollment.cluster import Cluster
 from stableface.enrollment.clustering import contenders, matching
 from stableface.enrollment.coverage import FEWEST_PARTS, THIN, Direction, ring
 from stableface.enrollment.prompts import GET_READY, LAST_PROMPT, PROMPTS, Prompt, how_to_level
-from stableface.enrollment.recorder import Recorder, Run
-from stableface.models.faces.quality import FULL_SIZE, Flaw
+from stableface.enrollment.recorder import Recorder, Tracklet
+from stableface.models.faces.quality import FULL_SIZE
 from stableface.models.faces.samples import Take
 
 SECONDS, COUNTDOWN = 60, 3
@@ -60,12 +61,12 @@ class Guidance:
 class Guide:
     def __init__(self, recorder: Recorder, known: Floats, chosen: Floats | None = None) -> None:
         """Whoever has the `known` faces is preferred. Only whoever has the `chosen` will do."""
-        self._recorder, self._recipe = recorder, recorder.engine.recipe
+        self._recorder, self._spec = recorder, recorder.engine.spec
         self._known, self._chosen = known, chosen if chosen is not None and len(chosen) else None
         self.guidance = Guidance()
-        self.learner = self._recipe.learner()
+        self.learner = self._spec.learner()
         self._prompts = [*PROMPTS, LAST_PROMPT]
-        self._theirs: list[Candidate] = []
+        self._theirs: list[Cluster] = []
         self._track: int | None = None
         self._time = -math.inf
         self._waited = self._level_for = self._prompted_for = 0.0
@@ -75,16 +76,16 @@ class Guide:
         if not self._recorder.wants(time):
             return self.guidance
         self._recorder.see(picture, time)
-        run = self._subject_in_view()
+        tracklet = self._subject_in_view()
         # The minute is one of being in view.
-        elapsed = min(time - self._time, LONGEST_GAP) if run and self.guidance.face else 0
+        elapsed = min(time - self._time, LONGEST_GAP) if tracklet and self.guidance.face else 0
         self._time = time
-        face = run.followed.face.box if run else None
-        self.guidance = replace(self.guidance, face=face, hint=self._hint(run))
+        face = tracklet.latest.face.box if tracklet else None
+        self.guidance = replace(self.guidance, face=face, hint=self._hint(tracklet))
         if self.guidance.started:
             self._record(elapsed)
         else:
-            self._count_down(run, elapsed)
+            self._count_down(tracklet, elapsed)
         return self.guidance
 
     def finish(self) -> Take:
@@ -92,31 +93,33 @@ class Guide:
         self._recorder.keep_only(self._theirs)
         return self._recorder.finish().take(self._chosen)
 
-    def _subject_in_view(self) -> Run | None:
-        runs, everyone = self._recorder.runs, self._recorder.candidates
+    def _subject_in_view(self) -> Tracklet | None:
+        tracklets, everyone = self._recorder.tracklets, self._recorder.clusters
         if self._chosen is not None:
             kept = [each for each in self._theirs if each in everyone]
-            for each in matching(everyone, self._recipe, self._chosen):
+            for each in matching(everyone, self._spec, self._chosen):
                 if each not in kept and not any(map(each.has_met, kept)):
                     kept.append(each)
             self._theirs = kept
-        elif present := [run.candidate for run in runs.values() if run.candidate]:
-            first, *rivals = contenders(present, self._recipe, self._known)
+        elif present := [tracklet.cluster for tracklet in tracklets.values() if tracklet.cluster]:
+            first, *rivals = contenders(present, self._spec, self._known)
             is_evident = not first.is_stand_in and all(map(first.outshines, rivals))
             self._theirs = [first] if is_evident else []
-        for track, run in runs.items():
-            if run.candidate in self._theirs:
+        for track, tracklet in tracklets.items():
+            if tracklet.cluster in self._theirs:
                 self._track = track
-                return run
-        # A quick turn breaks the run, and it takes a sample to say whose the next one is.
-        same = runs.get(self._track or 0)
-        return same if same and not same.candidate else None
+                return tracklet
+        # A quick turn breaks the tracklet, and it takes a sample to say whose the next one is.
+        same = tracklets.get(self._track or 0)
+        return same if same and not same.cluster else None
 
-    def _count_down(self, run: Run | None, elapsed: float) -> None:
+    def _count_down(self, tracklet: Tracklet | None, elapsed: float) -> None:
         """A camera that looks from above or below never sees a level head, so patience ends."""
         self._waited += elapsed
-        correction = how_to_level(run.followed.face) if run and self._waited < PATIENCE else ""
-        if not run or correction or run.fault:
+        correction = (
+            how_to_level(tracklet.latest.face) if tracklet and self._waited < PATIENCE else ""
+        )
+        if not tracklet or correction or tracklet.fault:
             self._level_for = 0
             hint = self.guidance.hint or correction
             self.guidance = replace(self.guidance, countdown=None, hint=hint)
@@ -126,12 +129,12 @@ class Guide:
             seconds = max(1, math.ceil(COUNTDOWN - self._level_for))
             self.guidance = replace(self.guidance, countdown=seconds)
             return
-        subject = Candidate.joining(self._theirs)
+        subject = Cluster.joining(self._theirs)
         self._chosen, self._samples_at_prompt = subject.faces, len(subject.shots)
         self.guidance = replace(self.guidance, countdown=None, prompt=self._prompts[0])
 
     def _record(self, elapsed: float) -> None:
-        subject, before = Candidate.joining(self._theirs), self.guidance
+        subject, before = Cluster.joining(self._theirs), self.guidance
         faces = [shot.sample.face for shot in subject.shots]
         covered, met = before.ring, False
         if faces and len(faces) != before.samples:
@@ -152,18 +155,18 @@ class Guide:
             seconds_left=max(0, before.seconds_left - elapsed),
         )
 
-    def _hint(self, subject: Run | None) -> str:
-        runs = list(self._recorder.runs.values())
-        if not runs:
+    def _hint(self, subject: Tracklet | None) -> str:
+        tracklets = list(self._recorder.tracklets.values())
+        if not tracklets:
             return "Bring your face into the circle"
-        run = subject or max(runs, key=lambda each: each.prominence)
-        if run.fault:
-            return SPOOF_HINT if run.fault is Reason.SPOOF else HINTS[run.fault]
-        if subject and subject.followed.crowded:
+        tracklet = subject or max(tracklets, key=lambda each: each.prominence)
+        if tracklet.fault:
+            return SPOOF_HINT if tracklet.fault is Reason.SPOOF else HINTS[tracklet.fault]
+        if subject and subject.latest.crowded:
             return "Another face is too near: move apart"
-        if run.followed.face.box.size < FULL_SIZE and (subject or self._chosen is None):
+        if tracklet.latest.face.box.size < FULL_SIZE and (subject or self._chosen is None):
             return HINTS[Flaw.TOO_SMALL]
-        if subject or not run.candidate:
+        if subject or not tracklet.cluster:
             return ""
         if self._chosen is not None:
             return "Waiting for the person who is being enrolled"

@@ -1,24 +1,28 @@
 """From photos to the samples of each person in them."""
 
+import logging
 from dataclasses import replace
 
 from stableface.core.arrays import Picture
+from stableface.core.quality import Flaw
 from stableface.core.words import plural
-from stableface.enrollment.cluster import DOMINANT, Candidate, prominence, shoot
-from stableface.enrollment.clustering import Cast, NoUsableFace, joined
+from stableface.enrollment.cluster import DOMINANT, Cluster, prominence, shoot
+from stableface.enrollment.clustering import Clustering, NoUsableFace, joined
 from stableface.models.engines.engine import Engine
-from stableface.models.faces.quality import Flaw, assess
+from stableface.models.faces.quality import assess
 
 MOST_FACES_A_PHOTO = 12  # the most prominent; nobody is enrolled from the back of a crowd
-BATCH, MOST_CANDIDATES = 500, 500  # faces are grouped as they come, so that the cost stays linear
+BATCH, MOST_CLUSTERS = 500, 500  # faces are grouped as they come, so that the cost stays linear
+
+log = logging.getLogger(__name__)
 
 
 class PhotoPicker:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._photos: list[str] = []
-        self._candidates: list[Candidate] = []
-        self._waiting: list[Candidate] = []
+        self._clusters: list[Cluster] = []
+        self._waiting: list[Cluster] = []
 
     def __len__(self) -> int:
         return len(self._photos)
@@ -36,19 +40,20 @@ class PhotoPicker:
                 shots.append(replace(shot, beside=beside))
             else:
                 flaws.append(quality.flaw or Flaw.UNCLEAR)
+                log.debug("photo: a face of %.0f px is passed over: %s", face.box.size, flaws[-1])
         # If the photo's subject is unusable, a passer-by must not stand in for them.
         if all(shot.beside for shot in shots):
             raise NoUsableFace(source, *flaws[:1])
         self._photos.append(source)
-        self._waiting += [Candidate([shot], [(source, 0)]) for shot in shots]
+        self._waiting += [Cluster([shot], [(source, 0)]) for shot in shots]
         if len(self._waiting) >= BATCH:
             self._group()
 
-    def finish(self) -> Cast:
+    def finish(self) -> Clustering:
         self._group()
         source = plural(len(self), "photo") if len(self) > 1 else self._photos[0]
-        return Cast(source, self._engine.recipe, self._candidates, self._photos)
+        return Clustering(source, self._engine.spec, self._clusters, self._photos)
 
     def _group(self) -> None:
-        everyone = joined(self._candidates + self._waiting, self._engine.recipe)
-        self._candidates, self._waiting = everyone[:MOST_CANDIDATES], []
+        everyone = joined(self._clusters + self._waiting, self._engine.spec)
+        self._clusters, self._waiting = everyone[:MOST_CLUSTERS], []

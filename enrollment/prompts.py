@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from stableface.core.detection import Face
+from stableface.core.detection import Detection
 from stableface.enrollment.coverage import Direction
 
 SMILE = 1.05  # times the mouth's usual width
@@ -25,7 +25,7 @@ class Prompt:
     smile: bool = False
     samples: int = 5  # new ones, which meet a prompt that landmarks can't judge
 
-    def is_met(self, faces: Sequence[Face], since: int, ring: Set[Direction]) -> bool:
+    def is_met(self, faces: Sequence[Detection], since: int, ring: Set[Direction]) -> bool:
         """`faces` are the samples so far, of which the first `since` came before the prompt."""
         smiles = [smile for face in faces if (smile := face.smile)]
         if smiles and self.directions:
@@ -48,7 +48,7 @@ PROMPTS = (
 LAST_PROMPT = Prompt("Draw a slow circle with your nose", frozenset(Direction))
 
 
-def how_to_level(face: Face) -> str:
+def how_to_level(face: Detection) -> str:
     """Empty for a head that is level, or whose pose the engine can't see."""
     if not face.pose:
         return ""

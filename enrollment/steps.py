@@ -7,7 +7,7 @@ from enum import Enum, auto
 
 from stableface.core.arrays import Picture, evenly
 from stableface.core.errors import StablefaceError
-from stableface.enrollment.clustering import Cast, SeveralPeople
+from stableface.enrollment.clustering import Clustering, SeveralPeople
 from stableface.enrollment.draft import Draft, take_of
 from stableface.enrollment.guide import Guidance, Guide
 from stableface.enrollment.recorder import Recorder
@@ -71,7 +71,7 @@ class Enrolment:
         chosen = chosen[evenly(len(chosen), FACES_THAT_CHOOSE)]
         faces = take_of(engine, source, chosen).faces if chosen else None
         # Compiles the learning kernels now, rather than in the middle of the recording.
-        engine.recipe.learner().replay(engine.recipe.strangers.faces[:2], steps=1)
+        engine.spec.learner().replay(engine.spec.cohort.faces[:2], steps=1)
         self._guide = Guide(Recorder(engine, source, liveness), self._known, faces)
         self.step = Step.RECORDING
 
@@ -87,9 +87,9 @@ class Enrolment:
                 self.draft = replace(self.draft, takes=[guide.finish()], learner=guide.learner)
                 self.step, self._guide = Step.REVIEWING, None
 
-    def use(self, casts: Sequence[Cast]) -> None:
+    def use(self, clusterings: Sequence[Clustering]) -> None:
         """Files of one evident person go to the review, if there is a name. Others are grouped."""
-        everyone = takes_of_each(casts)
+        everyone = takes_of_each(clusterings)
         if len(everyone) > MOST_GROUPS:
             self.notes.append(
                 f"Of {len(everyone)} people, the {MOST_GROUPS} seen most are offered."
@@ -99,7 +99,7 @@ class Enrolment:
         step = Step.GROUPING
         if self.draft.name:
             try:
-                self._take_one(casts)
+                self._take_one(clusterings)
                 step = Step.REVIEWING
             except SeveralPeople:
                 self.notes.append(f"It isn't clear which of them is {self.draft.name}.")
@@ -147,10 +147,10 @@ class Enrolment:
         self.step = Step.SAVED
         return said
 
-    def _take_one(self, casts: Sequence[Cast]) -> None:
+    def _take_one(self, clusterings: Sequence[Clustering]) -> None:
         """Photos that the engine can't confirm are shown too, left out until the user says."""
-        sure = takes_of_one(casts, self._known, lambda note: None)
-        takes = takes_of_one(casts, self._known, self.notes.append, trusting=True)
+        sure = takes_of_one(clusterings, self._known, lambda note: None)
+        takes = takes_of_one(clusterings, self._known, self.notes.append, trusting=True)
         self.draft = replace(self.draft, takes=takes)
         self.left_out = frozenset(self.draft.samples).difference(*(each.samples for each in sure))
         if self.left_out:

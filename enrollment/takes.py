@@ -1,12 +1,12 @@
-"""From the casts of several sources to takes: one person's, or everyone's."""
+"""From the clusterings of several sources to takes: one person's, or everyone's."""
 
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from stableface.core.arrays import Floats
-from stableface.enrollment.cluster import Candidate
-from stableface.enrollment.clustering import Cast, SeveralPeople
+from stableface.enrollment.cluster import Cluster
+from stableface.enrollment.clustering import Clustering, SeveralPeople
 from stableface.enrollment.grouping import group
 from stableface.models.faces.samples import Take
 
@@ -14,36 +14,50 @@ FEWEST_FROM_VIDEO = 3  # samples; with fewer, it was a passing face or somebody'
 
 
 def takes_of_one(
-    casts: Sequence[Cast], wanted: Floats, tell: Callable[[str], None], trusting: bool = False
+    clusterings: Sequence[Clustering],
+    wanted: Floats,
+    tell: Callable[[str], None],
+    trusting: bool = False,
 ) -> list[Take]:
-    """The subject of each cast. One that has none is passed over with a message, unless all are."""
-    subjects: dict[Cast, Candidate] = {}
-    unclear: dict[Cast, SeveralPeople] = {}
-    for cast in [*casts, *casts]:  # the second time, the others' subjects say who is meant
-        if cast not in subjects:
+    """Each source's subject. One that has none is passed over with a message, unless all are."""
+    subjects: dict[Clustering, Cluster] = {}
+    unclear: dict[Clustering, SeveralPeople] = {}
+    for clustering in [
+        *clusterings,
+        *clusterings,
+    ]:  # the second time, the others' subjects say who is meant
+        if clustering not in subjects:
             try:
-                subjects[cast] = cast.subject(wanted, trusting)
-                wanted = np.vstack([wanted, subjects[cast].faces])
+                subjects[clustering] = clustering.subject(wanted, trusting)
+                wanted = np.vstack([wanted, subjects[clustering].faces])
             except SeveralPeople as error:
-                unclear[cast] = error
+                unclear[clustering] = error
     if not subjects:
-        raise unclear[casts[0]]
-    for cast in casts:
-        for why in cast.strays(subjects[cast]) if cast in subjects else [unclear[cast]]:
+        raise unclear[clusterings[0]]
+    for clustering in clusterings:
+        for why in (
+            clustering.strays(subjects[clustering])
+            if clustering in subjects
+            else [unclear[clustering]]
+        ):
             tell(f"Skipped: {why}")
-    return [cast.take_of(subjects[cast]) for cast in casts if cast in subjects]
+    return [
+        clustering.take_of(subjects[clustering])
+        for clustering in clusterings
+        if clustering in subjects
+    ]
 
 
-def takes_of_each(casts: Sequence[Cast]) -> list[list[Take]]:
-    """Everyone's takes across the casts, whoever has most samples first."""
-    seen = [(cast, each) for cast in casts for each in cast.candidates]
+def takes_of_each(clusterings: Sequence[Clustering]) -> list[list[Take]]:
+    """Everyone's takes across the clusterings, whoever has most samples first."""
+    seen = [(clustering, each) for clustering in clusterings for each in clustering.clusters]
     well_seen = [pair for pair in seen if pair[0].photos or len(pair[1].shots) >= FEWEST_FROM_VIDEO]
     seen = well_seen or seen
     faces, moments = [each.faces for _, each in seen], [each.moments for _, each in seen]
     everyone = []
-    for members in group(faces, casts[0].recipe, moments):
-        parts: dict[Cast, Candidate] = {}
-        for cast, each in (seen[index] for index in members):
-            parts.setdefault(cast, Candidate()).absorb(each)
-        everyone.append([cast.take_of(person) for cast, person in parts.items()])
+    for members in group(faces, clusterings[0].spec, moments):
+        parts: dict[Clustering, Cluster] = {}
+        for clustering, each in (seen[index] for index in members):
+            parts.setdefault(clustering, Cluster()).absorb(each)
+        everyone.append([clustering.take_of(person) for clustering, person in parts.items()])
     return everyone

@@ -5,7 +5,7 @@ import numpy as np
 
 from benchmarks.background import LFW, background, spoiled_background
 from benchmarks.data import ROOT, use_shared_networks
-from benchmarks.fitting import SPACES, fit_recipe
+from benchmarks.fitting import SPACES, fit_spec
 from stableface.app.demo.generated import ENROLLED, FACE_HEIGHT, FACE_WIDTH, NOSE
 from stableface.app.sources.photos import read_photo
 from stableface.core.iss.isnn import directions, distances
@@ -17,14 +17,14 @@ PEOPLE_A_FACE = 25
 POINTS = np.array([[-25, -27], [25, -27], [0, 0], [-21, 24], [21, 24]], np.float32) + NOSE
 
 
-def build_recipe(engine: str, space_name: str) -> None:
-    recipe = fit_recipe(engine, background(engine), spoiled_background(engine), space_name)
-    faces = recipe.strangers.faces
+def build_spec(engine: str, space_name: str) -> None:
+    spec = fit_spec(engine, background(engine), spoiled_background(engine), space_name)
+    faces = spec.cohort.faces
     np.savez_compressed(
         ASSETS / f"{engine}-{space_name}.npz",
-        mean=recipe.space.mean,
-        basis=recipe.space.basis.astype("<f2"),
-        no_face=recipe.no_face,
+        mean=spec.space.mean,
+        basis=spec.space.basis.astype("<f2"),
+        no_face=spec.no_face,
         strangers=np.round(faces * (127 / np.abs(faces).max())).astype(np.int8),  # directions
     )
 
@@ -59,5 +59,5 @@ if __name__ == "__main__":
     use_shared_networks()
     for engine in ENGINES:
         for space_name in SPACES:
-            build_recipe(engine, space_name)
+            build_spec(engine, space_name)
     build_faces()

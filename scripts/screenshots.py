@@ -21,11 +21,12 @@ from stableface.app.demo.generated import STRANGER, Appearance, enrolment_clip, 
 from stableface.app.demo.show import prepare_demo
 from stableface.app.gui.main import open_window, prepare
 from stableface.app.gui.theme import apply_theme
-from stableface.app.settings.file import SavedCamera
+from stableface.app.settings.schema import SavedCamera
 from stableface.app.sources.kinds import Video
-from stableface.app.workspace.workspace import NewPerson, Workspace
-from stableface.core.progress import unwatched
+from stableface.app.workspace.workspace import Workspace
+from stableface.core.progress import ignore
 from stableface.core.tracks.presence import Visit
+from stableface.models.gallery.edits import NewPerson
 
 DOCS = Path(__file__).resolve().parents[1] / "docs" / "window"
 IN_THE_DOCS = {
@@ -62,7 +63,9 @@ class Photographer:
         found()[0].click()
 
     def shows_all_three(self):
-        faces = (face for camera in self.session.cameras for face in self.session.faces(camera))
+        faces = (
+            face for camera in self.session.cameras.workers for face in self.session.faces(camera)
+        )
         names = sorted(face.name or str(face.reason) for face in faces)
         listed = self.window.live.here.list.count()
         return listed == 3 and names == ["Sample A", "Sample B", "no match"]
@@ -71,7 +74,7 @@ class Photographer:
         here = self.window.live.here
 
         def step():
-            for camera in self.session.cameras:
+            for camera in self.session.cameras.workers:
                 for face in self.session.faces(camera):
                     if face.name == name and face.reason != "still looking":
                         here.select(camera, face.track)
@@ -167,7 +170,7 @@ def pages(home, show, folder):
     camera.take("person", window.person.isEnabled)
     camera.click("Merge…")
     camera.take_dialog("merge")
-    some = [each.id for each in session.workspace.samples(session.people[2].id)[::2]]
+    some = [each.id for each in session.workspace.gallery.samples(session.people[2].id)[::2]]
     session.workspace.move_samples(some, NewPerson("Sample C again"))
     camera.click("People")
     camera.take("people", lambda: len(window.people.grid.tiles.tiles) == 4)
@@ -198,7 +201,7 @@ def main(folder):
         home = Path(scratch)
         if folder:
             empty_gallery(home, folder)
-        show = prepare_demo(home, "deep", unwatched, print)
+        show = prepare_demo(home, "deep", ignore, print)
         live(home, folder)
         with Workspace(home) as workspace:
             workspace.change_settings(sightings=True)

@@ -59,6 +59,7 @@ set_up() {
         missing=$("$bin/python" -m stableface.app.gui.system)
         [ -n "$(ls -A /usr/share/fonts 2>/dev/null)" ] || missing+=" fonts-dejavu-core"
         if [ "$1" = dev ]; then
+            command -v dbus-daemon >/dev/null || missing+=" dbus"
             command -v Xvfb >/dev/null || missing+=" xvfb"
             command -v mosquitto_passwd >/dev/null || missing+=" mosquitto"
             /usr/bin/python3 -c 'import gi; gi.require_version("GstRtspServer", "1.0")' 2>/dev/null ||

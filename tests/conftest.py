@@ -7,7 +7,6 @@ import time
 import pytest
 from hypothesis import HealthCheck, settings
 
-import stableface.app
 from benchmarks.data import SHARED
 from stableface.app.cli.main import run
 from stableface.models.engines.engine import load_engine
@@ -16,6 +15,7 @@ from tests.helpers import Outcome
 
 pytest_plugins = [
     "tests.clips",
+    "tests.desktop",
     "tests.galleries",
     "tests.keyrings",
     "tests.receivers",

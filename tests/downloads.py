@@ -3,8 +3,8 @@
 import time
 from contextlib import contextmanager
 
-from stableface.models.engines.engine import load_vision
-from stableface.models.engines.networks import DESCRIPTOR, DETECTOR, LIVENESS
+from stableface.models.engines.engine import load_front_end
+from stableface.models.engines.networks import DETECTOR, EMBEDDER, LIVENESS
 from tests.helpers import serving
 
 
@@ -27,9 +27,11 @@ def makers(monkeypatch, cache, content, pause=0):
         return None
 
     with serving(respond) as host:
-        for network in (DETECTOR, DESCRIPTOR, LIVENESS):
+        for network in (DETECTOR, EMBEDDER, LIVENESS):
             monkeypatch.setitem(vars(network), "url", f"http://{host}/{network.file_name}")
-        monkeypatch.setattr("stableface.models.engines.engine.load_vision", load_vision.__wrapped__)
+        monkeypatch.setattr(
+            "stableface.models.engines.engine.load_front_end", load_front_end.__wrapped__
+        )
         monkeypatch.delenv("STABLEFACE_MODELS")
         monkeypatch.setenv("XDG_CACHE_HOME", str(cache))
         yield asked

@@ -14,8 +14,8 @@ from benchmarks.video import CAST, enrol
 from stableface.app.demo.show import prepare_demo
 from stableface.app.workspace.workspace import Workspace
 from stableface.core.arrays import floats
-from stableface.core.detection import Box, Face
-from stableface.core.progress import unwatched
+from stableface.core.detection import Box, Detection
+from stableface.core.progress import ignore
 from stableface.core.tracks.presence import Visit
 from stableface.enrollment.draft import Draft
 from stableface.models.engines.engine import load_engine
@@ -28,12 +28,12 @@ _pictures = itertools.count()
 
 def made_up(person, count=3, source="clip"):
     """A take for `classic` of person number so-and-so. No two of its pictures are the same."""
-    p = load_engine("classic").recipe.tuning.p
+    p = load_engine("classic").spec.tuning.p
     chance = np.random.default_rng([1, next(_pictures)])
     ys = np.random.default_rng(person).normal(size=p) + 0.2 * chance.normal(size=(count, 1, p))
     patches = chance.integers(0, 256, (count, 8, 8, 3), np.uint8)
     jpegs = [cv2.imencode(".jpg", cv2.resize(each, (SIDE, SIDE)))[1].tobytes() for each in patches]
-    samples = [Sample(jpeg, Face(Box(48, 48, 128, 128), None), 0.0, 0.9) for jpeg in jpegs]
+    samples = [Sample(jpeg, Detection(Box(48, 48, 128, 128), None), 0.0, 0.9) for jpeg in jpegs]
     return Take(source, samples, list(floats(ys / np.linalg.norm(ys, axis=2, keepdims=True))))
 
 
@@ -60,17 +60,17 @@ def contents(workspace):
         person.name: sorted(
             [
                 workspace.sample(sample.id).jpeg
-                for sample in workspace.samples(person.id)
+                for sample in workspace.gallery.samples(person.id)
                 if sample.recording == recording.id
             ]
-            for recording in workspace.recordings(person.id)
+            for recording in workspace.gallery.recordings(person.id)
         )
         for person in workspace.people
     }
 
 
 def knows_exactly_their_faces(derived):
-    fresh = derived.recipe.learner().finish(derived.faces, 1)
+    fresh = derived.spec.learner().finish(derived.faces, 1)
     return np.allclose(derived.subnet.centre, fresh.centre, atol=1e-6)
 
 
@@ -113,7 +113,7 @@ def other(workspace, home):
 @pytest.fixture(scope="session")
 def demo_original(tmp_path_factory):
     folder = tmp_path_factory.mktemp("demo")
-    prepare_demo(folder, "classic", unwatched, print)
+    prepare_demo(folder, "classic", ignore, print)
     return folder
 
 

@@ -14,9 +14,13 @@ from typing import NamedTuple
 import cv2
 
 from benchmarks.data import DATA
+from stableface.app.cameras.views import live_views
 from stableface.app.demo.generated import Appearance, generate
+from stableface.app.sources.kinds import NamedSource
+from stableface.app.workspace.workspace import Workspace
 from stableface.models.engines.engine import load_engine
 from stableface.models.faces.samples import Take, cut_sample
+from stableface.models.folders import home_folder
 
 PROGRAM = Path(sys.executable).with_name("stableface")
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -62,6 +66,17 @@ def spawn(*arguments, before=(), **options):
     return Outcome(done.returncode, done.stdout, done.stderr)
 
 
+def change_settings(home, **changes):
+    return Workspace(home).change_settings(**changes)
+
+
+def live_frames(source, seconds=None, tell=print, rotation=0):
+    """As `enroll` gets them."""
+    named = NamedSource(source.label, source, rotation)
+    views = live_views(Workspace(home_folder()), [named], seconds, tell, recognises=False)
+    return (view.frame for view in views)
+
+
 def generated(*faces, moment=20):
     """One picture of the demo's faces, side by side."""
     cast = [Appearance(face, (place + 1) / (len(faces) + 1)) for place, face in enumerate(faces)]
@@ -78,7 +93,9 @@ def save(path, picture):
 def take_of(face, start=0, count=3):
     engine = load_engine("classic")
     pictures = [generated(face, moment=start + step / 2) for step in range(count)]
-    samples = [cut_sample(each, engine.vision.find(each)[0], [], 0.0, 0.9) for each in pictures]
+    samples = [
+        cut_sample(each, engine.front_end.detect(each)[0], [], 0.0, 0.9) for each in pictures
+    ]
     return Take(f"clip {face}", samples, [engine.vectors(sample) for sample in samples])
 
 

@@ -13,7 +13,7 @@ LOG_SECONDS = 1.0  # between the updates of a visit that lasts
 PHOTO = "photo"
 
 
-class Announcer:
+class CameraEvents:
     """Its times are seconds since the epoch. Nothing here waits for the disk."""
 
     def __init__(

@@ -4,42 +4,42 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 from msgspec.structs import replace
 
 from stableface.app.settings import passwords
-from stableface.app.settings.file import SavedCamera, Settings
+from stableface.app.settings.schema import Rotation, SavedCamera, Settings
 from stableface.app.sources.devices import plugged_in
-from stableface.app.sources.kinds import Camera, LiveSource, Source, Stream, Video, parse_source
+from stableface.app.sources.kinds import (
+    Camera,
+    LiveSource,
+    NamedSource,
+    Stream,
+    Video,
+    expand_source,
+    parse_source,
+)
 from stableface.app.sources.streams import check_scheme
 from stableface.app.workspace.workspace import Workspace
 from stableface.core.errors import StablefaceError
 from stableface.core.urls import safe_url
 from stableface.models.gallery.names import checked_name, name_key
 
-Rotation = Literal[0, 90, 180, 270]
 Replacement = tuple[SavedCamera | None, SavedCamera | None]  # the old and the new
 
 
-class NamedSource(NamedTuple):
-    name: str
-    source: Source
-    rotation: int = 0
-    liveness: bool | None = None  # None for what is usual with its kind
-
-    @property
-    def is_checked(self) -> bool:
-        """Whether its faces must be there in the flesh."""
-        return isinstance(self.source, Camera | Stream) if self.liveness is None else self.liveness
+def sources_meant(settings: Settings, text: str, liveness: bool | None = None) -> list[NamedSource]:
+    """What a SOURCE stands for: a saved camera, the files of a folder, or itself."""
+    saved = saved_camera_meant(settings, text)
+    found = [as_named(saved)] if saved else map(NamedSource.of, expand_source(text))
+    return [each if liveness is None else each._replace(liveness=liveness) for each in found]
 
 
-def named_source(settings: Settings, text: str) -> NamedSource:
-    """What a SOURCE on the command line stands for."""
-    if saved := saved_camera_meant(settings, text):
-        return as_named(saved)
-    source = parse_source(text)
-    return NamedSource(source.label, source)
+def live_source(settings: Settings, text: str) -> NamedSource:
+    """The same where only one source will do, so that a folder isn't searched."""
+    saved = saved_camera_meant(settings, text)
+    return as_named(saved) if saved else NamedSource.of(parse_source(text))
 
 
 def saved_camera_meant(settings: Settings, text: str) -> SavedCamera | None:
@@ -49,9 +49,8 @@ def saved_camera_meant(settings: Settings, text: str) -> SavedCamera | None:
 
 
 def as_named(saved: SavedCamera) -> NamedSource:
-    return NamedSource(
-        saved.name, source_of(saved), saved.rotate, None if saved.liveness else False
-    )
+    liveness = None if saved.liveness else False
+    return NamedSource(saved.name, source_of(saved), saved.rotate, liveness)
 
 
 def find_camera(settings: Settings, name: str) -> SavedCamera | None:
@@ -70,6 +69,17 @@ def source_of(saved: SavedCamera) -> LiveSource:
             return Stream(saved.source, unlock if saved.locked else None, saved.certificate)
         case "video":
             return Video(saved.source)
+
+
+def summary(saved: SavedCamera) -> str:
+    notes = {
+        "with a password": saved.locked,
+        "with a trusted certificate": saved.certificate,
+        f"turned {saved.rotate}°": saved.rotate,
+        "no liveness check": not saved.liveness,
+    }
+    parts = [source_of(saved).label, *(note for note, applies in notes.items() if applies)]
+    return ", ".join(parts)
 
 
 def save_camera(

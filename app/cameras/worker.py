@@ -1,68 +1,92 @@
-"""One source's recognition thread. It takes the newest frame whenever it is free."""
+"""One camera's recognition thread. It takes the newest frame whenever it is free."""
 
+import logging
 import math
 import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from queue import SimpleQueue
 
 from stableface.app.cameras.claims import Claims
-from stableface.app.cameras.events import Announcer
+from stableface.app.cameras.events import CameraEvents
+from stableface.app.cameras.liveness_download import LivenessDownload
 from stableface.app.cameras.saved import saved_form
 from stableface.app.crashes import explain
 from stableface.app.events import Event
 from stableface.app.recognition.recogniser import Recogniser
-from stableface.app.recognition.seen import SeenFace
+from stableface.app.recognition.seen import SeenFace, View
 from stableface.app.sources.feed import Feed, State
-from stableface.app.sources.kinds import Video
+from stableface.app.sources.kinds import Camera, NamedSource, Photo, Video
 from stableface.app.workspace.workspace import Workspace
-from stableface.models.engines.liveness import SUPPLY, CheckUnavailable
+from stableface.core.progress import ignore
+from stableface.models.engines.liveness import CheckUnavailable
 from stableface.models.faces.frames import Frame
 from stableface.models.faces.samples import Sample
 
-TICK_SECONDS, RETRY_SECONDS = 0.2, 1.0
+TICK_SECONDS = 0.2
+RETRY_SECONDS = 1.0
 # The same error is told again once it has been away for some frames, or has lasted this long.
 CLEAN_FRAMES, REMIND_SECONDS = 5, 300
+RATE_FRAMES = 20  # enough to measure a rate
+OWNED_ELSEWHERE = (
+    "Another Stableface is watching this camera, and logs its visits and sends its events. "
+    "This one takes over when that one stops."
+)
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class View:
-    camera: str
-    frame: Frame
-    faces: tuple[SeenFace, ...] = ()
+class Callbacks:
+    """They come on the cameras' threads, and must not block. The first `str` is the camera."""
+
+    on_frame: Callable[[str], object] = ignore
+    on_view: Callable[[View], object] = ignore
+    on_event: Callable[[Event], object] | None = None
+    on_notice: Callable[[str, str], object] = ignore  # each time that it begins to hold
+    on_error: Callable[[str, str], object] = ignore
+    recognises: bool = True  # or else every view has no faces, and nothing is logged
 
 
-@dataclass(frozen=True)
-class Wiring:
-    """What a monitor's sources have in common."""
-
-    workspace: Workspace
-    on_view: Callable[[View], object]
-    on_event: Callable[[Event], object] | None
-    on_trouble: Callable[[str, str], object]
-    leave_after: float | None
-    keep_samples: bool
-    clock: Callable[[], float]
-    claims: Claims
-
-
-class Watcher:
-    def __init__(self, name: str, feed: Feed, liveness: bool, wiring: Wiring) -> None:
-        self.feed = feed
-        self.diversion: Callable[[Frame], object] | None = None
-        self._name, self.liveness, self._wiring = name, liveness, wiring
-        self._recogniser: Recogniser | None = None
-        self._announcer: Announcer | None = None  # once the camera is this process's
-        self._claim, self._claimed_at = "", -math.inf
+class CameraWorker:
+    def __init__(
+        self,
+        workspace: Workspace,
+        callbacks: Callbacks,
+        claims: Claims,
+        download: LivenessDownload,
+        leave_after: float | None,
+        keep_samples: bool,
+        clock: Callable[[], float],
+        named: NamedSource,
+    ) -> None:
+        assert not isinstance(named.source, Photo)
+        self.named = named
+        self.feed = Feed(named.source, partial(callbacks.on_frame, named.name), named.rotation)
+        self.diversion: Callable[[Frame], object] | None = None  # gets the frames, for enrolling
         self.is_owned_elsewhere = False
-        self.lacking_check: CheckUnavailable | None = None
-        self._check_sought_at = -math.inf
+        self.lacking_check: CheckUnavailable | None = None  # why it names nobody
+        self._workspace = workspace
+        self._callbacks = callbacks
+        self._claims = claims
+        self._download = download
+        self._leave_after = leave_after
+        self._keep_samples = keep_samples
+        self._clock = clock
+        self._label = "video" if isinstance(named.source, Video) else named.name  # for the log
+        self._recogniser: Recogniser | None = None
+        self._events: CameraEvents | None = None  # once the camera is this process's
+        self._claim = self._error = self._mode = ""
+        self._claimed_at = self._check_sought_at = self._error_at = -math.inf
+        self._clean_frames = 0
+        self._state = State.OPENING
+        self._notices: list[str] = []
         self._faces: tuple[SeenFace, ...] = ()
         self._rejections: SimpleQueue[tuple[str, int]] = SimpleQueue()
-        self._error, self._error_at, self._clean_frames = "", -math.inf, 0
         self._stopping = threading.Event()
-        self.thread = threading.Thread(target=self._run, name="stableface-live", daemon=True)
+        self.thread = threading.Thread(target=self._run, name="stableface-camera", daemon=True)
         self.thread.start()
 
     def stop(self) -> None:
@@ -72,13 +96,15 @@ class Watcher:
     @property
     def is_working(self) -> bool:
         """Whether someone who came now would be announced by this process."""
-        return bool(self._announcer and self.feed.state is State.LIVE and not self.lacking_check)
+        return bool(self._events and self.feed.state is State.LIVE and not self.lacking_check)
 
     def samples(self, track: int) -> list[Sample]:
+        """The last seconds of a face, if samples are kept."""
         recogniser = self._recogniser
         return recogniser.samples(track) if recogniser else []
 
     def reject(self, track: int) -> None:
+        """The track is not whom it is named as: it loses that name, and its part of the visit."""
         for face in self._faces:
             if face.track == track and face.person:
                 self._rejections.put((face.person, track))
@@ -94,75 +120,94 @@ class Watcher:
                 self._step(frame)
             except Exception as error:  # whatever it is, the camera must be watched again
                 self._recover(error)
-        if self._announcer:
-            self._announcer.close()
-            self._wiring.claims.release(self._claim)
+        if self._events:
+            self._events.close()
+            self._claims.release(self._claim)
 
     def _step(self, frame: Frame | None) -> None:
         self._claim_camera()
-        wiring, announcer = self._wiring, self._announcer
-        if announcer and (self.feed.down or self.feed.state is State.LIVE):
-            announcer.note_feed(self.feed.down, wiring.clock())
+        self._tell_notices()
+        events = self._events
+        if events and (self.feed.down or self.feed.state is State.LIVE):
+            events.note_feed(self.feed.down, self._clock())
         while not self._rejections.empty():
             person, track = self._rejections.get()
             if self._recogniser:
                 self._recogniser.reject(track, person)
-            if announcer:
-                announcer.reject(person, track)
+            if events:
+                events.reject(person, track)
         faces: tuple[SeenFace, ...] = ()
         try:
             faces = self._see(frame) if frame else ()
         finally:  # visits end even while every frame fails
-            if announcer:
-                leave_after = wiring.leave_after or wiring.workspace.settings.leave_after
-                announcer.see(faces, wiring.clock(), leave_after)
+            if events:
+                leave_after = self._leave_after or self._workspace.settings.leave_after
+                events.see(faces, self._clock(), leave_after)
 
     def _see(self, frame: Frame) -> tuple[SeenFace, ...]:
-        workspace = self._wiring.workspace
         if diversion := self.diversion:
             diversion(frame)
             return ()
-        snapshot, strictness = workspace.snapshot, workspace.settings.strictness
-        if snapshot is None:
-            return ()
-        if self._recogniser is None:
-            if not self._has_check():
+        if self._callbacks.recognises:
+            if not (recogniser := self._ready_recogniser()):
                 return ()
-            self._recogniser = Recogniser(
-                snapshot, strictness, self.liveness, self._wiring.keep_samples
-            )
-            self._recogniser.warm_up()
-        self._recogniser.use(snapshot, strictness)
-        self._faces = tuple(self._recogniser.frame(frame))
+            self._faces = tuple(recogniser.frame(frame))
         if not self._stopping.is_set():
-            self._wiring.on_view(View(self._name, frame, self._faces))
+            self._callbacks.on_view(View(self.named.name, frame, self._faces))
         self._clean_frames += 1
         return self._faces
 
+    def _ready_recogniser(self) -> Recogniser | None:
+        snapshot = self._workspace.snapshot
+        strictness = self._workspace.settings.strictness
+        checked = self.named.is_checked
+        if snapshot is None:
+            return None
+        if self._recogniser is None:
+            if checked and time.monotonic() - self._check_sought_at >= RETRY_SECONDS:
+                self._check_sought_at = time.monotonic()
+                self.lacking_check = self._download.lack()
+            if self.lacking_check:
+                return None
+            self._recogniser = Recogniser(
+                snapshot, strictness, checked, self._keep_samples, self._label
+            )
+            self._recogniser.warm_up()
+        self._recogniser.use(snapshot, strictness)
+        return self._recogniser
+
     def _claim_camera(self) -> None:
         """A file shows who was there once, which is no news and no visit."""
-        wiring, source = self._wiring, self.feed.source
-        if self._announcer or isinstance(source, Video):
+        source, on_event = self.feed.source, self._callbacks.on_event
+        if self._events or isinstance(source, Video) or not self._callbacks.recognises:
             return
-        has_use = wiring.on_event or wiring.workspace.settings.sightings
+        has_use = on_event or self._workspace.settings.sightings
         if has_use and time.monotonic() - self._claimed_at >= RETRY_SECONDS:
-            self._claim, self._claimed_at = saved_form(source), time.monotonic()
-            self.is_owned_elsewhere = not wiring.claims.take(self._claim)
+            self._claim = saved_form(source)
+            self._claimed_at = time.monotonic()
+            self.is_owned_elsewhere = not self._claims.take(self._claim)
             if not self.is_owned_elsewhere:
-                self._announcer = Announcer(wiring.workspace, self._name, wiring.on_event)
+                self._events = CameraEvents(self._workspace, self.named.name, on_event)
 
-    def _has_check(self) -> bool:
-        """If one is needed. Nobody waits for the download of its network."""
-        if self.liveness and time.monotonic() - self._check_sought_at >= RETRY_SECONDS:
-            self._check_sought_at = time.monotonic()
-            if self._wiring.workspace.download:
-                SUPPLY.fetch_soon()
-            try:
-                SUPPLY.network()
-                self.lacking_check = None
-            except CheckUnavailable as error:
-                self.lacking_check = error
-        return not self.lacking_check
+    def _tell_notices(self) -> None:
+        feed, newest = self.feed, self.feed.newest
+        if (state := feed.state) is not self._state:
+            self._state = state
+            log.info("%s: %s", self._label, state.name.lower())
+        is_measured = isinstance(feed.source, Camera) and newest and newest.index >= RATE_FRAMES
+        if newest and is_measured and not self._mode:
+            width, height = newest.size
+            self._mode = f"{feed.name} gives {width} × {height} at {feed.rate:.0f} fps."
+        notices = [
+            "" if state is State.OPENING else feed.message,
+            str(self.lacking_check or ""),
+            OWNED_ELSEWHERE if self.is_owned_elsewhere else "",
+            self._mode,
+        ]
+        for notice in notices:
+            if notice and notice not in self._notices:
+                self._callbacks.on_notice(self.named.name, notice)
+        self._notices = notices
 
     def _recover(self, error: Exception) -> None:
         self._recogniser, self._faces = None, ()
@@ -172,6 +217,6 @@ class Watcher:
             or time.monotonic() - self._error_at >= REMIND_SECONDS
         ):
             self._error, self._error_at = repr(error), time.monotonic()
-            self._wiring.on_trouble(self._name, explain(error))
+            self._callbacks.on_error(self.named.name, explain(error))
         self._clean_frames = 0
         self._stopping.wait(RETRY_SECONDS)

@@ -3,6 +3,7 @@
 import _thread
 import glob
 import io
+import logging
 import os
 import signal
 import sys
@@ -10,13 +11,49 @@ import threading
 
 import click
 
-from stableface.app.cli.syntax import enroll, evaluate, gallery, identify, watch
-from stableface.app.cli.terminal import complain, tell
+from stableface.app.cli.commands import (
+    cameras,
+    demo,
+    enroll,
+    evaluate,
+    gallery,
+    identify,
+    people,
+    settings,
+    status,
+    verify,
+    visits,
+    watch,
+)
+from stableface.app.cli.terminal import LogHandler, complain, tell
 from stableface.app.crashes import explain
+from stableface.app.process import use_one_thread_a_task
 from stableface.core.urls import with_safe_urls
 
+COMMANDS = [
+    cameras.cameras,
+    demo.demo,
+    enroll.enroll,
+    evaluate.evaluate,
+    gallery.engine,
+    gallery.export,
+    gallery.import_file,
+    identify.identify,
+    people.people,
+    settings.settings,
+    status.status,
+    verify.verify,
+    visits.attendance,
+    visits.sightings,
+    watch.watch,
+]
 
-@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+
+@click.group(
+    commands=COMMANDS,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.option("--source", metavar="SOURCE", help="The camera, video or stream to show.")
 @click.option("--hidden", is_flag=True, help="Start in the tray, with the window closed.")
 @click.version_option(package_name="stableface", message="stableface %(version)s")
@@ -28,7 +65,7 @@ def stableface(context: click.Context, source: str | None, hidden: bool) -> None
     those, or a stream URL.
     """
     if context.invoked_subcommand is None:
-        from stableface.app.cli.commands.window import window
+        from stableface.app.cli.window import window
 
         window(source, hidden)
     elif source is not None:
@@ -37,9 +74,24 @@ def stableface(context: click.Context, source: str | None, hidden: bool) -> None
         raise click.UsageError("--hidden is for the window, and not for a command.")
 
 
-for subject in (enroll, evaluate, gallery, identify, watch):
-    for command in subject.COMMANDS:
-        stableface.add_command(command)
+def _log_to_stderr(context: click.Context, option: click.Parameter, verbose: bool) -> None:
+    """Our own logger alone: the libraries' would print addresses with their secrets."""
+    if verbose:
+        log = logging.getLogger("stableface")
+        log.handlers = [LogHandler()]
+        log.setLevel(logging.DEBUG)
+
+
+def _offer_verbose(command: click.Command) -> None:
+    about = "Say why a face was passed over, and why a camera dropped."
+    click.option(
+        "--verbose", is_flag=True, expose_value=False, callback=_log_to_stderr, help=about
+    )(command)
+    for each in command.commands.values() if isinstance(command, click.Group) else ():
+        _offer_verbose(each)
+
+
+_offer_verbose(stableface)
 
 
 def run(arguments: list[str]) -> int:
@@ -59,21 +111,23 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    use_one_thread_a_task()
+    logging.lastResort = logging.NullHandler()  # only --verbose logs
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Redirected, Windows would use a code page that lacks most of the world's names.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     _end_as_on_ctrl_c()
-    status = run(_with_wildcards(sys.argv[1:]) if sys.platform == "win32" else sys.argv[1:])
+    code = run(_with_wildcards(sys.argv[1:]) if sys.platform == "win32" else sys.argv[1:])
     try:
         if sys.stdout:
             sys.stdout.flush()
     except OSError as error:  # it would fail again at exit, with a traceback
-        if not isinstance(error, BrokenPipeError) and not status:
+        if not isinstance(error, BrokenPipeError) and not code:
             tell(explain(error))
-        os._exit(status or 1)
+        os._exit(code or 1)
     if any(thread.name.startswith("stableface-") for thread in threading.enumerate()):
-        os._exit(status)  # one is stuck in a driver, and would crash an orderly exit
-    sys.exit(status)
+        os._exit(code)  # one is stuck in a driver, and would crash an orderly exit
+    sys.exit(code)
 
 
 def _end_as_on_ctrl_c() -> None:

@@ -4,49 +4,27 @@ import json
 from collections.abc import Sequence
 
 from stableface.app.cli.terminal import say
-from stableface.app.recognition.seen import SeenFace
+from stableface.app.recognition.results import faces_in
+from stableface.app.recognition.seen import SeenFace, View
 from stableface.core.tracks.presence import TIMELINE_GAP, Presence, Visit
 from stableface.core.tracks.reasons import Reason
-from stableface.models.faces.frames import Frame
 
 SETTLING_SECONDS = 0.6  # an unnamed face that is named or gone by then is not worth a line
 
 
-def json_line(
-    source: str, frame: Frame, faces: Sequence[SeenFace], size: tuple[int, int] | None = None
-) -> str:
-    """`size` is that of a photo whose `frame` is a smaller copy."""
-    size = size or frame.size
-    across, down = size[0] / frame.size[0], size[1] / frame.size[1]
-
-    def box(face: SeenFace) -> list[int]:
-        left, top, width, height = face.box
-        x, y = round(left * across), round(top * down)
-        return [x, y, round((left + width) * across) - x, round((top + height) * down) - y]
-
-    listed = [
-        {
-            "track": face.track,
-            "box": box(face),
-            "name": face.name,
-            "confidence": None if face.confidence is None else round(face.confidence, 4),
-            "live": face.live,
-            "reason": face.reason,
-        }
-        for face in faces
-    ]
-    where = {"source": source, "frame": frame.index, "time": round(frame.time, 4)}
-    return json.dumps(where | {"size": size, "faces": listed})
+def json_line(view: View) -> str:
+    where = {"source": view.source, "frame": view.frame.index, "time": round(view.frame.time, 4)}
+    return json.dumps(where | {"size": view.size, "faces": [*map(vars, faces_in(view))]})
 
 
-def photo_line(source: str, faces: Sequence[SeenFace]) -> str:
+def photo_line(view: View) -> str:
     words = [
         f"Unknown ({face.reason})"
         if face.name is None
         else f"{face.name} ({face.percent}{', unchecked' if face.unchecked else ''})"
-        for face in faces
+        for face in view.faces
     ]
-    return f"{source}: {', '.join(words) or 'no faces'}"
+    return f"{view.source}: {', '.join(words) or 'no faces'}"
 
 
 class Timeline:

@@ -1,7 +1,9 @@
 """Talking to the user of a command: results on standard output, all else on standard error."""
 
 import ctypes
+import logging
 import sys
+import time
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -26,6 +28,11 @@ def tell(message: str) -> None:
     if sys.stderr:  # the console-free launcher has none
         with suppress(OSError):  # nor has a command whose terminal was closed
             tqdm.write(printable(message), sys.stderr)
+
+
+class LogHandler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        tell(f"{time.strftime('%H:%M:%S')} {record.getMessage()}")
 
 
 def complain(message: str) -> None:

@@ -3,13 +3,14 @@
 from pathlib import Path
 
 from stableface.app.demo.generated import ENROLLED, enrolment_clip, show_clip
-from stableface.app.enrolling import Tell, gather
-from stableface.app.sources.kinds import Video
+from stableface.app.enrolling import enrol
+from stableface.app.sources.kinds import NamedSource, Video
 from stableface.app.workspace.workspace import Workspace
-from stableface.core.progress import Progress
-from stableface.enrollment.draft import Draft
+from stableface.core.progress import Progress, Tell
 from stableface.models.engines.networks import missing
 from stableface.models.engines.table import DEFAULT_ENGINE, ENGINES, FALLBACK_ENGINE
+
+SHOW_NAME = "generated faces.mp4"
 
 
 def prepare_demo(folder: Path, engine_name: str | None, progress: Progress, tell: Tell) -> Video:
@@ -21,5 +22,5 @@ def prepare_demo(folder: Path, engine_name: str | None, progress: Progress, tell
         tell(f"Enrolling generated faces in a scratch gallery, with the {engine.name} engine.")
         for name, face in ENROLLED.items():
             clip = enrolment_clip(folder / f"{name} (generated).mp4", face)
-            workspace.save(gather(Draft(engine, name), [Video(str(clip))], progress, tell))
-    return Video(str(show_clip(folder / "generated faces.mp4")))
+            enrol(workspace, name, [NamedSource.of(Video(str(clip)))], progress, tell)
+    return Video(str(show_clip(folder / SHOW_NAME)))

@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from urllib3.exceptions import LocationParseError
 from urllib3.util import Url, parse_url
 
+from stableface.app.destinations.program import split_command
 from stableface.app.settings import passwords
-from stableface.app.settings.file import Address
+from stableface.app.settings.schema import Address
 from stableface.app.workspace.workspace import Workspace
 from stableface.core.errors import StablefaceError
 from stableface.core.urls import safe_url
@@ -44,8 +45,18 @@ def change_destinations(workspace: Workspace, **changes: Any) -> None:
     )
 
 
+def save_destination(workspace: Workspace, channel: str, text: str) -> str | None:
+    """A program or an address, as the user typed it. Returns a warning if a secret wasn't kept."""
+    if channel == "program":
+        if text.strip():
+            split_command(text.strip())  # raises unless it can be run
+        change_destinations(workspace, program=text.strip())
+        return None
+    return save_address(workspace, "mqtt" if channel == "mqtt" else "webhook", text)
+
+
 def save_address(workspace: Workspace, purpose: Purpose, text: str) -> str | None:
-    """No text turns the destination off. Returns a warning if a secret could not be kept."""
+    """No text turns the destination off."""
     text = text.strip()
     old: Address | None = getattr(workspace.settings.destinations, purpose)
     if old and text == old.shown:

@@ -1,41 +1,37 @@
-"""Desktop notifications. The window shows its own; a command asks the system."""
+"""Desktop notifications. The window's tray shows its own; otherwise the system is asked."""
 
-import sys
+import logging
 from collections.abc import Callable
 
-from stableface.app.destinations.outbox import Destination
-from stableface.app.destinations.program import run
+from stableface.app.destinations.outbox import TIMEOUT_SECONDS, Destination
 from stableface.app.events import Event
-
-# The text goes in by the environment, where no name can be taken for code.
-APPLESCRIPT = 'display notification (do shell script "printenv TEXT") with title "Stableface"'
-POWERSHELL = """
-Add-Type -AssemblyName System.Windows.Forms
-$icon = New-Object System.Windows.Forms.NotifyIcon
-$icon.Icon, $icon.Visible = [System.Drawing.SystemIcons]::Information, $true
-$icon.ShowBalloonTip(4000, 'Stableface', $env:TEXT, 'None')
-Start-Sleep 4
-$icon.Dispose()
-"""
+from stableface.core.errors import StablefaceError
 
 
 class Desktop(Destination):
-    def __init__(self, notify: Callable[[Event], None]) -> None:
-        self._notify = notify
+    def __init__(self, show: Callable[[str], None]) -> None:
+        self._show = show
 
     def deliver(self, event: Event) -> None:
-        self._notify(event)
-
-
-def notify_through_system(event: Event) -> None:
-    show_notification(event.sentence)
+        self._show(event.sentence)
 
 
 def show_notification(text: str) -> None:
-    command = {
-        "darwin": ["osascript", "-e", APPLESCRIPT],
-        "win32": ["powershell", "-NoProfile", "-Command", POWERSHELL],
-    }.get(sys.platform)
-    # Linux reads a notification's body as markup, and its summary as text.
-    linux = ["notify-send", "--app-name=Stableface", "--", text]
-    run(command or linux, variables={"TEXT": text})
+    import asyncio  # both are slow to import, and seldom needed
+
+    from desktop_notifier import DesktopNotifier
+
+    async def send() -> None:
+        notifier = DesktopNotifier("Stableface", app_icon=None)
+        if await notifier.get_capabilities():  # it has none where it would only pretend
+            # As the title, because Linux reads a notification's body as markup.
+            await notifier.send(text, "", on_dispatched=lambda: shown.append(text))
+
+    shown: list[str] = []
+    logging.getLogger("desktop_notifier").disabled = True  # it logs the text, which holds a name
+    try:
+        asyncio.run(asyncio.wait_for(send(), TIMEOUT_SECONDS))
+    except Exception as error:  # each system raises its own
+        logging.getLogger(__name__).info("notification: %s", type(error).__name__)
+    if not shown:
+        raise StablefaceError("No desktop takes notifications from here. Use another destination.")

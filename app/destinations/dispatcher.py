@@ -10,14 +10,16 @@ from typing import Literal, Self
 
 from msgspec.structs import replace
 
-from stableface.app.destinations.desktop import Desktop, notify_through_system
+from stableface.app.destinations.desktop import Desktop, show_notification
 from stableface.app.destinations.occupancy import Occupancy, Working
 from stableface.app.destinations.outbox import Destination, Outbox
 from stableface.app.destinations.program import Program
 from stableface.app.events import Event, EventKind
-from stableface.app.settings.file import Address, Destinations
-from stableface.app.workspace.workspace import Changed, Workspace
+from stableface.app.settings.schema import Address, Destinations
+from stableface.app.workspace.changes import Changed
+from stableface.app.workspace.workspace import Workspace
 from stableface.core.errors import StablefaceError
+from stableface.core.progress import Tell, ignore
 from stableface.core.words import plural
 
 Channel = Literal["desktop", "program", "webhook", "mqtt"]
@@ -32,13 +34,13 @@ class Dispatcher:
         self,
         workspace: Workspace,
         working: Working,
-        notify: Callable[[Event], None] | None = None,
-        on_failure: Callable[[str], None] = lambda message: None,
+        notify: Callable[[str], None] = show_notification,
+        on_failure: Tell = ignore,
         instead: Destinations | None = None,
     ) -> None:
         """Destinations given `instead` take the place of the saved ones."""
         self._workspace, self._instead, self._on_failure = workspace, instead, on_failure
-        self._desktop = Desktop(notify or notify_through_system)
+        self._desktop = Desktop(notify)
         self._outboxes: dict[Setup, Outbox] = {}
         self._occupancy = Occupancy(working)
         self.failures: Mapping[Channel, str] = {}

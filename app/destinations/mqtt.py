@@ -21,7 +21,7 @@ from stableface.app.destinations.occupancy import Occupancy, Reading, reading
 from stableface.app.destinations.outbox import MOST_WAITING, TIMEOUT_SECONDS, Destination, Report
 from stableface.app.destinations.peers import Peer, Peers
 from stableface.app.events import Event
-from stableface.app.settings.file import Address
+from stableface.app.settings.schema import Address
 from stableface.core.errors import StablefaceError
 
 PORTS = {"mqtt": 1883, "mqtts": 8883}

@@ -1,10 +1,9 @@
-"""Running programs: the user's own, and the system's for a desktop notification."""
+"""Running the user's program for each event."""
 
 import os
 import shlex
 import shutil
 import subprocess
-from collections.abc import Mapping, Sequence
 
 from stableface.app.destinations.outbox import TIMEOUT_SECONDS, Destination
 from stableface.app.events import Event
@@ -18,7 +17,23 @@ class Program(Destination):
         self._command = command
 
     def deliver(self, event: Event) -> None:
-        run(split_command(self._command), f"{event.json}\n")
+        command = split_command(self._command)
+        try:
+            status = subprocess.run(
+                command,
+                input=f"{event.json}\n".encode(),
+                stdout=subprocess.DEVNULL,  # ours may be a stream of JSON
+                timeout=TIMEOUT_SECONDS,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            ).returncode
+        except subprocess.TimeoutExpired as error:
+            raise StablefaceError(
+                f"{command[0]} was stopped after {TIMEOUT_SECONDS:g} seconds. Make it end sooner."
+            ) from error
+        except OSError as error:
+            raise StablefaceError(f"Can't run {command[0]}: {error.strerror}. Check it.") from error
+        if status:
+            raise StablefaceError(f"{command[0]} failed with exit status {status}. Try it by hand.")
 
 
 def split_command(command: str) -> list[str]:
@@ -34,23 +49,3 @@ def split_command(command: str) -> list[str]:
     if not shutil.which(program):
         raise StablefaceError(f"{program} is no program that can be run. Check its path and mode.")
     return [program, *arguments]
-
-
-def run(command: Sequence[str], text: str = "", variables: Mapping[str, str] = {}) -> None:
-    try:
-        status = subprocess.run(
-            command,
-            input=text.encode(),
-            stdout=subprocess.DEVNULL,  # ours may be a stream of JSON
-            env={**os.environ, **variables},
-            timeout=TIMEOUT_SECONDS,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        ).returncode
-    except subprocess.TimeoutExpired as error:
-        raise StablefaceError(
-            f"{command[0]} was stopped after {TIMEOUT_SECONDS:g} seconds. Make it return sooner."
-        ) from error
-    except OSError as error:
-        raise StablefaceError(f"Can't run {command[0]}: {error.strerror}. Check it.") from error
-    if status:
-        raise StablefaceError(f"{command[0]} failed with exit status {status}. Try it by hand.")

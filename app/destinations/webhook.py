@@ -17,7 +17,7 @@ import urllib3
 from stableface.app.destinations.addresses import whole_url
 from stableface.app.destinations.outbox import TIMEOUT_SECONDS, Destination, TryAgain
 from stableface.app.events import Event
-from stableface.app.settings.file import Address
+from stableface.app.settings.schema import Address
 from stableface.core.errors import StablefaceError
 
 BUSY = (408, 425, 429)

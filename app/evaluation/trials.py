@@ -8,18 +8,18 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from stableface.app.enrolling import Tell, gather
+from stableface.app.enrolling import gather
 from stableface.app.evaluation.report import STRANGER, Trial
-from stableface.app.sources.kinds import Photo, Source, expand_source, person_folders
+from stableface.app.sources.kinds import NamedSource, Photo, Source, expand_source, person_folders
 from stableface.app.sources.photos import read_photo
 from stableface.core.arrays import Floats, floats
 from stableface.core.errors import StablefaceError
 from stableface.core.iss.measures import PAPER_MEASURES
 from stableface.core.iss.naming import Calibration
-from stableface.core.progress import Progress, counted
+from stableface.core.progress import Progress, Tell, counted
 from stableface.enrollment.draft import Draft
 from stableface.models.engines.engine import Engine, load_engine
-from stableface.models.engines.spec import Recipe, shipped_recipe
+from stableface.models.engines.spec import EngineSpec, shipped_spec
 from stableface.models.gallery.names import name_key
 
 STRANGERS = "strangers"  # the folder
@@ -36,7 +36,7 @@ class Setup:
     @classmethod
     def of(cls, engine: str, measure: str, space: str, p: int | None, m: int | None) -> Self:
         """Unless told otherwise, m leaves out as many directions as it does when shipped."""
-        shipped = shipped_recipe(engine, space).tuning
+        shipped = shipped_spec(engine, space).tuning
         p = p or shipped.p
         m = m or max(1, p - (shipped.p - shipped.m))
         if p > shipped.p:
@@ -52,14 +52,14 @@ class Setup:
         )
 
     @property
-    def recipe(self) -> Recipe:
-        return shipped_recipe(self.engine, self.space).resized(self.p, self.m)
+    def spec(self) -> EngineSpec:
+        return shipped_spec(self.engine, self.space).resized(self.p, self.m)
 
     @property
     def calibration(self) -> Calibration | None:
         """Only the product's own setup has one."""
         is_shipped = self == self.of(self.engine, "ISS4", "sga", None, None)
-        return self.recipe.calibration if is_shipped else None
+        return self.spec.calibration if is_shipped else None
 
 
 class Probe(NamedTuple):
@@ -71,7 +71,7 @@ class Probe(NamedTuple):
 class Trials:
     def __init__(self, setup: Setup, progress: Progress, tell: Tell) -> None:
         self._setup, self._progress, self._tell = setup, progress, tell
-        self._recipe = setup.recipe
+        self._spec = setup.spec
 
     @cached_property
     def _engine(self) -> Engine:
@@ -93,7 +93,7 @@ class Trials:
         }
         if (folder / STRANGERS).is_dir():
             truth[folder / STRANGERS] = STRANGER
-        probes = self._describe(list(truth))
+        probes = self._embed(list(truth))
         whose = np.array([truth[each.folder] for each in probes])
         if (whose == STRANGER).all():
             raise StablefaceError(
@@ -108,7 +108,7 @@ class Trials:
         """Each photo is a probe once, against everyone's photos in the other folds."""
         if (folder / "enroll").is_dir() and (folder / "probe").is_dir():
             raise StablefaceError(f"{folder} is already split. Leave out --folds.")
-        probes = self._describe(person_folders(folder))
+        probes = self._embed(person_folders(folder))
         random = np.random.default_rng(0)
         rows_of: dict[Path, list[int]] = {}
         for row in random.permutation(len(probes)).tolist():
@@ -149,11 +149,12 @@ class Trials:
 
     def _enrol(self, folder: Path) -> tuple[list[str], list[Floats]]:
         """As `enroll --yes` would: the folder says who it is."""
-        names, faces, variant = [], [], replace(self._engine, recipe=self._recipe)
+        names, faces, variant = [], [], replace(self._engine, spec=self._spec)
         for each in person_folders(folder):
             try:
                 empty = Draft(self._engine, each.name, insisted=True)
-                draft = gather(empty, expand_source(str(each)), self._progress, self._tell)
+                sources = [*map(NamedSource.of, expand_source(str(each)))]
+                draft = gather(empty, sources, self._progress, self._tell)
             except StablefaceError as error:
                 self._tell(f"{each.name} was not enrolled. {error}")
             else:
@@ -163,7 +164,7 @@ class Trials:
             raise StablefaceError(f"Nobody in {folder} could be enrolled. Use clearer pictures.")
         return names, faces
 
-    def _describe(self, folders: Sequence[Path]) -> list[Probe]:
+    def _embed(self, folders: Sequence[Path]) -> list[Probe]:
         sources: list[tuple[Source, Path]] = []
         for folder in folders:
             try:
@@ -179,18 +180,18 @@ class Trials:
             except StablefaceError as error:
                 self._tell(f"Skipped: {error}")
             else:
-                face = self._recipe.space.project(self._engine.main_face(picture))
+                face = self._spec.space.project(self._engine.main_face(picture))
                 probes.append(Probe(source.label, folder, face))
         return probes
 
     def _score(self, faces: Sequence[Floats], probes: Sequence[Probe]) -> Floats:
         """Trains a subnet on each person's faces. (probes, people)"""
-        recipe = self._recipe
-        subnets = [recipe.train(each) for each in counted(faces, "Training", self._progress)]
+        spec = self._spec
+        subnets = [spec.train(each) for each in counted(faces, "Training", self._progress)]
         if self._setup.measure in PAPER_MEASURES:
             measure = PAPER_MEASURES[self._setup.measure](subnets, faces)
         else:
-            measure = recipe.isnn(floats([*map(recipe.template, subnets)])).stability
+            measure = spec.isnn(floats([*map(spec.template, subnets)])).stability
         stabilities = np.full((len(probes), len(faces)), -np.inf, np.float32)
         for row, probe in enumerate(probes):
             if len(probe.face):

@@ -12,13 +12,28 @@ import platformdirs
 
 ARGUMENTS = ["-P", "-m", "stableface"]
 AT_LOGIN = [*ARGUMENTS, "--hidden"]
+OLD_ARGUMENTS = "-P -m app"
+MENU_ENTRY = "applications/stableface.desktop"
 
 
 def add_to_menu() -> None:
     data = platformdirs.user_data_path()
     icon = resources.files("stableface.assets").joinpath("icon.svg").read_bytes()
     _write(data / "icons/hicolor/scalable/apps/stableface.svg", icon)
-    _write(data / "applications/stableface.desktop", _desktop_entry(ARGUMENTS))
+    _write(data / MENU_ENTRY, _desktop_entry(ARGUMENTS))
+
+
+def upgrade() -> None:
+    """Until the package was `stableface`, they started the module `app`."""
+    menu_entry = platformdirs.user_data_path() / MENU_ENTRY
+    if menu_entry.exists() and OLD_ARGUMENTS in menu_entry.read_text("utf-8", "replace"):
+        add_to_menu()
+    if OLD_ARGUMENTS in _login_command().replace("</string>\n\t\t<string>", " "):
+        start_at_login(True)
+
+
+def starts_at_login() -> bool:
+    return bool(_login_command())
 
 
 if sys.platform == "win32":
@@ -27,12 +42,12 @@ if sys.platform == "win32":
 
     RUN_KEY = r"Software\Microsoft\Windows\CurrentVersion\Run"
 
-    def starts_at_login() -> bool:
+    def _login_command() -> str:
         try:
             with winreg.OpenKey(winreg.HKEY_CURRENT_USER, RUN_KEY) as key:
-                return bool(winreg.QueryValueEx(key, "Stableface")[0])
+                return str(winreg.QueryValueEx(key, "Stableface")[0])
         except FileNotFoundError:
-            return False
+            return ""
 
     def start_at_login(wanted: bool) -> None:
         without_console = Path(sys.executable).with_name("pythonw.exe")
@@ -46,8 +61,9 @@ if sys.platform == "win32":
 
 else:
 
-    def starts_at_login() -> bool:
-        return next(iter(_login_files())).exists()
+    def _login_command() -> str:
+        found = [path for path in _login_files() if path.exists()]
+        return "".join(path.read_text("utf-8", "replace") for path in found)
 
     def start_at_login(wanted: bool) -> None:
         for path, content in _login_files().items():
@@ -58,7 +74,6 @@ else:
 
 
 def _login_files() -> dict[Path, bytes]:
-    """The first is the one that the system reads."""
     if sys.platform != "darwin":
         entry = platformdirs.user_config_path() / "autostart/stableface.desktop"
         return {entry: _desktop_entry(AT_LOGIN)}

@@ -1,4 +1,4 @@
-"""The Workspace and the Monitor as Qt sees them: signals for their changes, jobs for their work."""
+"""The Workspace and the Cameras as Qt sees them: signals for their changes, jobs for their work."""
 
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
@@ -7,19 +7,21 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from stableface.app.cameras.cameras import Monitor, View
-from stableface.app.destinations.desktop import notify_through_system
+from stableface.app.cameras.cameras import Cameras
+from stableface.app.cameras.worker import OWNED_ELSEWHERE, Callbacks, CameraWorker
+from stableface.app.destinations.desktop import show_notification
 from stableface.app.destinations.dispatcher import Dispatcher
-from stableface.app.events import Event
 from stableface.app.gui.jobs import Job, Jobs
 from stableface.app.gui.sources import Sources
-from stableface.app.recognition.seen import SeenFace
-from stableface.app.settings.file import Settings
+from stableface.app.recognition.seen import SeenFace, View
+from stableface.app.settings.schema import Settings
 from stableface.app.sources.feed import Feed
 from stableface.app.sources.kinds import LiveSource
-from stableface.app.workspace.workspace import Changed, Workspace
-from stableface.core.progress import Progress
+from stableface.app.workspace.changes import Changed
+from stableface.app.workspace.workspace import Workspace
+from stableface.core.progress import Progress, ignore
 from stableface.models.engines.engine import Engine
+from stableface.models.faces.samples import Sample
 from stableface.models.gallery.gallery import Person
 
 T = TypeVar("T")
@@ -33,10 +35,6 @@ class Tone(Enum):
     NOTICE = auto()
     EDIT = auto()
     ERROR = auto()
-
-
-def nothing(*_: object) -> None:
-    pass
 
 
 class Session(QObject):
@@ -60,29 +58,33 @@ class Session(QObject):
         self.home, self.demo = home, demo
         self.workspace = Workspace(home, download=not demo)
         self.dispatcher: Dispatcher = Dispatcher(
-            self.workspace, lambda: self.monitor.working, self._notify
+            self.workspace, lambda: self.cameras.working, self._notify
         )
-        self.monitor = Monitor(
-            self.workspace,
+        callbacks = Callbacks(
+            on_frame=self.frame_arrived.emit,
             on_view=self._seen.emit,
             on_event=self.dispatcher.send,
-            on_trouble=lambda camera, message: self.warn(f"{camera}: {message}"),
-            keep_samples=True,
+            on_notice=self._show_notice,
+            on_error=lambda camera, message: self.warn(f"{camera}: {message}"),
         )
+        self.cameras = Cameras(self.workspace, callbacks, keep_samples=True)
         # Apart, so that nothing quick waits behind something slow.
         self.long_jobs, self.scans = Jobs("work", threads=2), Jobs("scans")
         self._reads, self._edits, self._saves = Jobs("reads", 3), Jobs("edits"), Jobs("settings")
-        self.sources = Sources(self)
+        self.sources = Sources(self.workspace, self.cameras, self.configure)
         self.failures = dict(self.dispatcher.failures)
         self.has_tray = False
         self.opened, self.start_error = False, ""
         self.starting: Job | None = None
-        self.last_first: Callable[[Progress], object] = nothing  # for trying again
+        self.last_first: Callable[[Progress], object] = ignore  # for trying again
         self._views: dict[str, View] = {}
         self._unsubscribe = self.workspace.subscribe(self._workspace_changed.emit)
         self._workspace_changed.connect(self._pass_on, Qt.ConnectionType.QueuedConnection)
         self._seen.connect(self._show)
         self._opened.connect(self._resume)
+        self.sources.changed.connect(self.cameras_changed)
+        self.sources.warned.connect(self.warn)
+        self.settings_changed.connect(self.sources.sync)
         self.cameras_changed.connect(self._drop_views)
         self._timer = QTimer(self, interval=TICK_MS)
         self._timer.timeout.connect(self._tick)
@@ -92,7 +94,7 @@ class Session(QObject):
         self.start()
         self._timer.start()
 
-    def start(self, first: Callable[[Progress], object] = nothing) -> None:
+    def start(self, first: Callable[[Progress], object] = ignore) -> None:
         """Get recognition ready, after `first` has done what it can to make that possible."""
 
         def prepare(progress: Progress) -> None:
@@ -120,7 +122,7 @@ class Session(QObject):
         self.sources.close()
         for jobs in (self.long_jobs, self.scans, self._reads):
             jobs.cancel_all()
-        self.monitor.close_all(CLOSING_SECONDS)
+        self.cameras.close_all(CLOSING_SECONDS)
         self._edits.close(None)
         for jobs in (self._saves, self.long_jobs, self.scans, self._reads):
             jobs.close(CLOSING_SECONDS)
@@ -142,25 +144,32 @@ class Session(QObject):
         return snapshot.engine if (snapshot := self.workspace.snapshot) else None
 
     @property
-    def cameras(self) -> list[str]:
-        return list(self.monitor.feeds)
-
-    @property
     def selected(self) -> str | None:
         return self.sources.selected
 
     def select(self, camera: str) -> None:
         self.sources.select(camera)
 
+    def worker(self, camera: str | None) -> CameraWorker | None:
+        """None for one that is closed, as it may be while a click is on its way."""
+        return self.cameras.workers.get(camera or "")
+
     def feed(self, camera: str | None) -> Feed | None:
-        return self.monitor.feeds.get(camera or "")
+        return worker.feed if (worker := self.worker(camera)) else None
+
+    def samples(self, camera: str, track: int) -> list[Sample]:
+        return worker.samples(track) if (worker := self.worker(camera)) else []
+
+    def stop_checking(self, camera: str) -> None:
+        self.sources.change(camera, liveness=False)
+        self.say(f"{camera} now names photos too. Its Options turn the check on.")
 
     def view(self, camera: str | None) -> View | None:
         """None while recognition is held up: an old name could sit on a new face."""
         feed, view = self.feed(camera), self._views.get(camera or "")
         return view if feed and view and 0 <= feed.now - view.frame.time < STALE_SECONDS else None
 
-    def faces(self, camera: str | None) -> tuple[SeenFace, ...]:
+    def faces(self, camera: str | None) -> Sequence[SeenFace]:
         return view.faces if (view := self.view(camera)) else ()
 
     @property
@@ -204,7 +213,7 @@ class Session(QObject):
         self._edits.submit(lambda _: self.workspace.redo(), self.say, self.warn)
 
     def configure(
-        self, work: Callable[[], T], done: Callable[[T], object] = nothing, failed: Failed = None
+        self, work: Callable[[], T], done: Callable[[T], object] = ignore, failed: Failed = None
     ) -> None:
         """Work that changes the settings, in order."""
 
@@ -226,11 +235,15 @@ class Session(QObject):
     def warn(self, message: str) -> None:
         self.said.emit(message, Tone.ERROR)
 
-    def _notify(self, event: Event) -> None:
+    def _show_notice(self, camera: str, notice: str) -> None:
+        if notice == OWNED_ELSEWHERE:  # a camera's tile shows the others in place
+            self.say(f"{camera}: {notice}")
+
+    def _notify(self, sentence: str) -> None:
         if self.has_tray:
-            self.notified.emit(event.sentence)
+            self.notified.emit(sentence)
         else:
-            notify_through_system(event)
+            show_notification(sentence)
 
     def _resume(self) -> None:
         if not self.opened and self._timer.isActive():  # it may have been closed meanwhile
@@ -248,11 +261,11 @@ class Session(QObject):
             self.changed.emit()
 
     def _show(self, view: View) -> None:
-        self._views[view.camera] = view
-        self.view_changed.emit(view.camera)
+        self._views[view.source] = view
+        self.view_changed.emit(view.source)
 
     def _drop_views(self) -> None:
-        self._views = {name: view for name in self.cameras if (view := self.view(name))}
+        self._views = {name: view for name in self.cameras.workers if (view := self.view(name))}
 
     def _tick(self) -> None:
         if (failures := dict(self.dispatcher.failures)) != self.failures:

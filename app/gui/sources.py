@@ -2,40 +2,42 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from itertools import chain, count
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
+from PySide6.QtCore import QObject, Signal
+
+from stableface.app.cameras.cameras import Cameras
 from stableface.app.cameras.saved import (
+    as_named,
     change_camera,
     find_camera,
     remove_camera,
     rename_camera,
     save_camera,
     saved_form,
-    source_of,
 )
-from stableface.app.settings.file import SavedCamera
+from stableface.app.settings.schema import SavedCamera
 from stableface.app.sources.devices import list_cameras, plugged_in
-from stableface.app.sources.kinds import Camera, LiveSource, Stream, Video
+from stableface.app.sources.kinds import Camera, LiveSource, NamedSource, Stream, Video
+from stableface.app.workspace.workspace import Workspace
+from stableface.core.progress import ignore
 from stableface.models.gallery.names import checked_name
 
-if TYPE_CHECKING:
-    from stableface.app.gui.session import Session
+Configure = Callable[[Callable[[], Any], Callable[[Any], object]], None]  # work, then its result
 
 
-class Opening(NamedTuple):
-    source: LiveSource
-    rotation: int = 0
-    liveness: bool | None = None
+class Sources(QObject):
+    """Keeps the cameras in line with the settings, whichever process changes them."""
 
+    changed = Signal()
+    warned = Signal(str)
 
-class Sources:
-    """Keeps the Monitor in line with the settings, whichever process changes them."""
-
-    def __init__(self, session: "Session") -> None:
-        self._session, self._workspace = session, session.workspace
-        self._open: dict[str, Opening] = {}
+    def __init__(self, workspace: Workspace, cameras: Cameras, configure: Configure) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._cameras = cameras
+        self._configure = configure
         self._video: Video | None = None
         self._asked_for: Camera | Stream | None = None  # before the settings were read
         self._for_this_run: dict[str, Stream] = {}  # by name: no keyring took their passwords
@@ -43,7 +45,6 @@ class Sources:
         self._following = False
         self._selected = ""
         self.alone: str | None = None  # the one that fills the Live page
-        session.settings_changed.connect(self._sync)
 
     @property
     def saved(self) -> tuple[SavedCamera, ...]:
@@ -64,20 +65,31 @@ class Sources:
 
     @property
     def watching(self) -> list[str]:
-        return [name for name in self._open if name != self.video]
+        return [name for name in self._cameras.workers if name != self.video]
 
     @property
     def selected(self) -> str | None:
-        return self._selected if self._selected in self._open else next(iter(self._open), None)
+        running = self._cameras.workers
+        return self._selected if self._selected in running else next(iter(running), None)
+
+    def sync(self) -> None:
+        on = (each for each in self.saved if each.on and each.name not in self._held_off)
+        wanted = [self._named(each) for each in on]
+        if self._video and self.video:
+            wanted.append(NamedSource(self.video, self._video))
+        self._cameras.run(wanted)
+        if self.alone not in self.names:
+            self.alone = None
+        self.changed.emit()
 
     def select(self, name: str) -> None:
         if name != self._selected:
             self._selected = name
-            self._session.cameras_changed.emit()
+            self.changed.emit()
 
     def show_alone(self, name: str | None) -> None:
         self.alone, self._selected = name, name or self._selected
-        self._session.cameras_changed.emit()
+        self.changed.emit()
 
     def use(self, source: LiveSource | None) -> None:
         """A source from the command line, a drop or a dialog. A new camera is saved."""
@@ -98,18 +110,20 @@ class Sources:
         elif settings.video:
             self._video = Video(settings.video)
         elif not settings.cameras and not settings.cameras_chosen:
-            self._session.read(list_cameras, lambda found: self.use(next(iter(found), None)))
-        self._sync()
+            self._configure(list_cameras, lambda found: self.use(next(iter(found), None)))
+        self.sync()
 
     def close(self) -> None:
-        self._following, self._video, self._open = False, None, {}
+        self._following = False
+        self._video = None
 
     def play(self, video: Video | None) -> None:
         self._video = video
         if self._following:
-            self._session.change_settings(video=str(video.path.absolute()) if video else "")
+            path = str(video.path.absolute()) if video else ""
+            self._configure(lambda: self._workspace.change_settings(video=path), ignore)
         self.alone, self._selected = self.video, self.video or ""
-        self._sync()
+        self.sync()
 
     def add(self, name: str, source: Camera | Stream) -> None:
         """A camera that has the name already gets the new source, and keeps the rest."""
@@ -118,30 +132,26 @@ class Sources:
     def change(self, name: str, **changes: Any) -> None:
         if "on" in changes:
             (self._held_off.discard if changes["on"] else self._held_off.add)(name)
-            self._sync()
+            self.sync()
 
         def saved(_: None) -> None:
             if changes.get("on") is False:
                 self._held_off.discard(name)
-            self._sync()
+            self.sync()
 
-        self._session.configure(lambda: change_camera(self._workspace, name, **changes), saved)
-
-    def stop_checking(self, name: str) -> None:
-        self.change(name, liveness=False)
-        self._session.say(f"{name} now names photos too. Its Options turn the check on.")
+        self._configure(lambda: change_camera(self._workspace, name, **changes), saved)
 
     def rename(self, name: str, to: str) -> None:
         def renamed(_: None) -> None:
             if stream := self._for_this_run.pop(name, None):
                 self._for_this_run[checked_name(to)] = stream
-            self._sync()
+            self.sync()
 
-        self._session.configure(lambda: rename_camera(self._workspace, name, to), renamed)
+        self._configure(lambda: rename_camera(self._workspace, name, to), renamed)
 
     def remove(self, name: str) -> None:
         self._for_this_run.pop(name, None)
-        self._session.configure(lambda: remove_camera(self._workspace, name))
+        self._configure(lambda: remove_camera(self._workspace, name), ignore)
 
     def _save(self, source: Camera | Stream, name: Callable[[], str]) -> None:
         def work() -> tuple[str, str | None]:
@@ -162,12 +172,13 @@ class Sources:
             self._held_off.discard(chosen)
             if warning and isinstance(source, Stream):
                 self._for_this_run[chosen] = source
-                self._session.warn(warning)
+                self.warned.emit(warning)
             self.alone, self._selected = None, chosen
-            feed = self._session.feed(chosen)
-            self._sync(again=chosen if feed and feed.down else None)  # with its new password
+            if (worker := self._cameras.workers.get(chosen)) and worker.feed.down:
+                self._cameras.close(chosen)  # to open again with its new password
+            self.sync()
 
-        self._session.configure(work, saved)
+        self._configure(work, saved)
 
     def _name_for(self, source: Camera | Stream) -> str:
         """The one that it is saved under, or else a free one."""
@@ -180,25 +191,8 @@ class Sources:
         free = (each for each in chain([name], numbered) if not find_camera(settings, each))
         return next(chain(known, free))
 
-    def _source_of(self, saved: SavedCamera) -> LiveSource:
-        stream = self._for_this_run.get(saved.name)
-        return replace(stream, certificate=saved.certificate) if stream else source_of(saved)
-
-    def _sync(self, again: str | None = None) -> None:
-        wanted = {
-            each.name: Opening(self._source_of(each), each.rotate, None if each.liveness else False)
-            for each in self.saved
-            if each.on and each.name not in self._held_off
-        }
-        if self._video and self.video:
-            wanted[self.video] = Opening(self._video)
-        monitor = self._session.monitor
-        for name in self._open.keys() - wanted.keys():
-            monitor.close(name)
-        for name, opening in wanted.items():
-            if opening != self._open.get(name) or name == again:
-                monitor.open(name, *opening, partial(self._session.frame_arrived.emit, name))
-        self._open = wanted
-        if self.alone not in self.names:
-            self.alone = None
-        self._session.cameras_changed.emit()
+    def _named(self, saved: SavedCamera) -> NamedSource:
+        named = as_named(saved)
+        if stream := self._for_this_run.get(saved.name):
+            return named._replace(source=replace(stream, certificate=saved.certificate))
+        return named

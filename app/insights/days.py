@@ -7,7 +7,7 @@ from datetime import date, datetime, timedelta
 
 from stableface.app.workspace.workspace import Workspace
 from stableface.models.gallery.attendance import Attendance
-from stableface.models.gallery.visits import Sighting
+from stableface.models.gallery.visits import Sighting, visit_span
 
 MINUTES_A_DAY = 24 * 60
 ONE_DAY = timedelta(1)
@@ -36,7 +36,7 @@ def latest_days(
     workspace: Workspace, first: date, last: date, person: str | None, lines_wanted: int
 ) -> Days:
     """Whole days back from `last`, until there are enough lines."""
-    if (span := workspace.visit_span()) is None:
+    if (span := visit_span(workspace.gallery)) is None:
         return Days()
     first, last = max(first, span[0]), min(last, span[1])
     lines: list[DayLine] = []

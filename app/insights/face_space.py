@@ -42,12 +42,12 @@ class Profile:
 
 def profile(workspace: Workspace, person_id: str) -> Profile:
     """Until recognition is ready, it has only what is stored."""
-    person, recordings = workspace.person(person_id), workspace.recordings(person_id)
-    samples, snapshot = workspace.samples(person_id), workspace.snapshot
+    person, recordings = workspace.person(person_id), workspace.gallery.recordings(person_id)
+    samples, snapshot = workspace.gallery.samples(person_id), workspace.snapshot
     if snapshot is None or (derived := workspace.derived(person_id)).subnet is None:
         return Profile(person, recordings, samples, {}, set(), [], 0, [])
 
-    own, calibration = _first_views(derived.vectors), snapshot.engine.recipe.calibration
+    own, calibration = _first_views(derived.vectors), snapshot.engine.spec.calibration
     ranked = [
         (place, stability)
         for place, stability in resemblances(derived.faces, snapshot)
@@ -79,8 +79,8 @@ def _stable_space(
         for owner in neighbours
         for sample, y in _some(_faces(workspace, owner), SAMPLES_A_NEIGHBOUR)
     ]
-    strangers = workspace.engine.recipe.strangers.faces
-    rest = floats([y for *_, y in others] or strangers[evenly(len(strangers), STRANGERS_SHOWN)])
+    cohort = workspace.engine.spec.cohort.faces
+    rest = floats([y for *_, y in others] or cohort[evenly(len(cohort), STRANGERS_SHOWN)])
     # Of the stable space's many axes, show the two along which the others scatter most.
     scattered = subnet.project(rest)
     plane = np.linalg.svd(scattered)[2][:2].T
@@ -143,7 +143,7 @@ def differing_faces(
         typical = dict.fromkeys(rows[row][0] for row in most_typical(faces(rows), len(rows)))
         return _pictures(workspace, [*typical][:PICTURES_COMPARED])
 
-    if may_join(faces(known), faces(offered), workspace.engine.recipe):
+    if may_join(faces(known), faces(offered), workspace.engine.spec):
         return None
     return pictures(offered), pictures(known)
 

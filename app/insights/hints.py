@@ -10,7 +10,7 @@ from stableface.app.insights.parts import Hint, Judge, Kind, Part, cut, joined
 from stableface.app.workspace.workspace import Workspace
 from stableface.core.arrays import floats
 from stableface.core.iss.isnn import directions
-from stableface.models.engines.spec import Recipe
+from stableface.models.engines.spec import EngineSpec
 
 
 @dataclass(eq=False)
@@ -29,17 +29,17 @@ class HintFinder:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._lock = workspace, threading.Lock()
-        self._recipe: Recipe | None = None
+        self._spec: EngineSpec | None = None
         self._people: dict[str, _Examined] = {}
 
     def find(self) -> list[Hint]:
         """The most harmful first."""
         with self._lock:
-            recipe = self._workspace.engine.recipe
-            if recipe is not self._recipe:
-                self._recipe, self._people = recipe, {}
+            spec = self._workspace.engine.spec
+            if spec is not self._spec:
+                self._spec, self._people = spec, {}
             self._catch_up()
-            self._judge(recipe)
+            self._judge(spec)
             found = [self._oriented(hint) for each in self._people.values() for hint in each.hints]
         return _one_a_cause(found)
 
@@ -72,14 +72,14 @@ class HintFinder:
         vectors = self._workspace.derived(person).vectors
         recordings = [
             [each for each in samples if len(vectors.get(each, ()))]
-            for samples in self._workspace.sample_ids(person).values()
+            for samples in self._workspace.gallery.sample_ids(person).values()
         ]
         return [cut(ids, floats([vectors[each][0] for each in ids])) for ids in recordings if ids]
 
-    def _judge(self, recipe: Recipe) -> None:
+    def _judge(self, spec: EngineSpec) -> None:
         ids, people = list(self._people), list(self._people.values())
         # Rounded, or else one more person in a large gallery would have everyone judged again.
-        threshold = round(recipe.calibration.threshold_for(len(people)), 2)
+        threshold = round(spec.calibration.threshold_for(len(people)), 2)
         centres = floats([directions(each.whole.total) for each in people])
         for place, each in enumerate(people):
             parts = floats([part.total for parts in each.recordings for part in parts])
@@ -88,7 +88,7 @@ class HintFinder:
             nearest = sorted(set(closeness.argmax(axis=1).tolist()) - {place})
             others = {ids[index]: people[index].whole for index in nearest}
             if each.grounds != (others, threshold):
-                judge = Judge(ids[place], others, recipe, threshold)
+                judge = Judge(ids[place], others, spec, threshold)
                 each.grounds, each.hints = (others, threshold), list(judge.hints(each.recordings))
 
 

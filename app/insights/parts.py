@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from stableface.core.arrays import Floats, evenly, floats
 from stableface.core.iss.isnn import directions, distances
 from stableface.enrollment.one_person import clearly_differ, most_typical
-from stableface.models.engines.spec import Recipe
+from stableface.models.engines.spec import EngineSpec
 
 FACES_KEPT, FACES_JUDGED, FACES_SHOWN = 12, 3, 2  # of each part
 STEPS = 5
@@ -115,7 +115,7 @@ class Judge:
 
     person: str
     others: Mapping[str, Part]
-    recipe: Recipe
+    spec: EngineSpec
     threshold: float
 
     def hints(self, recordings: Sequence[Sequence[Part]]) -> Iterator[Hint]:
@@ -127,7 +127,7 @@ class Judge:
                 yield self._hint(Kind.DUPLICATE, other, joined([theirs, *rest]), self.others[other])
             elif self._fit(theirs, self.others[other]) > self._fit(theirs, joined(rest)):
                 yield self._hint(Kind.MISFILED, other, theirs, self.others[other])
-        if self.recipe.calibration.judges_photos:  # or else any other day may look like a stranger
+        if self.spec.calibration.judges_photos:  # or else any other day may look like a stranger
             groups = self._grouped([part for part, fits in placed if not fits])
             for stray in groups[1:]:
                 yield self._hint(Kind.STRAY, None, stray, groups[0])
@@ -137,13 +137,13 @@ class Judge:
         main, odd = halves[0], halves[-1]
         faces = np.vstack([part.judged for part in halves])
         centres = floats([part.centre for part in (main, *self.others.values())])
-        likeness = self.recipe.strangers.likeness(faces, centres)  # one call, as each is slow
+        likeness = self.spec.cohort.likeness(faces, centres)  # one call, as each is slow
         of_main, of_odd = likeness[: len(main.judged)], likeness[-len(odd.judged) :]
         fits = np.median(of_main, axis=0), np.median(of_odd, axis=0)
         whose = [self._best(each[1:]) for each in fits]
-        least = self.recipe.calibration.doubt
+        least = self.spec.calibration.doubt
         if whose[0] != whose[1]:  # a hard pose often fits nobody, and that alone says little
-            least = self.threshold if whose[1] else self.recipe.calibration.plausible
+            least = self.threshold if whose[1] else self.spec.calibration.plausible
         if odd is not main and fits[1][0] < least:
             return [(main, whose[0]), (replace(odd, recordings=0), whose[1])]
         return [(replace(joined(halves), recordings=1), whose[0])]
@@ -152,20 +152,18 @@ class Judge:
         return list(self.others)[fits.argmax()] if (fits > self.threshold).any() else None
 
     def _fit(self, part: Part, to: Part) -> float:
-        return float(np.median(self.recipe.strangers.likeness(part.judged, to.centre[None])))
+        return float(np.median(self.spec.cohort.likeness(part.judged, to.centre[None])))
 
     def _is_the_bulk(self, part: Part, rest: Part) -> bool:
         is_larger = len(part.samples) >= len(rest.samples)
-        return is_larger and not clearly_differ(part.faces, rest.faces, self.recipe)
+        return is_larger and not clearly_differ(part.faces, rest.faces, self.spec)
 
     def _grouped(self, parts: Sequence[Part]) -> list[Part]:
         """By person. First is whoever has the most recordings, or else had the name first."""
         groups: list[Part] = []
         for part in parts:
             alike = [
-                group
-                for group in groups
-                if not clearly_differ(group.faces, part.faces, self.recipe)
+                group for group in groups if not clearly_differ(group.faces, part.faces, self.spec)
             ]
             groups = [group for group in groups if group not in alike] + [joined([*alike, part])]
         return sorted(groups, key=lambda group: (-group.recordings, group.samples[0]))

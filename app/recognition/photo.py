@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from stableface.app.recognition.seen import LIVE, SeenFace
 from stableface.core.arrays import Floats, Picture, floats
-from stableface.core.tracks.identity import Scale
+from stableface.core.tracks.identity import OperatingPoint
 from stableface.core.tracks.liveness import Verdict, at_one_look
 from stableface.core.tracks.reasons import Reason
 from stableface.models.engines.liveness import LivenessCheck
@@ -14,7 +14,7 @@ from stableface.models.gallery.snapshot import Snapshot
 
 
 def name_photo(
-    picture: Picture, snapshot: Snapshot, scale: Scale, liveness: bool
+    picture: Picture, snapshot: Snapshot, point: OperatingPoint, liveness: bool
 ) -> list[SeenFace]:
     """From left to right, in the picture as it is given."""
     check = LivenessCheck() if liveness else None
@@ -33,9 +33,9 @@ def name_photo(
         seen.append(found)
     if ys:
         stabilities = snapshot.isnn.stability(floats(list(ys.values())))
-        people = scale.calibration.choose(stabilities, floats([scale.threshold] * len(ys)))
+        people = point.calibration.choose(stabilities, floats([point.threshold] * len(ys)))
         for index, scores, person in zip(ys, stabilities, people, strict=True):
-            unnamed = replace(seen[index], reason=_why(scores, scale), threshold=scale.threshold)
+            unnamed = replace(seen[index], reason=_why(scores, point), threshold=point.threshold)
             seen[index] = unnamed.matched(snapshot, scores, person)
     return seen
 
@@ -47,8 +47,8 @@ def _judged(face: SeenFace, verdict: Verdict) -> SeenFace:
     )
 
 
-def _why(stabilities: Floats, scale: Scale) -> Reason:
+def _why(stabilities: Floats, point: OperatingPoint) -> Reason:
     """A face with these stabilities would have no name."""
     if not len(stabilities):
         return Reason.NOBODY_ENROLLED
-    return Reason.TOO_CLOSE if stabilities.max() > scale.threshold else Reason.NO_MATCH
+    return Reason.TOO_CLOSE if stabilities.max() > point.threshold else Reason.NO_MATCH

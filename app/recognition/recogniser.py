@@ -1,12 +1,14 @@
-"""The one pipeline from pictures to named faces, for the window and the command line alike."""
+"""The one pipeline from pictures to named faces, for the window, the commands and the API."""
 
 from dataclasses import replace
 
 from stableface.app.recognition.photo import name_photo
 from stableface.app.recognition.seen import LIVE, SeenFace
-from stableface.core.arrays import Picture, floats
+from stableface.app.recognition.verdict_log import VerdictLog, log_photo
+from stableface.core.arrays import Floats, Picture
 from stableface.core.detection import Box
-from stableface.core.tracks.identity import GRACE_SECONDS, Glimpse, Identity, Scale
+from stableface.core.quality import Flaw, Quality
+from stableface.core.tracks.identity import GRACE_SECONDS, OperatingPoint
 from stableface.core.tracks.liveness import Verdict
 from stableface.core.tracks.presence import LEAVE_AFTER
 from stableface.core.tracks.reasons import Reason
@@ -14,10 +16,9 @@ from stableface.core.tracks.strangers import RecentStrangers
 from stableface.core.tracks.track import name_tracks
 from stableface.models.engines.liveness import LivenessCheck
 from stableface.models.faces.frames import Frame
-from stableface.models.faces.quality import Flaw
 from stableface.models.faces.samples import Sample, cut_sample
 from stableface.models.gallery.snapshot import Snapshot
-from stableface.models.tracking.face_tracker import FollowedTrack, Follower
+from stableface.models.tracking.face_tracker import FaceTrack, FaceTracker
 
 
 class Recogniser:
@@ -27,32 +28,37 @@ class Recogniser:
         strictness: str = "balanced",
         liveness: bool = False,
         keep_samples: bool = False,
+        label: str = "video",
     ) -> None:
-        """With `keep_samples`, each track's latest samples are held in memory."""
-        self.snapshot, self._scale = snapshot, _scale(snapshot, strictness)
+        """`keep_samples` holds each track's latest samples in memory. `label` is for the log."""
+        self._log = VerdictLog(label)
+        self.snapshot, self._point = snapshot, _point(snapshot, strictness)
         self.strictness, self._keep_samples = strictness, keep_samples
         self._check = LivenessCheck() if liveness else None
-        self._follower = Follower(snapshot.engine.vision)
+        self._tracker = FaceTracker(snapshot.engine.front_end)
         self._strangers = RecentStrangers()
-        # Those that were last named. While they are only carried along, their names stand.
-        self._rivals: list[FollowedTrack] | None = None
+        # Those that were last named. While they only match their templates, their names stand.
+        self._rivals: list[FaceTrack] | None = None
 
     def warm_up(self) -> None:
         """Load now what the first face would otherwise wait for."""
-        self.snapshot.isnn.stability(self.snapshot.engine.recipe.strangers.faces[:1])
+        self.snapshot.isnn.stability(self.snapshot.engine.spec.cohort.faces[:1])
 
     def use(self, snapshot: Snapshot, strictness: str) -> None:
         """Go on with an edited gallery, another engine or another strictness."""
         if snapshot is self.snapshot and strictness == self.strictness:
             return
         if snapshot.engine.name != self.snapshot.engine.name:
-            self._follower, self._strangers = Follower(snapshot.engine.vision), RecentStrangers()
-        for track in self._follower.tracks:
+            self._tracker, self._strangers = (
+                FaceTracker(snapshot.engine.front_end),
+                RecentStrangers(),
+            )
+        for track in self._tracker.tracks:
             if snapshot is not self.snapshot:
                 track.forget_evidence()
             track.identity.evidence.person = None  # the name must be earned at the new threshold
         self.snapshot, self.strictness = snapshot, strictness
-        self._scale, self._rivals = _scale(snapshot, strictness), None
+        self._point, self._rivals = _point(snapshot, strictness), None
 
     def samples(self, track: int) -> list[Sample]:
         """Any thread may ask."""
@@ -66,90 +72,69 @@ class Recogniser:
 
     def photo(self, picture: Picture) -> list[SeenFace]:
         """From left to right."""
-        return name_photo(picture, self.snapshot, self._scale, self._check is not None)
+        faces = name_photo(picture, self.snapshot, self._point, self._check is not None)
+        log_photo(faces)
+        return faces
 
     def frame(self, frame: Frame) -> list[SeenFace]:
         """The next frame of a video. A face that is missed for an instant keeps its box."""
-        time, follower = frame.time, self._follower
-        if not follower.tracks and follower.sweeper.rests(time):
+        time, tracker = frame.time, self._tracker
+        if not tracker.tracks and tracker.detector.rests(time):
             return []
-        for track in follower.follow(frame, lambda track: self._may_rest(track, time)):
+
+        def may_match(track: FaceTrack) -> bool:
+            """Whether the face needs no embedding, provided that it looks as it did."""
+            return not track.needs_embedding(replace(track.latest, time=time, continuity=1))
+
+        for track in tracker.update(frame, may_match):
             self._examine(frame, track)
         self._strangers.forget(before=time - LEAVE_AFTER)
-        if self._check and not follower.tracks and follower.sweeper.swept_at == time:
+        if self._check and not tracker.tracks and tracker.detector.detected_at == time:
             self._check.see_empty(frame.picture, time)
-        shown = [track for track in follower.tracks if time - track.seen_at <= GRACE_SECONDS]
+        shown = [track for track in tracker.tracks if time - track.seen_at <= GRACE_SECONDS]
         rivals = [track for track in shown if track.liveness.passed]
         if rivals != self._rivals or any(track.detected_at == time for track in shown):
-            name_tracks(shown, self.snapshot.ids, self._scale)
+            name_tracks(shown, self.snapshot.ids, self._point)
             self._rivals = rivals
-        return [self._seen(track, Box(0, 0, *frame.size)) for track in shown]
+        faces = [self._seen(track, Box(0, 0, *frame.size)) for track in shown]
+        self._log.frame(faces, time)
+        return faces
 
-    def _track(self, number: int) -> FollowedTrack | None:
-        return next((track for track in self._follower.tracks if track.id == number), None)
+    def _track(self, number: int) -> FaceTrack | None:
+        return next((track for track in self._tracker.tracks if track.id == number), None)
 
-    def _may_rest(self, track: FollowedTrack, time: float) -> bool:
-        """Whether the face needs no description, provided that it looks as it did."""
-        glimpse = track.latest.glimpse._replace(time=time, seamless=True, jolted=False)
-        return not self._is_due(track, glimpse)
+    def _examine(self, frame: Frame, track: FaceTrack) -> None:
+        def embed() -> tuple[Quality, Floats, Floats]:
+            y, quality = engine.examine(frame.picture, track.face, track.latest.quality)
+            return quality, y[None], isnn.stability(y[None])[0]
 
-    def _is_due(self, track: FollowedTrack, glimpse: Glimpse) -> bool:
-        if track.latest.quality.flaw is Flaw.TOO_SMALL or track.liveness.verdict is Verdict.SPOOF:
-            return False
-        return track.identity.is_due(glimpse)
-
-    def _examine(self, frame: Frame, track: FollowedTrack) -> None:
-        time, described = frame.time, False
-        if track.latest.quality.flaw is Flaw.TOO_SMALL:
-            track.doubt(time)
-            return
-        if self._is_due(track, track.latest.glimpse):
-            described = self._describe(frame.picture, track)
-        else:
-            track.identity.trusted_at = time
-        self._check_liveness(frame, track)
-        if track.liveness.verdict is Verdict.SPOOF:
-            track.identity = Identity()
-            track.samples.clear()
-        elif described and self._keep_samples:
+        engine, isnn, check = self.snapshot.engine, self.snapshot.isnn, self._check
+        chance_real = (lambda: check.chance(frame.picture, track.face)) if check else None
+        if track.update(embed, chance_real, self._point) and self._keep_samples:
             self._keep_sample(frame.picture, track)
+        if track.liveness.verdict is Verdict.SPOOF:
+            track.samples.clear()
 
-    def _check_liveness(self, frame: Frame, track: FollowedTrack) -> None:
-        liveness, glimpse = track.liveness, track.latest.glimpse
-        if not self._check:
-            liveness.waive(frame.time)
-        elif liveness.is_due(frame.time) or glimpse.jolted or not glimpse.seamless:
-            if glimpse.weight and not glimpse.seamless:
-                liveness.jump()
-            self._check.look(liveness, frame.picture, track.face, frame.time)
-
-    def _describe(self, picture: Picture, track: FollowedTrack) -> bool:
-        """Whether the description counted."""
-        y, quality = self.snapshot.engine.examine(picture, track.face, track.latest.quality)
-        track.latest, ys = replace(track.latest, quality=quality), floats(y[None])
-        (stabilities,) = self.snapshot.isnn.stability(ys)
-        return track.weigh(track.latest.glimpse, ys, stabilities, self._scale)
-
-    def _keep_sample(self, picture: Picture, track: FollowedTrack) -> None:
-        followed = track.latest
-        if followed.quality.weight and track.liveness.passed and not followed.crowded:
-            others = [each.face for each in self._follower.tracks if each is not track]
-            sample = cut_sample(picture, track.face, others, followed.time, followed.quality.weight)
+    def _keep_sample(self, picture: Picture, track: FaceTrack) -> None:
+        view = track.latest
+        if view.quality.weight and track.liveness.passed and not view.crowded:
+            others = [each.face for each in self._tracker.tracks if each is not track]
+            sample = cut_sample(picture, track.face, others, view.time, view.quality.weight)
             track.samples.append(sample)
 
-    def _seen(self, track: FollowedTrack, whole: Box) -> SeenFace:
-        scale, evidence, liveness = self._scale, track.identity.evidence, track.liveness
-        reason: Flaw | Reason = track.why_unnamed(scale)
+    def _seen(self, track: FaceTrack, whole: Box) -> SeenFace:
+        point, evidence, liveness = self._point, track.identity.evidence, track.liveness
+        reason: Flaw | Reason = track.why_unnamed(point)
         if reason in (Reason.LOOKING, Reason.NO_MATCH):
             reason = track.latest.quality.flaw or reason
         face = SeenFace(
             track.id,
             track.face.box.within(whole),
             reason,
-            threshold=evidence.needed(scale.threshold, scale.calibration),
+            threshold=evidence.needed(point.threshold, point.calibration),
             live=LIVE.get(liveness.verdict),
             unchecked=self._check is not None and liveness.verdict is Verdict.UNCHECKED,
-            stranger=self._strangers.number(track, scale),
+            stranger=self._strangers.number(track, point),
             exposed=liveness.exposed,
         )
         if not evidence.weight:
@@ -157,7 +142,7 @@ class Recogniser:
         return face.matched(self.snapshot, track.stabilities(self.snapshot.ids), evidence.person)
 
 
-def _scale(snapshot: Snapshot, strictness: str) -> Scale:
-    recipe = snapshot.engine.recipe
-    threshold = recipe.calibration.threshold_for(len(snapshot.ids), strictness)
-    return Scale(recipe.calibration, threshold, recipe.strangers.likeness)
+def _point(snapshot: Snapshot, strictness: str) -> OperatingPoint:
+    spec = snapshot.engine.spec
+    threshold = spec.calibration.threshold_for(len(snapshot.ids), strictness)
+    return OperatingPoint(spec.calibration, threshold, spec.cohort.likeness)

@@ -1,6 +1,7 @@
 """What is told of a face, in a photo or a frame."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
@@ -8,9 +9,10 @@ import numpy as np
 
 from stableface.core.arrays import Floats
 from stableface.core.detection import Box
+from stableface.core.quality import Flaw
 from stableface.core.tracks.liveness import Verdict
 from stableface.core.tracks.reasons import Reason
-from stableface.models.faces.quality import Flaw
+from stableface.models.faces.frames import Frame
 from stableface.models.gallery.snapshot import Snapshot
 
 CLOSEST_SHOWN = 3
@@ -53,9 +55,23 @@ class SeenFace:
             reason=None,
             person=snapshot.ids[person],
             name=snapshot.names[person],
-            confidence=snapshot.engine.recipe.calibration.confidence(stabilities),
+            confidence=snapshot.engine.spec.calibration.confidence(stabilities),
             closest=closest,
         )
+
+
+@dataclass(frozen=True)
+class View:
+    """A photo or frame, with its faces."""
+
+    source: str
+    frame: Frame
+    faces: Sequence[SeenFace] = ()
+    full_size: tuple[int, int] | None = None  # of a photo whose frame is a smaller copy
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.full_size or self.frame.size
 
 
 def _closest(snapshot: Snapshot, stabilities: Floats) -> tuple[Match, ...]:

@@ -16,7 +16,7 @@ def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return dict(pairs)
 
 
-def explained(error: Exception, schema: type) -> str:
+def explained(error: Exception, schema: Any) -> str:
     """msgspec says where a value is wrong, as in `$.cameras[0].kind`, but not what it may be."""
     if not isinstance(error, msgspec.ValidationError):
         return str(error)

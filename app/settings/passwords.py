@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
+from stableface.app.settings.schema import Settings
 from stableface.core.errors import StablefaceError
 
 if TYPE_CHECKING:
@@ -59,6 +60,15 @@ def fetch(purpose: str, shown: str) -> str:
 def forget(purpose: str, shown: str) -> None:
     with _keyring() as keyring:
         keyring.delete_password(SERVICE, _account(purpose, shown))
+
+
+def forget_all(saved: Settings) -> None:
+    for camera in saved.cameras:
+        if camera.locked:
+            forget(for_camera(camera.name), camera.source)
+    for purpose in ("webhook", "mqtt"):
+        if (address := getattr(saved.destinations, purpose)) and address.locked:
+            forget(purpose, address.shown)
 
 
 class _Reader:

@@ -1,5 +1,6 @@
 """The computer's cameras: finding them by name, and reading them."""
 
+import logging
 import sys
 import threading
 import time
@@ -27,6 +28,8 @@ STALL_SECONDS = 2.0  # without a new picture, after which a camera counts as los
 BLACK = 8  # no pixel of an infrared camera's unlit frames is brighter
 DARK = 24  # nor any part of the picture behind a privacy shutter
 CUT = 12  # the mean change of grey level from a scene to a slide
+
+log = logging.getLogger(__name__)
 
 
 def list_cameras() -> list[Camera]:
@@ -77,11 +80,16 @@ class CameraReader:
         """Until the camera stops sending new pictures."""
         device = plugged_in(self._camera) if self._camera.identity else self._camera
         if device is None or not has_permission():
+            log.info("camera %s: %s", self._camera.label, "not allowed" if device else "unplugged")
             return
+        # It would print a warning at each try.
+        cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
         capture = cv2.VideoCapture(device.index, BACKEND)
         try:
             if capture.isOpened():
                 yield from self._read(capture, _Mode(capture))
+            else:
+                log.info("camera %s: its driver won't open it", self._camera.label)
         finally:
             capture.release()
 
@@ -98,6 +106,8 @@ class CameraReader:
                 if (lit or not was_lit) and not self._stopping.is_set():
                     yield frame
             elif time.monotonic() > deadline:
+                why = "it repeats one picture" if frame else "it sends no pictures"
+                log.info("camera %s: %s", self._camera.label, why)
                 return
             elif frame:  # it has started, so the patience for a first frame is over
                 deadline = min(deadline, time.monotonic() + STALL_SECONDS)

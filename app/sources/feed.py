@@ -8,18 +8,17 @@ from enum import Enum
 from functools import partial
 
 from stableface.app.crashes import explain
-from stableface.app.sources import devices as cameras
+from stableface.app.sources import devices
 from stableface.app.sources.kinds import Camera, LiveSource, Stream, Video
 from stableface.app.sources.playing import Player
 from stableface.app.sources.streams import StreamReader
 from stableface.app.sources.tls import UntrustedCertificate
-from stableface.core.errors import StablefaceError
+from stableface.core.progress import ignore
 from stableface.models.faces.frames import Frame
 
 SLOW_OPEN_SECONDS = 4.0
 STREAM_STALL_SECONDS = 5.0  # networks hiccup, and some streams send a frame only now and then
 DARK_SECONDS = 1.5  # cameras start dark
-RATE_FRAMES = 20  # enough to measure a rate
 PERMISSION_SECONDS = 120.0
 RETRY_SECONDS = 1.0
 LONGEST_RETRY_SECONDS = 30.0  # after errors, as some cameras lock out who keeps failing to log in
@@ -47,7 +46,7 @@ class Feed:
     """Whatever fails is tried again for ever. A video file plays in real time, in a loop."""
 
     def __init__(
-        self, source: LiveSource, on_frame: Callable[[], None] = lambda: None, rotation: int = 0
+        self, source: LiveSource, on_frame: Callable[[], object] = ignore, rotation: int = 0
     ) -> None:
         self.source = source
         self.newest: Frame | None = None
@@ -89,7 +88,7 @@ class Feed:
             return State.SLOW
         if self._state is State.LIVE and self.newest and not isinstance(self.source, Video):
             is_camera = isinstance(self.source, Camera)
-            patience = cameras.STALL_SECONDS if is_camera else STREAM_STALL_SECONDS
+            patience = devices.STALL_SECONDS if is_camera else STREAM_STALL_SECONDS
             return State.LOST if self.now - self.newest.time > patience else State.LIVE
         return self._state
 
@@ -173,7 +172,7 @@ class Feed:
     def _connector(self) -> Callable[[], Iterator[Frame]]:
         match self.source:
             case Camera():
-                return cameras.CameraReader(self.source, self._rotation, self._stopping).frames
+                return devices.CameraReader(self.source, self._rotation, self._stopping).frames
             case Stream():
                 return StreamReader(self.source, self._rotation, self._stopping).frames
             case Video():
@@ -181,7 +180,7 @@ class Feed:
 
     def _publish(self, frame: Frame) -> None:
         frame = frame.at(self.newest.index + 1 if self.newest else 0, self.now)
-        if not (self.newest and isinstance(self.source, Camera) and cameras.is_dark(frame)):
+        if not (self.newest and isinstance(self.source, Camera) and devices.is_dark(frame)):
             self._lit_at = frame.time
         if self.paused or self.down:  # the rate is measured afresh after a break
             self._arrivals.clear()
@@ -195,44 +194,7 @@ class Feed:
     def _why_it_ended(self) -> State:
         if self.newest:
             return State.LOST
-        may_be_asking = cameras.NEEDS_PERMISSION and self.now < PERMISSION_SECONDS
-        if may_be_asking and isinstance(self.source, Camera) and cameras.plugged_in(self.source):
+        may_be_asking = devices.NEEDS_PERMISSION and self.now < PERMISSION_SECONDS
+        if may_be_asking and isinstance(self.source, Camera) and devices.plugged_in(self.source):
             return State.ASKING
         return State.UNAVAILABLE
-
-
-class Reporter:
-    """For a command: says what befalls a feed, each time that it does."""
-
-    def __init__(self, feed: Feed, tell: Callable[[str], None]) -> None:
-        self._feed, self._tell, self._told = feed, tell, ""
-        self._mode_told = not isinstance(feed.source, Camera)
-
-    def report(self) -> None:
-        """Raises if the source has failed before its first picture."""
-        feed = self._feed
-        if feed.down and not feed.newest:
-            raise StablefaceError(feed.message)
-        message = "" if feed.state is State.OPENING else feed.message
-        if message and message != self._told:
-            self._tell(message)
-        self._told = message
-        if not self._mode_told and feed.size and feed.newest and feed.newest.index >= RATE_FRAMES:
-            (width, height), self._mode_told = feed.size, True
-            self._tell(f"{feed.name} gives {width} × {height} at {feed.rate:.0f} fps.")
-
-
-def live_frames(
-    source: Camera | Stream, seconds: float | None, tell: Callable[[str], None], rotation: int = 0
-) -> Iterator[Frame]:
-    """For a command: the frames that it keeps up with, timed from the first, for `seconds`."""
-    feed = Feed(source, rotation=rotation)
-    reporter, frame, first = Reporter(feed, tell), None, None
-    try:
-        while first is None or seconds is None or feed.now - first < seconds:
-            reporter.report()
-            if newer := feed.next_after(frame, 0.1):
-                frame, first = newer, newer.time if first is None else first
-                yield frame.at(frame.index, frame.time - first)
-    finally:
-        feed.stop(wait=1)

@@ -44,7 +44,8 @@ _SIGNATURES = (
 _SUBFILE_TYPE, _REDUCED, _SUB_IFDS, _DNG_VERSION = 254, 1, 330, 50706  # in TIFF
 
 register_heif_opener()
-Image.MAX_IMAGE_PIXELS = MOST_PIXELS // 2  # Pillow warns from this size and refuses from twice it
+if Image.MAX_IMAGE_PIXELS == (1 << 30) // 12:  # Pillow's default; a host program's choice stands
+    Image.MAX_IMAGE_PIXELS = MOST_PIXELS // 2  # it warns from this size and refuses from twice it
 warnings.filterwarnings("ignore", module=r"PIL\.")
 
 

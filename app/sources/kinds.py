@@ -4,7 +4,10 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 from urllib.request import url2pathname
+
+import numpy as np
 
 from stableface.app.sources.formats import Content, content_of
 from stableface.core.errors import StablefaceError
@@ -65,12 +68,36 @@ class Video(File):
     pass
 
 
+@dataclass(frozen=True)
 class Photo(File):
-    pass
+    array: np.ndarray | None = field(default=None, compare=False)  # RGB, in place of a file
 
 
 Source = Camera | Stream | Video | Photo
 LiveSource = Camera | Stream | Video
+
+
+class NamedSource(NamedTuple):
+    """A source as it is to be used, whether it was saved or given."""
+
+    name: str
+    source: Source
+    rotation: int = 0
+    liveness: bool | None = None  # None for what is usual with its kind
+
+    @classmethod
+    def of(cls, source: Source) -> "NamedSource":
+        return cls(source.label, source)
+
+    @property
+    def is_checked(self) -> bool:
+        """Whether its faces must be there in the flesh."""
+        return isinstance(self.source, Camera | Stream) if self.liveness is None else self.liveness
+
+
+def about(name: str, message: str) -> str:
+    """The message, with its source's name in front unless it says that already."""
+    return message if name.removeprefix("./") in message else f"{name}: {message}"
 
 
 def is_system_file(path: Path) -> bool:

@@ -3,7 +3,7 @@
 import io
 import math
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +15,6 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from stableface.app.sources.decoding import why_too_large
 from stableface.app.sources.formats import (
     DAMAGED,
-    MOST_PIXELS,
     PHOTO_FORMATS,
     PILLOW_ERRORS,
     Unreadable,
@@ -23,7 +22,9 @@ from stableface.app.sources.formats import (
     pages_of,
     why_unreadable,
 )
+from stableface.app.sources.kinds import Photo
 from stableface.core.arrays import Picture
+from stableface.core.progress import Tell, ignore
 from stableface.models.faces.frames import Frame, turned
 from stableface.models.faces.pictures import as_picture
 
@@ -40,12 +41,15 @@ class OpenedPhoto(NamedTuple):
     size: tuple[int, int]  # the photo's own width and height, which the picture may have half of
 
 
-def read_photo(path: Path, tell: Callable[[str], None] = lambda message: None) -> Picture:
-    return open_photo(path, tell).picture
+def read_photo(path: Path, tell: Tell = ignore) -> Picture:
+    return open_photo(Photo(str(path)), tell).picture
 
 
-def open_photo(path: Path, tell: Callable[[str], None]) -> OpenedPhoto:
+def open_photo(source: Photo, tell: Tell) -> OpenedPhoto:
     """`tell` hears of damage that could be read past."""
+    if source.array is not None:
+        return _decoded(Image.fromarray(source.array))
+    path = source.path
     with _opened(path) as image:
         image.seek(pages_of(image)[0])
         try:
@@ -103,7 +107,8 @@ def _opened(path: Path) -> Iterator[Image.Image]:
         with Image.open(path, formats=PHOTO_FORMATS) as image:
             yield image
     except Image.DecompressionBombError as error:
-        why = f"it has more than {MOST_PIXELS:,} pixels, which is the limit. Scale it down"
+        limit = 2 * (Image.MAX_IMAGE_PIXELS or 0)
+        why = f"it has more than {limit:,} pixels, which is the limit. Scale it down"
         raise Unreadable(path, why) from error
     except UnidentifiedImageError as error:
         raise why_unreadable(path) from error

@@ -1,5 +1,6 @@
 """Reading a network stream."""
 
+import logging
 import threading
 import time
 from collections.abc import Callable, Generator, Iterator
@@ -13,6 +14,7 @@ from av.container import InputContainer
 from av.stream import Discard
 from av.video.stream import VideoStream
 
+from stableface.app.crashes import cause_of
 from stableface.app.sources import tls
 from stableface.app.sources.decoding import (
     LONGEST_GAP,
@@ -47,6 +49,8 @@ FORMATS = {"mpegurl": "hls", "multipart/x-mixed-replace": "mpjpeg"}  # by conten
 HASTE = 1.02  # a stream with no end plays this much faster, so that a backlog drains
 _REFUSALS = av.error.HTTPUnauthorizedError, av.error.HTTPForbiddenError
 
+log = logging.getLogger(__name__)
+
 
 class StreamReader:
     """It outlives a connection, so that the keyring isn't asked for each."""
@@ -65,10 +69,14 @@ class StreamReader:
         try:
             with _opened(self._stream, self._url, self._is_wanted) as container:
                 yield from self._decoded(container)
+            why = "it has ended" if self._is_wanted() else "no picture came in time"
         except (LoginRefused, *_REFUSALS):
             self._url = ""  # the keyring may have a better one by the next time
-        except (av.FFmpegError, OSError, ValueError):
-            pass
+            why = "it refused the login"
+        except (av.FFmpegError, OSError, ValueError) as error:
+            why = cause_of(error)
+        if not self._stopping.is_set():
+            log.info("%s: the connection is closed: %s", self._stream.label, why)
         if not self._url:
             raise LoginRefused(self._stream)
 

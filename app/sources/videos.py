@@ -1,7 +1,7 @@
 """Reading a video file, or an animation as if it were one."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -21,6 +21,7 @@ from stableface.app.sources.formats import (
     open_container,
 )
 from stableface.app.sources.photos import animation_frames, animation_timing
+from stableface.core.progress import Tell, ignore
 from stableface.models.faces.frames import Frame
 
 MOST_PIXELS_FOR_ONE_CORE = 1920 * 1088 // 2  # below this, threads cost more than they save
@@ -36,9 +37,7 @@ class BrokenOff(Unreadable):
 class VideoFile:
     """`rate` and `seconds` are only what the file claims. Each frame has its own time."""
 
-    def __init__(
-        self, path: Path, tell: Callable[[str], None] = lambda message: None, rotation: int = 0
-    ) -> None:
+    def __init__(self, path: Path, tell: Tell = ignore, rotation: int = 0) -> None:
         """`tell` hears of damage that could be read past."""
         check_readable(path)
         self.path, self._tell, self._rotation = path, tell, rotation

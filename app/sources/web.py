@@ -1,6 +1,7 @@
 """HTTP for cameras: no proxy, checked certificates, and a login for the camera alone."""
 
 import io
+import logging
 import socket
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,12 +15,15 @@ from requests.auth import AuthBase, HTTPBasicAuth, HTTPDigestAuth
 from urllib3 import HTTPConnectionPool, HTTPSConnectionPool
 from urllib3.exceptions import HTTPError
 
+from stableface.app.crashes import cause_of
 from stableface.app.sources import tls
 from stableface.app.sources.kinds import LoginRefused, Stream
 from stableface.core.errors import StablefaceError
 from stableface.core.urls import split_login
 
 MOST_REDIRECTS = 8
+
+log = logging.getLogger(__name__)
 
 
 class Client:
@@ -30,7 +34,7 @@ class Client:
     ) -> None:
         """Once it is no longer `wanted`, every file is at its end."""
         self.wanted = wanted
-        self._stream = stream
+        self.stream = stream
         self._timeout = timeout
         self._camera, self._login = split_login(url)
         self._auths: dict[tuple[str, str], AuthBase] = {}  # by host and login, once asked for
@@ -69,9 +73,9 @@ class Client:
                 return response
             response.close()
             if response.status_code in (401, 403):
-                raise LoginRefused(self._stream)
+                raise LoginRefused(self.stream)
             if not response.is_redirect:
-                break
+                raise ConnectionError(0, f"HTTP status {response.status_code}")
             url = urljoin(response.url, response.headers["Location"])
         raise ConnectionError
 
@@ -111,7 +115,7 @@ class Client:
         def connect(connection: Any) -> None:
             host, port = connection.host, connection.port
             if base is HTTPSConnectionPool:
-                connection.sock = tls.connect(host, port, self._stream.certificate, self._timeout)
+                connection.sock = tls.connect(host, port, self.stream.certificate, self._timeout)
                 connection.is_verified = True
             else:
                 connection.sock = socket.create_connection((host, port), self._timeout)
@@ -152,7 +156,7 @@ class WebFile(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         """Whatever has come, so that no picture waits for the next."""
         data = b""
-        with suppress(OSError, ValueError, HTTPError, StablefaceError):
+        try:
             if self._position != self._reached:
                 self._response.close()
                 self._reached = -1
@@ -160,6 +164,8 @@ class WebFile(io.RawIOBase):
             if self._client.wanted():
                 data = self._response.raw.read1(len(buffer), decode_content=True) or b""
             self._position = self._reached = self._position + len(data)
+        except (OSError, ValueError, HTTPError, StablefaceError) as error:
+            log.info("%s: reading failed: %s", self._client.stream.label, cause_of(error))
         buffer[: len(data)] = data
         return len(data)
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from stableface.app.workspace.changes import Changed
-from stableface.core.progress import Progress, unwatched
+from stableface.core.progress import Progress, ignore
 from stableface.models.engines.engine import Engine, load_engine
 from stableface.models.gallery.derived import ticking
 from stableface.models.gallery.errors import GalleryBusy
@@ -52,7 +52,7 @@ class Contents:
             if not self._templates or self._templates.engine.name != engine.name:
                 self._templates, self._snapshot_is_whole = Templates(self._gallery, engine), False
 
-    def refresh(self, progress: Progress = unwatched) -> None:
+    def refresh(self, progress: Progress = ignore) -> None:
         """For a caller who waits for the result, and shows its progress."""
         self._awaited.append(progress)
         try:

@@ -48,10 +48,10 @@ def require_same_person(
     with gallery.store.reading() as db:
         name, staying = gallery.person(to).name, set(samples_of(db, to)).difference(samples)
     known, offered = (
-        stacked(vectors_of(gallery, engine, sorted(each)), engine.recipe)
+        stacked(vectors_of(gallery, engine, sorted(each)), engine.spec)
         for each in (staying, samples)
     )
-    if not may_join(known, offered, engine.recipe):
+    if not may_join(known, offered, engine.spec):
         raise DifferentPeople(source, name)
 
 
@@ -64,27 +64,27 @@ def _train(gallery: Gallery, draft: Draft) -> _Trained:
         raise StablefaceError("There is no clear picture of that face yet. Try again.")
     person = _target(gallery, draft)
     known = derive(gallery, draft.engine, person.id).vectors if person else {}
-    return _Trained(draft, known, draft.subnet(stacked(known, draft.engine.recipe)))
+    return _Trained(draft, known, draft.subnet(stacked(known, draft.engine.spec)))
 
 
 def _save(gallery: Gallery, change: Change, trained: _Trained) -> str:
-    draft, known, recipe = trained.draft, trained.known, trained.draft.engine.recipe
+    draft, known, spec = trained.draft, trained.known, trained.draft.engine.spec
     person = _target(gallery, draft)
     had = samples_of(change.db, person.id) if person else []
     is_fresh = known.keys() == set(had)
     if not is_fresh:
         known = vectors_of(gallery, draft.engine, had)
     name = person.name if person else checked_name(draft.name)
-    draft.check(name, stacked(known, recipe))
+    draft.check(name, stacked(known, spec))
 
     target = person.id if person else add_person(change, name)
     for take in draft.takes:
         if take.samples:
             recording = add_recording(change, target, take.source)
             numbers = [add_sample(change, recording, sample) for sample in take.samples]
-            keep_vectors(change.db, recipe, dict(zip(numbers, take.vectors, strict=True)))
+            keep_vectors(change.db, spec, dict(zip(numbers, take.vectors, strict=True)))
     if is_fresh:  # or else it is trained afresh
-        keep_subnet(change.db, recipe, target, trained.subnet)
+        keep_subnet(change.db, spec, target, trained.subnet)
     change.summarise(target)
     samples = plural(len(draft.samples), "sample")
     return f"Added {samples} to {name}." if person else f"Enrolled {name} with {samples}."

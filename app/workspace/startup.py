@@ -1,8 +1,8 @@
 """Getting a gallery's engine ready."""
 
-from collections.abc import Callable
+import logging
 
-from stableface.core.progress import Progress
+from stableface.core.progress import Progress, Tell
 from stableface.models.engines.engine import Engine, load_engine
 from stableface.models.engines.networks import NetworksMissing
 from stableface.models.engines.table import DEFAULT_ENGINE, FALLBACK_ENGINE
@@ -18,9 +18,7 @@ UPGRADE = (
 )
 
 
-def open_engine(
-    gallery: Gallery, progress: Progress, tell: Callable[[str], None], download: bool = True
-) -> Engine:
+def open_engine(gallery: Gallery, progress: Progress, tell: Tell, download: bool = True) -> Engine:
     """A new gallery takes `deep` if it can. One that has an engine never falls back."""
     state = gallery.state
     if state.fell_back:
@@ -30,5 +28,6 @@ def open_engine(
             gallery.settle_engine(load_engine(DEFAULT_ENGINE, progress, download).name)
         except NetworksMissing as missing:
             gallery.settle_engine(FALLBACK_ENGINE, fell_back=True)
+            logging.getLogger(__name__).warning(FELL_BACK)
             tell(f"{FELL_BACK} {missing} Then upgrade with `stableface engine deep`.")
     return load_engine(gallery.engine or FALLBACK_ENGINE, progress, download)

@@ -10,10 +10,10 @@ from sklearn.model_selection import StratifiedKFold
 from benchmarks.data import DATA, cached
 from stableface.app.sources.kinds import expand_source, person_folders
 from stableface.app.sources.photos import read_photo
-from stableface.core.detection import Box, Face
+from stableface.core.detection import Box, Detection
 from stableface.enrollment.cluster import prominence
 from stableface.models.engines.classic import pixel_vector, rough_crop
-from stableface.models.engines.engine import load_vision
+from stableface.models.engines.engine import load_front_end
 from stableface.models.faces.pictures import bounds
 
 
@@ -46,15 +46,17 @@ def _numbered(labels):
 
 def _crops(paths):
     """The classic engine's rough crop. Where it finds no face, the set's usual place is cut."""
-    vision, places = load_vision("classic"), []
+    front_end, places = load_front_end("classic"), []
     for path in paths:
         picture = read_photo(path)
-        face = max(vision.find(picture), key=partial(prominence, picture), default=None)
+        face = max(front_end.detect(picture), key=partial(prominence, picture), default=None)
         places.append(np.divide(face.box, bounds(picture).size) if face else None)
     usual = np.median([each for each in places if each is not None] or [[0, 0, 1, 1]], axis=0)
     return np.array(
         [
-            rough_crop(picture, Face(Box(*bounds(picture).size * (usual if at is None else at))))
+            rough_crop(
+                picture, Detection(Box(*bounds(picture).size * (usual if at is None else at)))
+            )
             for picture, at in zip(map(read_photo, paths), places, strict=True)
         ]
     )

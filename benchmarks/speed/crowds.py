@@ -5,7 +5,8 @@ import threading
 import time
 
 from benchmarks.speed.setups import command, home_with, photo_folder
-from stableface.app.workspace.workspace import Changed, Workspace
+from stableface.app.workspace.changes import Changed
+from stableface.app.workspace.workspace import Workspace
 
 PEOPLE = 10_000
 

@@ -19,8 +19,8 @@ from stableface.app.workspace.workspace import Workspace
 from stableface.core.iss.isnn import Isnn
 from stableface.models.engines.engine import Engine
 from stableface.models.engines.liveness import LivenessCheck
-from stableface.models.tracking import face_tracker as following
-from stableface.models.tracking.template import Pattern
+from stableface.models.tracking import face_tracker
+from stableface.models.tracking.template import TemplateTracker
 
 
 def new_recogniser(liveness=False):
@@ -86,14 +86,14 @@ def still(options):
 
 def breakdown(options):
     recogniser, spent, calls = new_recogniser(liveness=True), Counter(), Counter()
-    vision = type(recogniser.snapshot.engine.vision)
+    front_end = type(recogniser.snapshot.engine.front_end)
     stages = {
-        "describing": (Engine, "describe"),
-        "looking closely": (vision, "look_closer"),
-        "carrying": (Pattern, "find"),
-        "sweeping": (vision, "sweep"),
-        "judging quality": (following, "assess"),
-        "liveness": (LivenessCheck, "look"),
+        "embedding": (Engine, "embed"),
+        "re-detection": (front_end, "redetect"),
+        "template tracking": (TemplateTracker, "find"),
+        "detection": (front_end, "propose"),
+        "judging quality": (face_tracker, "assess"),
+        "liveness": (LivenessCheck, "chance"),
         "matching": (Isnn, "stability"),
     }
 

@@ -16,13 +16,13 @@ from stableface.models.engines.table import ENGINES
 
 def matching(options):
     engine, picture = load_engine("deep"), next(scenes.clip("fadg0-day2"))
-    recipe, faces = engine.recipe, engine.vision.find(picture)
-    y = directions(engine.describe(picture, faces))
-    template, p = recipe.template(recipe.train(recipe.strangers.faces[:50])), y.size
-    describing, table = best_of(partial(engine.describe, picture, faces), 10), {}
+    spec, faces = engine.spec, engine.front_end.detect(picture)
+    y = directions(engine.embed(picture, faces))
+    template, p = spec.template(spec.train(spec.cohort.faces[:50])), y.size
+    embedding, table = best_of(partial(engine.embed, picture, faces), 10), {}
     for people in (1000, 10_000):
         templates = floats([template] * people)
-        isnn = recipe.isnn(templates)
+        isnn = spec.isnn(templates)
         rows = floats(templates[:, : len(template) // p * p].reshape(people, -1, p))
 
         def by_blas(rows=rows):
@@ -34,7 +34,7 @@ def matching(options):
         kernel = best_of(partial(kernels.discounted_gaps, templates, y), 20)
         table[f"{people:,} people"] = {
             "whole match, ms": ms(whole),
-            "of a descriptor": round(whole / describing, 2),
+            "of an embedding": round(whole / embedding, 2),
             "kernel, ms": ms(kernel),
             "best NumPy, ms": ms(min(best_of(form, 20) for form in (by_blas, by_einsum))),
         }

@@ -5,7 +5,7 @@ import time
 import cv2
 import numpy as np
 
-from stableface.models.engines.networks import DESCRIPTOR, DETECTOR, networks_folder
+from stableface.models.engines.networks import DETECTOR, EMBEDDER, networks_folder
 
 KNOWN = np.ones((6, 1, 128), np.float32)
 
@@ -16,7 +16,7 @@ def _time(pictures):
     detector = cv2.FaceDetectorYN.create(
         str(networks_folder() / DETECTOR.file_name), "", (640, 480)
     )
-    network = cv2.FaceRecognizerSF.create(str(networks_folder() / DESCRIPTOR.file_name), "")
+    network = cv2.FaceRecognizerSF.create(str(networks_folder() / EMBEDDER.file_name), "")
     counts, start = [], time.process_time()
     for picture in pictures:
         rows = detector.detect(picture)[1]

@@ -51,7 +51,7 @@ def home_with(people):
     if people > len(CAST):
         shutil.copytree(home_with(len(CAST)), home)
     with Workspace(home) as workspace:
-        recipe = workspace.start().recipe
+        spec = workspace.start().spec
         if people == len(CAST):
             enrol(workspace, CAST)
         derived = workspace.derived(workspace.named([*CAST][-1]).id)
@@ -61,8 +61,8 @@ def home_with(people):
             person = add_person(change, f"Copy {number}")
             recording = add_recording(change, person, "copy")
             vectors = {add_sample(change, recording, sample): ys for sample, ys in pairs}
-            keep_vectors(change.db, recipe, vectors)
-            keep_subnet(change.db, recipe, person, derived.subnet)
+            keep_vectors(change.db, spec, vectors)
+            keep_subnet(change.db, spec, person, derived.subnet)
     return home
 
 

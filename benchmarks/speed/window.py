@@ -7,8 +7,6 @@ import sys
 import time
 from pathlib import Path
 
-import stableface.app  # noqa: F401  (sets the libraries' threads before they load)
-
 WARM_UP, SECONDS = 4, 20
 
 

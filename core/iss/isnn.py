@@ -4,10 +4,10 @@
 
 Only the direction of a face y counts, and all distances are squared. d_k is the distance from
 person k's centre: their stable space counts in full, and their unstable directions the less, the
-more they vary. a_k is the mean d_k of the strangers nearest to the person, and b(y) the mean
-distance from y to its nearest strangers. So 1 is a perfect match and 0 no better than a
+more they vary. a_k is the mean d_k of the cohort's faces nearest to the person, and b(y) the mean
+distance from y to those nearest to it. So 1 is a perfect match and 0 no better than a
 look-alike, however closely the engine packs that kind of face. U is b where faces are sparse:
-where they crowd, real strangers come even closer than made-up ones, and U / u allows for that.
+where they crowd, real strangers come even closer than the cohort, and U / u allows for that.
 """
 
 from functools import cached_property
@@ -17,8 +17,8 @@ import numpy as np
 from stableface.core.arrays import Floats, floats
 from stableface.core.iss.subnet import Subnet
 
-NEAREST_STRANGERS = 15
-SPARSE, SURVEYED = 0.9, 256  # U is this quantile of b, over this many strangers
+NEAREST_IN_COHORT = 15
+SPARSE, SURVEYED = 0.9, 256  # U is this quantile of b, over this many of the cohort
 
 
 def directions(ys: Floats) -> Floats:
@@ -38,11 +38,11 @@ def _gaps(left: Floats, right: Floats) -> Floats:
 
 
 def _nearest(gaps: Floats) -> Floats:
-    return floats(np.partition(gaps, NEAREST_STRANGERS)[..., :NEAREST_STRANGERS].mean(axis=-1))
+    return floats(np.partition(gaps, NEAREST_IN_COHORT)[..., :NEAREST_IN_COHORT].mean(axis=-1))
 
 
-class Strangers:
-    """Made-up faces (count, p) that stand for everyone who is not enrolled."""
+class Cohort:
+    """Synthetic faces (count, p) that stand for everyone who is not enrolled."""
 
     def __init__(self, faces: Floats) -> None:
         self.faces = directions(floats(faces))
@@ -57,7 +57,7 @@ class Strangers:
         return self.stability(gaps, self.around(left), self.around(right))
 
     def stability(self, gaps: Floats, of_rows: Floats, of_columns: Floats) -> Floats:
-        """S from d (a, b), and the distances to the nearest strangers (a,) and (b,)."""
+        """S from d (a, b), and the distances to the cohort (a,) and (b,)."""
         usual = (of_rows[:, None] + of_columns) / 2
         return floats(1 - gaps / usual * np.maximum(1, self._sparse / usual))
 
@@ -68,7 +68,7 @@ class Strangers:
         return float(np.quantile(_nearest(gaps), SPARSE))
 
 
-def template(subnet: Subnet, strangers: Strangers, halving: float) -> Floats:
+def template(subnet: Subnet, cohort: Cohort, halving: float) -> Floats:
     """All that the measure needs of a person, as one row: centre, discounts, a_k.
 
     An unstable axis whose variance is `halving` counts half. All faces together vary by 1.
@@ -77,15 +77,15 @@ def template(subnet: Subnet, strangers: Strangers, halving: float) -> Floats:
     # A face that is clearer or less clear moves along the centre, and keeps its direction.
     axes = subnet.axes - np.outer(subnet.axes @ centre, centre)
     discounts = axes * np.sqrt(subnet.variances / (subnet.variances + halving))[:, None]
-    gaps = _gaps(centre[None], strangers.faces)[0] - ((strangers.faces @ discounts.T) ** 2).sum(1)
+    gaps = _gaps(centre[None], cohort.faces)[0] - ((cohort.faces @ discounts.T) ** 2).sum(1)
     return floats(np.hstack([centre, discounts.ravel(), _nearest(gaps)]))
 
 
 class Isnn:
     """Everyone's templates (people, k), which one kernel call scores."""
 
-    def __init__(self, templates: Floats, strangers: Strangers) -> None:
-        self._templates, self._strangers = floats(templates), strangers
+    def __init__(self, templates: Floats, cohort: Cohort) -> None:
+        self._templates, self._cohort = floats(templates), cohort
         self._clearances = floats(self._templates[:, -1:].ravel())
 
     def __len__(self) -> int:
@@ -96,4 +96,4 @@ class Isnn:
         from stableface.core.iss import kernels  # Numba is slow to import
 
         gaps = kernels.discounted_gaps(self._templates, directions(ys))
-        return self._strangers.stability(gaps, self._strangers.around(ys), self._clearances)
+        return self._cohort.stability(gaps, self._cohort.around(ys), self._clearances)

@@ -25,8 +25,8 @@ class Calibration:
     too_close: float  # to call: between two people for a face, or two faces for a person
     same_sitting: float  # how much more than the threshold two faces of one sitting reach
     caution: float  # added to the threshold for a track after one good look
-    loyalty: float  # taken off it for the name that a track has, so that it doesn't flicker
-    surprise: float  # between one view and its track's average, from which it is somebody else
+    hysteresis: float  # taken off it for the name that a track has, so that it doesn't flicker
+    switch_margin: float  # between one view and its track's average, from which it is somebody else
     two_apart: float  # below this, two photos that were offered as one person are two people
     many_apart: float  # the same between the means of many faces
     many_together: float  # above this, the means of many faces are confirmed as one person's
@@ -69,7 +69,7 @@ class Calibration:
 def best_scores(stabilities: Floats) -> Floats:
     """What is held against the threshold: each face's best, less the mean of its runners-up.
 
-    A face that resembles several people is of a kind that the made-up strangers cover too thinly,
+    A face that resembles several people is of a kind that the cohort covers too thinly,
     such as one family's. (faces, people) → (faces,)
     """
     padded = np.pad(stabilities.clip(0), [(0, 0), (RUNNERS_UP, 0)])

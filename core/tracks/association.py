@@ -4,28 +4,28 @@ import itertools
 from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
-from stableface.core.detection import Face
+from stableface.core.detection import Detection
 from stableface.core.tracks.track import Track
 
-LEAST_OVERLAP = 0.2
+LEAST_IOU = 0.2
 KEEP_SECONDS = 1.0  # a face that is back within this time keeps its track
 
 T = TypeVar("T", bound=Track)
 
 
-class Tracker(Generic[T]):
-    def __init__(self, new_track: Callable[[int, Face, float], T]) -> None:
+class IouTracker(Generic[T]):
+    def __init__(self, new_track: Callable[[int, Detection, float], T]) -> None:
         self.tracks: list[T] = []
         self._new_track, self._ids = new_track, itertools.count(1)
 
-    def update(self, faces: Sequence[Face], time: float) -> list[T]:
+    def update(self, faces: Sequence[Detection], time: float) -> list[T]:
         """The track of each face, in the faces' order. The best overlaps are paired first."""
         self.tracks = [each for each in self.tracks if 0 <= time - each.seen_at <= KEEP_SECONDS]
         pairs = [
-            (overlap, index, track)
+            (iou, index, track)
             for index, face in enumerate(faces)
             for track in self.tracks
-            if (overlap := face.box.overlap(track.face.box)) >= LEAST_OVERLAP
+            if (iou := face.box.iou(track.face.box)) >= LEAST_IOU
         ]
         found: dict[int, T] = {}
         for _, index, track in sorted(pairs, key=lambda pair: -pair[0]):

@@ -37,5 +37,5 @@ class Evidence:
         if not self.weight:
             return math.inf
         if self.person is not None and self.person == self.stabilities.argmax():
-            return threshold - calibration.loyalty
+            return threshold - calibration.hysteresis
         return threshold + calibration.caution / math.sqrt(self.weight)

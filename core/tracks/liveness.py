@@ -52,8 +52,12 @@ class Liveness:
         settled = abs(self._sum) == BOUND or self.verdict is Verdict.UNCHECKED
         return not settled or time - self._looked_at >= SETTLED
 
-    def add(self, chance: float, time: float) -> None:
-        """`chance` is the network's, that the face is real."""
+    def add(self, chance: float | None, time: float) -> None:
+        """`chance` is the network's, that the face is real. None if this look can't be judged."""
+        if chance is None:
+            self.verdict, self._sum = Verdict.UNCHECKED, 0.0
+            self._looked_at, self._spoof_since = time, math.inf
+            return
         step = min(max(_log_odds(chance) - _log_odds(NEUTRAL), -MOST_A_LOOK), MOST_A_LOOK)
         self._sum, self._looked_at = min(max(self._sum + step, -BOUND), BOUND), time
         if self._sum >= MOST_A_LOOK:
@@ -75,8 +79,3 @@ class Liveness:
         self._sum, self._looked_at = min(self._sum, 0), -math.inf
         if self.passed:
             self.verdict = Verdict.PENDING
-
-    def waive(self, time: float) -> None:
-        """This look can't be judged."""
-        self.verdict, self._sum = Verdict.UNCHECKED, 0.0
-        self._looked_at, self._spoof_since = time, math.inf

@@ -11,7 +11,7 @@ from typing import Any
 from msgspec import json
 
 from stableface.core.errors import StablefaceError
-from stableface.core.progress import Progress, unwatched
+from stableface.core.progress import Progress, ignore
 from stableface.core.words import plural
 from stableface.models.archive.manifest import (
     MANIFEST,
@@ -82,7 +82,7 @@ class _Export:
         return listed
 
 
-def export_gallery(gallery: Gallery, path: Path, progress: Progress = unwatched) -> str:
+def export_gallery(gallery: Gallery, path: Path, progress: Progress = ignore) -> str:
     """Who has which sample is read at one moment, and the pictures one by one. So others can edit
     meanwhile, and a merge or a move can't slip anyone past. Returns what to tell the user.
     """

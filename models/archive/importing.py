@@ -3,7 +3,7 @@
 from collections import Counter
 from pathlib import Path
 
-from stableface.core.progress import Progress, counted, unwatched
+from stableface.core.progress import Progress, counted, ignore
 from stableface.core.words import plural
 from stableface.models.archive.manifest import ListedPerson
 from stableface.models.archive.reading import Archive, open_archive
@@ -19,7 +19,7 @@ MOST_NOTES = 10
 
 
 def import_archive(
-    gallery: Gallery, path: Path, progress: Progress = unwatched, retention_days: int | None = None
+    gallery: Gallery, path: Path, progress: Progress = ignore, retention_days: int | None = None
 ) -> Change:
     """The pictures are checked before the gallery is locked."""
     with open_archive(path) as archive:

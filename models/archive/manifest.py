@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from msgspec import Meta, Struct, json
 
-from stableface.core.detection import Face
+from stableface.core.detection import Detection
 from stableface.models.engines.table import ENGINES
 from stableface.models.faces.samples import face_from_json, face_to_json
 from stableface.models.gallery.names import checked_name, from_earlier_release
@@ -27,10 +27,10 @@ class ListedFace(Struct):
     landmarks: tuple[Point, Point, Point, Point, Point] | None
 
     @classmethod
-    def of(cls, face: Face) -> Self:
+    def of(cls, face: Detection) -> Self:
         return json.decode(face_to_json(face), type=cls)
 
-    def read(self) -> Face:
+    def read(self) -> Detection:
         return face_from_json(json.encode(self).decode())
 
 

@@ -1,4 +1,4 @@
-"""The `classic` engine's eyes, as in the paper: a rough crop, and its pixels as x."""
+"""The `classic` engine's front end, as in the paper: a rough crop, and its pixels as x."""
 
 import threading
 from collections.abc import Sequence
@@ -8,13 +8,13 @@ import cv2
 import numpy as np
 
 from stableface.core.arrays import Floats, Picture, floats
-from stableface.core.detection import Box, Face
-from stableface.models.engines.front_end import Sides, Vision, search_copy
+from stableface.core.detection import Box, Detection
+from stableface.models.engines.front_end import FrontEnd, Sides, search_copy
 from stableface.models.faces.pictures import grey, similarity, warp
 
 ROWS, COLUMNS = 55, 42
 CROP_WIDTH = 0.8  # of the cascade's square, which leaves out the background
-SWEEP_SCALE = 0.55  # makes a 40 px face as large as the cascade's window
+PROPOSAL_SCALE = 0.55  # makes a 40 px face as large as the cascade's window
 
 
 def pixel_vector(crop: Picture) -> Floats:
@@ -23,13 +23,13 @@ def pixel_vector(crop: Picture) -> Floats:
     return floats((pixels - pixels.mean()) / (pixels.std() or 1))
 
 
-def rough_crop(picture: Picture, face: Face) -> Picture:
+def rough_crop(picture: Picture, face: Detection) -> Picture:
     scale = COLUMNS / (CROP_WIDTH * face.box.size)
     matrix = similarity(scale, complex(*face.box.centre), complex(COLUMNS / 2, ROWS / 2))
     return grey(warp(picture, matrix, COLUMNS, ROWS))
 
 
-class ClassicVision(Vision):
+class ClassicFrontEnd(FrontEnd):
     patch_side, patch_face = 64, 36
 
     def __init__(self) -> None:
@@ -40,17 +40,17 @@ class ClassicVision(Vision):
         self._cascade.read(storage.getFirstTopLevelNode())
         self._lock = threading.Lock()  # the cascade keeps its working state in itself
 
-    def sweep(self, picture: Picture, sides: Sides) -> list[Face]:
-        copy, back = search_copy(picture, SWEEP_SCALE, sides)
+    def propose(self, picture: Picture, sides: Sides) -> list[Detection]:
+        copy, back = search_copy(picture, PROPOSAL_SCALE, sides)
         pad = min(copy.shape[:2]) // 8  # the cascade needs to see around a tightly cropped face
         padded = cv2.copyMakeBorder(grey(copy), pad, pad, pad, pad, cv2.BORDER_REPLICATE)
         with self._lock:
             boxes, votes = self._cascade.detectMultiScale2(padded, 1.2, 2)
         unpad = similarity(1, complex(pad, pad), 0)
-        faces = (Face(Box(*map(float, boxes[index]))) for index in np.argsort(votes)[::-1])
+        faces = (Detection(Box(*map(float, boxes[index]))) for index in np.argsort(votes)[::-1])
         return [face.moved(unpad).moved(back) for face in faces]
 
-    def _detect_in_patch(self, patch: Picture) -> list[Face]:
+    def _detect_in_patch(self, patch: Picture) -> list[Detection]:
         """The raw hits, averaged by their strength: steadier than the cascade's own grouping."""
         with self._lock:
             hits, _, strengths = self._cascade.detectMultiScale3(
@@ -61,11 +61,11 @@ class ClassicVision(Vision):
         boxes = np.asarray(hits, float)
         # Loose boxes hit too. Counted in full, they would make a followed box grow and grow.
         weights = np.exp(np.ravel(strengths) - np.max(strengths)) / boxes[:, 2] ** 2
-        return [Face(Box(*np.average(boxes, axis=0, weights=weights).tolist()))]
+        return [Detection(Box(*np.average(boxes, axis=0, weights=weights).tolist()))]
 
-    def describe(self, picture: Picture, faces: Sequence[Face], mirrored: bool = False) -> Floats:
+    def embed(self, picture: Picture, faces: Sequence[Detection], mirrored: bool = False) -> Floats:
         crops = (rough_crop(picture, face)[:, :: -1 if mirrored else 1] for face in faces)
         return floats([pixel_vector(crop) for crop in crops]).reshape(-1, ROWS * COLUMNS)
 
-    def found(self, face: Face) -> bool:
+    def found(self, face: Detection) -> bool:
         return face.landmarks is None

@@ -1,14 +1,14 @@
-"""The `deep` engine's eyes: YuNet finds faces, and SFace turns them into x."""
+"""The `deep` engine's front end: YuNet finds faces, and SFace turns them into x."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from stableface.core.arrays import Floats, Picture, floats
-from stableface.core.detection import Face
-from stableface.models.engines.front_end import Sides, Vision, search_copy
-from stableface.models.engines.networks import DESCRIPTOR
-from stableface.models.engines.onnx_session import Runner
+from stableface.core.detection import Detection
+from stableface.models.engines.front_end import FrontEnd, Sides, search_copy
+from stableface.models.engines.networks import EMBEDDER
+from stableface.models.engines.onnx_session import OnnxSession
 from stableface.models.engines.yunet import YuNet
 from stableface.models.faces.pictures import similarity, warp
 
@@ -17,12 +17,12 @@ CHIP_SIDE, OUTPUTS = 112, 128
 CHIP_POINTS = np.array([38.2946, 73.5318, 56.0252, 41.5493, 70.7299]) + 1j * np.array(
     [51.6963, 51.5014, 71.7366, 92.3655, 92.2041]
 )
-SWEEP_SCALE = 0.5  # makes a 40 px face 20 px; at 14 px YuNet misses half of them
-SWEEP_SCORE = 0.4  # low, as small faces score low, and a close look checks each
+PROPOSAL_SCALE = 0.5  # makes a 40 px face 20 px; at 14 px YuNet misses half of them
+PROPOSAL_SCORE = 0.4  # low, as small faces score low, and re-detection checks each
 LARGEST_FACE = 256  # that YuNet is trusted with
 
 
-def _descriptor_as_onnx(published: bytes) -> bytes:
+def _sface_as_onnx(published: bytes) -> bytes:
     from stableface.models.engines.conversion.sface import (
         convert,  # onnx is slow to import, and needed once
     )
@@ -30,8 +30,8 @@ def _descriptor_as_onnx(published: bytes) -> bytes:
     return convert(published)
 
 
-def chip(picture: Picture, face: Face) -> Picture:
-    """The face as the descriptor expects it, by the least-squares similarity of its landmarks."""
+def chip(picture: Picture, face: Detection) -> Picture:
+    """The face as SFace expects it, by the least-squares similarity of its landmarks."""
     assert face.landmarks is not None
     points = face.landmarks[:, 0] + 1j * face.landmarks[:, 1]
     origin, target = points.mean(), CHIP_POINTS.mean()
@@ -40,30 +40,30 @@ def chip(picture: Picture, face: Face) -> Picture:
     return warp(picture, similarity(turn or 1, origin, target), CHIP_SIDE)
 
 
-class DeepVision(Vision):
+class DeepFrontEnd(FrontEnd):
     patch_side, patch_face = 96, 64
 
     def __init__(self) -> None:
         self._detector = YuNet()
-        self._descriptor = Runner(DESCRIPTOR, _descriptor_as_onnx)
+        self._embedder = OnnxSession(EMBEDDER, _sface_as_onnx)
 
-    def sweep(self, picture: Picture, sides: Sides) -> list[Face]:
-        copy, back = search_copy(picture, SWEEP_SCALE, sides)
-        faces = [face.moved(back) for face in self._detector.detect(copy, SWEEP_SCORE)]
+    def propose(self, picture: Picture, sides: Sides) -> list[Detection]:
+        copy, back = search_copy(picture, PROPOSAL_SCALE, sides)
+        faces = [face.moved(back) for face in self._detector.detect(copy, PROPOSAL_SCORE)]
         if min(copy.shape[:2]) > LARGEST_FACE:  # a face could be too large at this scale
-            faces += self.sweep(picture, Sides(1, max(copy.shape[:2]) // 4))
+            faces += self.propose(picture, Sides(1, max(copy.shape[:2]) // 4))
         return faces
 
-    def _detect_in_patch(self, patch: Picture) -> list[Face]:
+    def _detect_in_patch(self, patch: Picture) -> list[Detection]:
         return self._detector.detect(patch, 0.5)
 
-    def describe(self, picture: Picture, faces: Sequence[Face], mirrored: bool = False) -> Floats:
+    def embed(self, picture: Picture, faces: Sequence[Detection], mirrored: bool = False) -> Floats:
         # One at a time: a batch is no faster, and holds its memory for good.
         chips = (chip(picture, face)[:, :: -1 if mirrored else 1] for face in faces)
-        return floats([self.describe_chip(each) for each in chips]).reshape(-1, OUTPUTS)
+        return floats([self.embed_chip(each) for each in chips]).reshape(-1, OUTPUTS)
 
-    def describe_chip(self, chip: Picture) -> Floats:
-        return floats(self._descriptor(floats(chip.transpose(2, 0, 1)[None, ::-1]))[0][0])
+    def embed_chip(self, chip: Picture) -> Floats:
+        return floats(self._embedder(floats(chip.transpose(2, 0, 1)[None, ::-1]))[0][0])
 
-    def found(self, face: Face) -> bool:
+    def found(self, face: Detection) -> bool:
         return face.landmarks is not None

@@ -1,4 +1,4 @@
-"""An engine: eyes that give x, and the frozen recipe that takes it from there."""
+"""An engine: a front end that gives x, and the frozen spec that takes it from there."""
 
 import pkgutil
 from collections.abc import Sequence
@@ -10,14 +10,15 @@ from typing import NamedTuple
 import numpy as np
 
 from stableface.core.arrays import Floats, Picture
-from stableface.core.detection import Face
-from stableface.core.progress import Progress, unwatched
+from stableface.core.detection import Detection
+from stableface.core.progress import Progress, ignore
+from stableface.core.quality import Flaw, Quality
 from stableface.models.engines import networks
-from stableface.models.engines.front_end import Vision, central
-from stableface.models.engines.spec import Recipe, shipped_recipe
+from stableface.models.engines.front_end import FrontEnd, central
+from stableface.models.engines.spec import EngineSpec, shipped_spec
 from stableface.models.engines.table import ENGINES
 from stableface.models.engines.upright import Upright, find_upright
-from stableface.models.faces.quality import Flaw, Quality, assess
+from stableface.models.faces.quality import assess
 from stableface.models.faces.samples import Sample
 
 
@@ -28,25 +29,27 @@ class Examined(NamedTuple):
 
 @dataclass(frozen=True)
 class Engine:
-    vision: Vision
-    recipe: Recipe
+    front_end: FrontEnd
+    spec: EngineSpec
 
     @property
     def name(self) -> str:
-        return self.recipe.name
+        return self.spec.name
 
-    def describe(self, picture: Picture, faces: Sequence[Face]) -> Floats:
+    def embed(self, picture: Picture, faces: Sequence[Detection]) -> Floats:
         """y for each face. Its direction says who it is, its length how clearly. (faces, p)"""
-        return self.recipe.space.project(self.vision.describe(picture, faces))
+        return self.spec.space.project(self.front_end.embed(picture, faces))
 
     def find_upright(self, picture: Picture) -> Upright:
         """The faces of a photo, which is turned if it lies on its side or upside down."""
-        return find_upright(picture, self.vision, self.recipe)
+        return find_upright(picture, self.front_end, self.spec)
 
-    def examine(self, picture: Picture, face: Face, quality: Quality | None = None) -> Examined:
+    def examine(
+        self, picture: Picture, face: Detection, quality: Quality | None = None
+    ) -> Examined:
         """A face may be named or enrolled exactly when this finds no flaw in it."""
-        quality, (y,) = quality or assess(picture, face), self.describe(picture, [face])
-        if quality.flaw is None and not self.recipe.is_clear(y):
+        quality, (y,) = quality or assess(picture, face), self.embed(picture, [face])
+        if quality.flaw is None and not self.spec.is_clear(y):
             quality = replace(quality, flaw=Flaw.UNCLEAR, weight=0, clear=False)
         return Examined(y, quality)
 
@@ -55,42 +58,44 @@ class Engine:
         upright = self.find_upright(picture)
         face = central(upright.picture, upright.faces)
         faces = [face] if face and assess(upright.picture, face).flaw is None else []
-        return self._clear(self.vision.describe(upright.picture, faces))
+        return self._clear(self.front_end.embed(upright.picture, faces))
 
     def inputs(self, sample: Sample) -> Floats:
         """The x that a sample teaches (views, n): none if this engine sees no clear face in it.
 
         A photo also teaches its mirror image. Video has variety enough without.
         """
-        picture, vision = sample.picture(), self.vision
+        picture, front_end = sample.picture(), self.front_end
         face = (
-            sample.face if vision.found(sample.face) else vision.look_closer(picture, sample.face)
+            sample.face
+            if front_end.found(sample.face)
+            else front_end.redetect(picture, sample.face)
         )
-        xs = self._clear(vision.describe(picture, [face] if face else []))
-        if face and len(xs) and sample.time is None and self.recipe.tuning.mirrors_photos:
-            return np.vstack([xs, vision.describe(picture, [face], mirrored=True)])
+        xs = self._clear(front_end.embed(picture, [face] if face else []))
+        if face and len(xs) and sample.time is None and self.spec.tuning.mirrors_photos:
+            return np.vstack([xs, front_end.embed(picture, [face], mirrored=True)])
         return xs
 
     def vectors(self, sample: Sample) -> Floats:
         """The same as y. (views, p)"""
-        return self.recipe.space.project(self.inputs(sample))
+        return self.spec.space.project(self.inputs(sample))
 
     def _clear(self, xs: Floats) -> Floats:
-        return xs[self.recipe.is_clear(self.recipe.space.project(xs))]
+        return xs[self.spec.is_clear(self.spec.space.project(xs))]
 
 
 @cache
-def load_vision(name: str) -> Vision:
+def load_front_end(name: str) -> FrontEnd:
     networks.require(ENGINES[name].networks)
-    vision: Vision = pkgutil.resolve_name(ENGINES[name].vision)()
-    return vision
+    front_end: FrontEnd = pkgutil.resolve_name(ENGINES[name].front_end)()
+    return front_end
 
 
-def load_engine(name: str, progress: Progress = unwatched, download: bool = True) -> Engine:
+def load_engine(name: str, progress: Progress = ignore, download: bool = True) -> Engine:
     """Raises NetworksMissing if its networks are neither here nor to be had."""
-    spec = ENGINES[name]
-    if download and networks.missing(spec.networks):
-        networks.download(spec.networks, progress)
+    info = ENGINES[name]
+    if download and networks.missing(info.networks):
+        networks.download(info.networks, progress)
         with suppress(networks.NetworksMissing):  # whatever needs one tries again, and says so
-            networks.download(spec.extras, progress)
-    return Engine(load_vision(name), shipped_recipe(name))
+            networks.download(info.extras, progress)
+    return Engine(load_front_end(name), shipped_spec(name))

@@ -1,4 +1,4 @@
-"""What differs between the engines: how a frame becomes faces, and a face a vector x."""
+"""An engine's front end: how a frame becomes faces, and a face a vector x."""
 
 import math
 from abc import ABC, abstractmethod
@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from stableface.core.arrays import Floats, Picture
-from stableface.core.detection import Face, distinct
+from stableface.core.detection import Detection, nms
 from stableface.core.errors import StablefaceError
 from stableface.models.faces.pictures import bounds, framing, inverse, shrunk, similarity, warp
 
 MOST_FACES = 200
-LEAST_SCORE = 0.6  # of a close look, for a face that wasn't being followed
+LEAST_SCORE = 0.6  # of a re-detection, for a face that wasn't being tracked
 
 
 class Sides(NamedTuple):
@@ -24,29 +24,29 @@ class Sides(NamedTuple):
 FOR_PHOTOS = Sides(320, 1280)
 
 
-class Vision(ABC):
-    patch_side: int  # a close look sees a square of this many pixels,
+class FrontEnd(ABC):
+    patch_side: int  # re-detection sees a square of this many pixels,
     patch_face: int  # with the face this large in its middle
 
     @abstractmethod
-    def sweep(self, picture: Picture, sides: Sides) -> list[Face]:
+    def propose(self, picture: Picture, sides: Sides) -> list[Detection]:
         """Rough faces in the whole picture, the surest first."""
 
     @abstractmethod
-    def _detect_in_patch(self, patch: Picture) -> list[Face]: ...
+    def _detect_in_patch(self, patch: Picture) -> list[Detection]: ...
 
     @abstractmethod
-    def describe(self, picture: Picture, faces: Sequence[Face], mirrored: bool = False) -> Floats:
+    def embed(self, picture: Picture, faces: Sequence[Detection], mirrored: bool = False) -> Floats:
         """x for each face. (faces, n)"""
 
     @abstractmethod
-    def found(self, face: Face) -> bool:
+    def found(self, face: Detection) -> bool:
         """Whether this engine, and not the other, placed the face."""
 
-    def look_closer(self, picture: Picture, face: Face) -> Face | None:
+    def redetect(self, picture: Picture, face: Detection) -> Detection | None:
         """The face that is at or near `face` now, found upright and at one fixed size.
 
-        It both follows a face through video and places it alike in pictures of any resolution.
+        It both tracks a face through video and places it alike in pictures of any resolution.
         """
         matrix = framing(face, self.patch_face, self.patch_side, level=True)
         middle = self.patch_side / 2, self.patch_side / 2
@@ -58,21 +58,21 @@ class Vision(ABC):
         found = nearest.moved(inverse(matrix))
         return found if found.box.covers(bounds(picture)) > 0.4 else None
 
-    def find(
-        self, picture: Picture, sides: Sides = FOR_PHOTOS, known: Sequence[Face] = ()
-    ) -> list[Face]:
+    def detect(
+        self, picture: Picture, sides: Sides = FOR_PHOTOS, known: Sequence[Detection] = ()
+    ) -> list[Detection]:
         """The `known` faces and every other one in the picture."""
-        rough = self.sweep(picture, sides)
+        rough = self.propose(picture, sides)
         if len(rough) > MOST_FACES:
             raise StablefaceError(
                 f"The picture has more than {MOST_FACES} faces, which is the limit. Crop it."
             )
-        new = distinct([*known, *rough])[len(known) :]
-        placed = [self.look_closer(picture, face) for face in new]
-        return distinct([*known, *(face for face in placed if face and face.score >= LEAST_SCORE)])
+        new = nms([*known, *rough])[len(known) :]
+        placed = [self.redetect(picture, face) for face in new]
+        return nms([*known, *(face for face in placed if face and face.score >= LEAST_SCORE)])
 
 
-def central(picture: Picture, faces: Sequence[Face]) -> Face | None:
+def central(picture: Picture, faces: Sequence[Detection]) -> Detection | None:
     middle = bounds(picture).centre
     return min(faces, key=lambda face: math.dist(face.box.centre, middle), default=None)
 

@@ -1,26 +1,21 @@
 """Telling a face in the flesh from a photo or screen, with MiniFASNetV2."""
 
 import math
-import threading
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from time import monotonic
 
 import cv2
 import numpy as np
 
 from stableface.core.arrays import Floats, Picture, floats
-from stableface.core.detection import Box, Face
+from stableface.core.detection import Box, Detection
 from stableface.core.errors import StablefaceError
-from stableface.core.progress import Progress, unwatched
-from stableface.core.tracks.liveness import Liveness
+from stableface.core.progress import Progress, ignore
 from stableface.models.engines.networks import (
     LIVENESS,
     NetworksMissing,
     download,
-    may_download,
-    missing,
     networks_folder,
     require,
 )
@@ -28,7 +23,6 @@ from stableface.models.engines.networks import (
 SIDE, SURROUNDINGS = 80, 2.7  # the network sees this many pixels, of this many times the face's box
 HOPELESS, BEYOND_DOUBT = 0.01, 0.96
 WELL_LIT = 110  # a mean level
-RETRY_SECONDS = 600
 # A grey source has one chroma everywhere. A colour sensor doesn't, even before a grey print.
 FLAT_SHARE, LEAST_CONTRAST = 0.98, 2
 DIM = 50  # the level below which even a face's colours differ by next to nothing
@@ -48,10 +42,10 @@ def _as_onnx(published: bytes) -> bytes:
 @cache
 def _load(folder: Path) -> Network:
     from stableface.models.engines.onnx_session import (
-        Runner,  # so is onnxruntime, and files don't need it
+        OnnxSession,  # so is onnxruntime, and files don't need it
     )
 
-    return Runner(LIVENESS, _as_onnx)
+    return OnnxSession(LIVENESS, _as_onnx)
 
 
 class CheckUnavailable(StablefaceError):
@@ -63,56 +57,25 @@ class CheckUnavailable(StablefaceError):
         )
 
 
-class _Supply:
-    """The one network of a process."""
-
-    def __init__(self) -> None:
-        self._failure = ""  # of the last download
-        self._lock = threading.Lock()
-        self._fetcher = threading.Thread()
-        self._fetched_at = -math.inf
-
-    @property
-    def is_fetching(self) -> bool:
-        return self._fetcher.is_alive()
-
-    def ensure(self, progress: Progress) -> None:
-        """Waits for the download, if one is needed. Raises CheckUnavailable."""
-        self._fetch(progress)
-        self.network()
-
-    def fetch_soon(self, at_once: bool = False) -> None:
-        """In the background, and unless `at_once`, only if that wasn't tried a short while ago."""
-        with self._lock:
-            due = at_once or monotonic() - self._fetched_at >= RETRY_SECONDS
-            if due and may_download() and missing([LIVENESS]) and not self.is_fetching:
-                self._fetched_at = monotonic()
-                self._fetcher = threading.Thread(target=self._fetch, name="liveness", daemon=True)
-                self._fetcher.start()
-
-    def network(self) -> Network:
-        with self._lock:
-            try:
-                require([LIVENESS])
-                return _load(networks_folder())
-            except NetworksMissing as error:
-                cause = "It is being downloaded." if self.is_fetching else self._failure
-                raise CheckUnavailable(cause or str(error)) from error
-            except StablefaceError as error:
-                raise CheckUnavailable(str(error)) from error
-
-    def _fetch(self, progress: Progress = unwatched) -> None:
-        """If it fails, `network` says why."""
-        try:
-            download([LIVENESS], progress)
-        except NetworksMissing as error:
-            self._failure = str(error)
+def load_network() -> Network:
+    """Raises CheckUnavailable."""
+    try:
+        require([LIVENESS])
+        return _load(networks_folder())
+    except StablefaceError as error:
+        raise CheckUnavailable(str(error)) from error
 
 
-SUPPLY = _Supply()
+def fetch_network(progress: Progress = ignore) -> None:
+    """Waits for its download, if one is needed. Raises CheckUnavailable."""
+    try:
+        download([LIVENESS], progress)
+    except NetworksMissing as error:
+        raise CheckUnavailable(str(error)) from error
+    load_network()
 
 
-def surroundings(picture: Picture, face: Face) -> Picture:
+def surroundings(picture: Picture, face: Detection) -> Picture:
     """The face's box grown about its centre, then shrunk and shifted to lie inside the picture."""
     height, width = picture.shape[:2]
     box = face.box.grown(min(SURROUNDINGS, width / face.box.width, height / face.box.height))
@@ -120,7 +83,7 @@ def surroundings(picture: Picture, face: Face) -> Picture:
     return picture[Box(left, top, box.width, box.height).slices()]
 
 
-def _chance_real(network: Network, picture: Picture, face: Face) -> float:
+def _chance_real(network: Network, picture: Picture, face: Detection) -> float:
     """The network was trained on plainly sampled pictures, but takes sensor noise for print.
 
     So a face that it doubts gets a second look, averaged down and brightened.
@@ -169,22 +132,11 @@ class LivenessCheck:
 
     def __init__(self) -> None:
         """Raises CheckUnavailable: a check that was asked for is never waived."""
-        self._network = SUPPLY.network()
+        self._network = load_network()
         self._in_colour: bool | None = None
         self._grey_since = math.inf
 
-    def update(self, liveness: Liveness, picture: Picture, face: Face, time: float) -> None:
-        """Look at the face if that is due."""
-        if liveness.is_due(time):
-            self.look(liveness, picture, face, time)
-
-    def look(self, liveness: Liveness, picture: Picture, face: Face, time: float) -> None:
-        if (chance := self.chance(picture, face)) is None:
-            liveness.waive(time)
-        else:
-            liveness.add(chance, time)
-
-    def chance(self, picture: Picture, face: Face) -> float | None:
+    def chance(self, picture: Picture, face: Detection) -> float | None:
         """That the face is real, if that can be judged."""
         self._in_colour, self._grey_since = self._in_colour or has_colour(picture), math.inf
         if not self._in_colour:

@@ -13,7 +13,7 @@ from urllib.request import urlopen
 import truststore
 
 from stableface.core.errors import StablefaceError
-from stableface.core.progress import Progress, unwatched
+from stableface.core.progress import Progress, ignore
 from stableface.models.folders import cache_folder, replacing
 
 PATIENCE_SECONDS = 20
@@ -59,7 +59,7 @@ DETECTOR = Network(
     "8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4",
     232_589,
 )
-DESCRIPTOR = Network(
+EMBEDDER = Network(
     "https://huggingface.co/opencv/face_recognition_sface/resolve/"
     "3d7082438a6e4551e840c9b2bb60b71e8da4b524/face_recognition_sface_2021dec_int8bq.onnx",
     "fb143eea07838aa532d1c95df5f69899974ea0140e1fba05e94204be13ed74ee",
@@ -72,6 +72,7 @@ LIVENESS = Network(
     "a5eb02e1843f19b5386b953cc4c9f011c3f985d0ee2bb9819eea9a142099bec0",
     1_849_453,
 )
+ALL = DETECTOR, EMBEDDER, LIVENESS
 
 
 def networks_folder() -> Path:
@@ -96,7 +97,7 @@ def may_download() -> bool:
     return not os.environ.get("STABLEFACE_MODELS")
 
 
-def download(networks: Sequence[Network], progress: Progress = unwatched) -> None:
+def download(networks: Sequence[Network], progress: Progress = ignore) -> None:
     """What is missing."""
     for network in missing(networks) if may_download() else ():
         try:
@@ -108,7 +109,7 @@ def download(networks: Sequence[Network], progress: Progress = unwatched) -> Non
             ) from error
 
 
-def adopt(folder: Path, needed: Sequence[Network] = (DETECTOR, DESCRIPTOR)) -> None:
+def adopt(folder: Path, needed: Sequence[Network] = (DETECTOR, EMBEDDER)) -> None:
     """Take the networks from a folder instead of downloading them."""
     optional = [LIVENESS] if (folder / LIVENESS.file_name).exists() else []
     contents = {each: each.read(folder) for each in (*needed, *optional)}

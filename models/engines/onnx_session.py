@@ -4,6 +4,7 @@ import hashlib
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 
 from stableface.core.arrays import Floats
 from stableface.core.errors import StablefaceError
@@ -17,10 +18,9 @@ import onnxruntime
 onnxruntime.disable_telemetry_events()  # Windows builds that ignore the variable
 
 CONVERSION = 2  # raise it when a converter's output changes
-DIGEST_BYTES = 32
 
 
-class Runner:
+class OnnxSession:
     """A loaded network. Any thread may call it."""
 
     def __init__(self, network: Network, to_onnx: Callable[[bytes], bytes]) -> None:
@@ -30,26 +30,30 @@ class Runner:
         options.log_severity_level = 3
         model = _converted(network, to_onnx)
         self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
-        # The session would keep the whole file, only to load it again on another provider.
-        self._session.disable_fallback()
-        self._session._model_bytes = None
         self._input = self._session.get_inputs()[0].name
 
     def __call__(self, batch: Floats) -> list[Floats]:
         return list(self._session.run(None, {self._input: batch}))
 
 
-def _converted(network: Network, to_onnx: Callable[[bytes], bytes]) -> bytes:
-    """Converting takes seconds, so the result is cached behind its own digest."""
+def _converted(network: Network, to_onnx: Callable[[bytes], bytes]) -> Path | bytes:
+    """Converting takes seconds, so the result is cached, under its own digest.
+
+    As a path where that can be: a session keeps for good any bytes that it is given.
+    """
     published = network.read(networks_folder())
-    path = cache_folder() / f"{network.sha256[:16]}-{CONVERSION}.converted"
-    with suppress(OSError), path.open("rb") as cached:
-        digest, model = cached.read(DIGEST_BYTES), cached.read()
-        if hashlib.sha256(model).digest() == digest:
-            return model
+    stem = f"{network.sha256[:16]}-{CONVERSION}"
+    for path in cache_folder().glob(f"{network.sha256[:16]}-*"):
+        with suppress(OSError):
+            with path.open("rb") as cached:
+                if path.name == f"{stem}-{hashlib.file_digest(cached, 'sha256').hexdigest()}.onnx":
+                    return path
+            path.unlink()  # damaged or outdated
     model = to_onnx(published)
+    path = cache_folder() / f"{stem}-{hashlib.sha256(model).hexdigest()}.onnx"
     with suppress(OSError, StablefaceError):  # without a cache, the next start is only slower
         path.parent.mkdir(parents=True, exist_ok=True)
         with replacing(path) as scratch:
-            scratch.write_bytes(hashlib.sha256(model).digest() + model)
+            scratch.write_bytes(model)
+        return path
     return model

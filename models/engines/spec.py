@@ -1,4 +1,4 @@
-"""Each engine's frozen part of the ISNN: its face space, strangers and tuning."""
+"""Each engine's frozen part of the ISNN: its face space, cohort and tuning."""
 
 import hashlib
 from dataclasses import dataclass, replace
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from stableface.core.arrays import Floats, floats
 from stableface.core.iss.face_space import FaceSpace
-from stableface.core.iss.isnn import Isnn, Strangers, directions, template
+from stableface.core.iss.isnn import Cohort, Isnn, directions, template
 from stableface.core.iss.naming import Calibration
 from stableface.core.iss.subnet import Subnet, SubnetLearner
 from stableface.models.engines.table import ENGINES, Tuning
@@ -20,12 +20,12 @@ STEPS_A_FACE = 40  # at most: a few faces are soon learned
 
 
 @dataclass(frozen=True)
-class Recipe:
+class EngineSpec:
     name: str
     tuning: Tuning
     space: FaceSpace
-    strangers: Strangers
-    no_face: Floats  # (p,): the direction in which the descriptor puts what it can't read
+    cohort: Cohort
+    no_face: Floats  # (p,): the direction in which the network puts what it can't read
 
     @property
     def calibration(self) -> Calibration:
@@ -33,9 +33,9 @@ class Recipe:
 
     @cached_property
     def id(self) -> str:
-        """Stamped on what is derived, so that nothing of another recipe is ever used."""
-        # The strangers' signs, because their last digits may differ between processors.
-        digest = hashlib.sha256(self.space.basis.tobytes() + (self.strangers.faces > 0).tobytes())
+        """Stamped on what is derived, so that nothing of another spec is ever used."""
+        # The cohort's signs, because their last digits may differ between processors.
+        digest = hashlib.sha256(self.space.basis.tobytes() + (self.cohort.faces > 0).tobytes())
         digest.update(f"{self.tuning.m} {self.tuning.halving} {self.tuning.least_clarity}".encode())
         return f"{self.name}-{DERIVATION}-{digest.hexdigest()[:12]}"
 
@@ -44,7 +44,7 @@ class Recipe:
         return floats(np.linalg.norm(ys, axis=-1) - (ys @ self.no_face).clip(0))
 
     def is_clear(self, ys: Floats) -> NDArray[np.bool_]:
-        """Whether the descriptor saw enough of a face to tell it from others."""
+        """Whether the network saw enough of a face to tell it from others."""
         return self.clarity(ys) >= self.tuning.least_clarity
 
     def learner(self, start: Subnet | None = None) -> SubnetLearner:
@@ -54,37 +54,37 @@ class Recipe:
         return self.learner().finish(faces, min(self.tuning.steps, STEPS_A_FACE * len(faces)))
 
     def template(self, subnet: Subnet) -> Floats:
-        return template(subnet, self.strangers, self.tuning.halving)
+        return template(subnet, self.cohort, self.tuning.halving)
 
     def isnn(self, templates: Floats) -> Isnn:
         """(people, k)"""
-        return Isnn(templates, self.strangers)
+        return Isnn(templates, self.cohort)
 
-    def resized(self, p: int, m: int) -> "Recipe":
+    def resized(self, p: int, m: int) -> "EngineSpec":
         """With the first p outputs of the face space, scaled to vary by about 1 again."""
-        kept = float((self.strangers.faces[:, :p] ** 2).sum(axis=1).mean())
+        kept = float((self.cohort.faces[:, :p] ** 2).sum(axis=1).mean())
         space = FaceSpace(self.space.mean, floats(self.space.basis[:p] / np.sqrt(kept)))
-        strangers = Strangers(self.strangers.faces[:, :p])
-        return Recipe(
+        cohort = Cohort(self.cohort.faces[:, :p])
+        return EngineSpec(
             self.name,
             replace(self.tuning, p=p, m=m),
             space,
-            strangers,
+            cohort,
             directions(self.no_face[:p]),
         )
 
 
 @cache
-def shipped_recipe(name: str, space_name: str = "sga") -> Recipe:
+def shipped_spec(name: str, space_name: str = "sga") -> EngineSpec:
     with (
         resources.files("stableface.assets").joinpath(f"{name}-{space_name}.npz").open("rb") as file
     ):
         arrays = np.load(file)
         space = FaceSpace(floats(arrays["mean"]), floats(arrays["basis"]))
-        return Recipe(
+        return EngineSpec(
             name,
             ENGINES[name].tuning,
             space,
-            Strangers(arrays["strangers"]),
+            Cohort(arrays["strangers"]),
             floats(arrays["no_face"]),
         )

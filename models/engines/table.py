@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from stableface.core.iss.naming import Calibration
-from stableface.models.engines.networks import DESCRIPTOR, DETECTOR, LIVENESS, Network
+from stableface.models.engines.networks import DETECTOR, EMBEDDER, LIVENESS, Network
 
 
 @dataclass(frozen=True)
@@ -15,16 +15,18 @@ class Tuning:
     # age and light, which look-alikes share; 0.5 would make all outputs equal.
     levelling: float
     halving: float  # the variance at which an unstable direction counts half
-    least_clarity: float  # of a usable face: see Recipe.clarity
+    least_clarity: float  # of a usable face: see EngineSpec.clarity
     mirrors_photos: bool
     calibration: Calibration
 
 
 @dataclass(frozen=True)
-class EngineSpec:
+class EngineInfo:
     about: str
     networks: tuple[Network, ...]
-    vision: str  # "module:class", imported on first use, so that `classic` never loads onnxruntime
+    front_end: (
+        str  # "module:class", imported on first use, so that `classic` never loads onnxruntime
+    )
     tuning: Tuning
     extras: tuple[Network, ...] = ()  # fetched with its networks, though it runs without them
 
@@ -35,10 +37,10 @@ class EngineSpec:
 
 DEFAULT_ENGINE, FALLBACK_ENGINE = "deep", "classic"
 ENGINES = {
-    "deep": EngineSpec(
+    "deep": EngineInfo(
         "Knows people on other days and in other light.",
-        (DETECTOR, DESCRIPTOR),
-        "stableface.models.engines.deep:DeepVision",
+        (DETECTOR, EMBEDDER),
+        "stableface.models.engines.deep:DeepFrontEnd",
         Tuning(
             p=128, m=120, steps=1000, levelling=0.1, halving=0.3,
             least_clarity=0.5, mirrors_photos=True,
@@ -46,17 +48,17 @@ ENGINES = {
                 threshold=0.295, grows_from=100, per_tenfold=0.06, per_strictness=0.05,
                 doubt=0.0, even_odds=-0.13, steepness=22,
                 too_close=0.03, same_sitting=0.2,
-                caution=0.05, loyalty=0.03, surprise=0.3,
+                caution=0.05, hysteresis=0.03, switch_margin=0.3,
                 two_apart=-0.15, many_apart=0.32, many_together=0.4,
                 judges_photos=True, sitting_apart=0.2,
             ),
         ),
         extras=(LIVENESS,),
     ),
-    "classic": EngineSpec(
+    "classic": EngineInfo(
         "Built in, as in the research paper. Works well only in the same room and light.",
         (),
-        "stableface.models.engines.classic:ClassicVision",
+        "stableface.models.engines.classic:ClassicFrontEnd",
         Tuning(
             p=100, m=85, steps=4000, levelling=0.25, halving=0.03,
             least_clarity=0, mirrors_photos=False,
@@ -64,7 +66,7 @@ ENGINES = {
                 threshold=0.4, grows_from=30, per_tenfold=0.06, per_strictness=0.05,
                 doubt=-0.2, even_odds=-0.3, steepness=7,
                 too_close=0.03, same_sitting=0.15,
-                caution=0.05, loyalty=0.03, surprise=0.25,
+                caution=0.05, hysteresis=0.03, switch_margin=0.25,
                 two_apart=0.3, many_apart=0.45, many_together=0.45,
                 judges_photos=False, sitting_apart=0.42,
             ),

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from stableface.core.arrays import Picture
-from stableface.core.detection import Box, Face
-from stableface.models.engines.front_end import Vision
-from stableface.models.engines.spec import Recipe
+from stableface.core.detection import Box, Detection
+from stableface.models.engines.front_end import FrontEnd
+from stableface.models.engines.spec import EngineSpec
 from stableface.models.faces.pictures import turned
 
 SURELY_UPRIGHT = 0.91  # the detector's score; it gives faces that are upside down up to 0.9
@@ -13,14 +13,14 @@ SURELY_UPRIGHT = 0.91  # the detector's score; it gives faces that are upside do
 
 class Upright(NamedTuple):
     picture: Picture
-    faces: list[Face]  # in that picture
+    faces: list[Detection]  # in that picture
     quarters: int = 0  # by which it was turned clockwise
 
     @property
     def score(self) -> float:
         return max((face.score for face in self.faces), default=0)
 
-    def box(self, face: Face) -> Box:
+    def box(self, face: Detection) -> Box:
         """Where the face is in the photo as it was given."""
         box, (height, width) = face.box, self.picture.shape[:2]
         for _ in range(self.quarters):
@@ -29,25 +29,21 @@ class Upright(NamedTuple):
         return box
 
 
-def find_upright(picture: Picture, vision: Vision, recipe: Recipe) -> Upright:
-    """The photo is turned only if the detector and the descriptor both prefer it so."""
-    given = Upright(picture, vision.find(picture))
+def find_upright(picture: Picture, front_end: FrontEnd, spec: EngineSpec) -> Upright:
+    """The photo is turned only if the detector and the embedding both prefer it so."""
+    given = Upright(picture, front_end.detect(picture))
     if given.score >= SURELY_UPRIGHT:
         return given
 
     def clarity(view: Upright) -> float:
         surest = sorted(view.faces, key=lambda face: face.score)[-1:]
-        return float(
-            recipe.clarity(recipe.space.project(vision.describe(view.picture, surest))).sum()
-        )
+        return float(spec.clarity(spec.space.project(front_end.embed(view.picture, surest))).sum())
 
     rivals = []
     for quarters in (1, 3, 2):
         other = turned(picture, quarters)
-        rivals.append(Upright(other, vision.find(other), quarters))
+        rivals.append(Upright(other, front_end.detect(other), quarters))
     best = max(rivals, key=lambda view: view.score)
-    if best.score > given.score and clarity(best) > max(
-        clarity(given), recipe.tuning.least_clarity
-    ):
+    if best.score > given.score and clarity(best) > max(clarity(given), spec.tuning.least_clarity):
         return best
     return given

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from stableface.core.arrays import Picture, floats
-from stableface.core.detection import Box, Face
+from stableface.core.detection import Box, Detection
 from stableface.models.engines.networks import DETECTOR
-from stableface.models.engines.onnx_session import Runner
+from stableface.models.engines.onnx_session import OnnxSession
 
 STRIDES = (8, 16, 32)
 SAME_FACE = 0.3  # the overlap from which two cells' boxes are one face
@@ -29,9 +29,9 @@ def for_any_size(published: bytes) -> bytes:
 
 class YuNet:
     def __init__(self) -> None:
-        self._run = Runner(DETECTOR, for_any_size)
+        self._run = OnnxSession(DETECTOR, for_any_size)
 
-    def detect(self, picture: Picture, least_score: float) -> list[Face]:
+    def detect(self, picture: Picture, least_score: float) -> list[Detection]:
         """Faces of about 10 to 300 px, the surest first."""
         height, width = picture.shape[:2]
         padded = np.zeros((1, 3, height + -height % 32, width + -width % 32), np.float32)
@@ -59,7 +59,7 @@ def _grid(height: int, width: int) -> np.ndarray:
     return np.vstack(levels)
 
 
-def _merged(scores: np.ndarray, places: np.ndarray) -> list[Face]:
+def _merged(scores: np.ndarray, places: np.ndarray) -> list[Detection]:
     """One face for each cluster of cells. A place is a box, then the landmarks.
 
     Averaging the cells steadies the landmarks, which jump when only the best cell counts.
@@ -72,5 +72,5 @@ def _merged(scores: np.ndarray, places: np.ndarray) -> list[Face]:
         weights = scores[near] ** 8
         place = weights @ places[near] / weights.sum()
         box, landmarks = Box(*place[:4].tolist()), floats(place[4:].reshape(5, 2))
-        faces.append(Face(box, landmarks, float(scores[best])))
+        faces.append(Detection(box, landmarks, float(scores[best])))
     return faces

@@ -1,1 +1,1 @@
-"""Faces in pictures: samples, their quality, and following them through video."""
+"""Faces in pictures: frames, samples and their quality."""

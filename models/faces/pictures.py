@@ -1,14 +1,16 @@
 """Cutting a face out of a picture, whatever its size, turn or nearness to the edge."""
 
 import math
+import os
 
 import cv2
 import numpy as np
 
 from stableface.core.arrays import Floats, Picture, floats
-from stableface.core.detection import Box, Face
+from stableface.core.detection import Box, Detection
 
-cv2.setNumThreads(1)  # on pictures this small, workers cost more processor time than they save
+if os.environ.get("OPENCV_FOR_THREADS_NUM") == "1":  # only the Linux build reads it by itself
+    cv2.setNumThreads(1)
 
 
 def as_picture(array: np.ndarray) -> Picture:
@@ -39,7 +41,7 @@ def inverse(matrix: Floats) -> Floats:
     return floats(cv2.invertAffineTransform(matrix))
 
 
-def framing(face: Face, size: float, side: int, level: bool = False) -> Floats:
+def framing(face: Detection, size: float, side: int, level: bool = False) -> Floats:
     """Puts the face at `size` in the middle of a square; `level` also undoes the head's roll."""
     turn = 1j * abs(face.down) / face.down if level else 1
     middle = complex(side / 2, side / 2)

@@ -1,14 +1,13 @@
 """Whether a face is good enough to learn or to name, and if not, why."""
 
 import math
-from dataclasses import dataclass
-from enum import StrEnum
 
 import cv2
 import numpy as np
 
 from stableface.core.arrays import Floats, Picture, floats
-from stableface.core.detection import Face
+from stableface.core.detection import Detection
+from stableface.core.quality import Flaw, Quality
 from stableface.models.faces.pictures import framing, grey, warp
 
 SMALLEST, FULL_SIZE = 30, 80  # pixels
@@ -21,23 +20,7 @@ LEAST_FACING, CLEAR = 0.02, 0.7
 SIDE, LOOK_SIDE = 48, 16
 
 
-class Flaw(StrEnum):
-    TOO_SMALL = "too small"
-    TOO_DARK = "too dark"
-    BLURRED = "blurred"
-    UNCLEAR = "unclear"  # no face, or too spoiled to tell from others
-
-
-@dataclass(frozen=True)
-class Quality:
-    flaw: Flaw | None
-    weight: float  # 0 with a flaw, up to 1
-    clear: bool  # it faces the camera squarely enough for one description to be believed
-    sharpness: float
-    look: Floats  # a thumbnail of unit length: the dot product of two says how alike they look
-
-
-def assess(picture: Picture, face: Face) -> Quality:
+def assess(picture: Picture, face: Detection) -> Quality:
     patch = _patch(picture, face)
     smooth, smoother = (cv2.GaussianBlur(patch, (0, 0), sigma) for sigma in (1, 3))
     # Fine detail against coarse, so that exposure cancels out.
@@ -59,7 +42,7 @@ def assess(picture: Picture, face: Face) -> Quality:
     return Quality(flaw, 0 if flaw else weight, clear, sharpness, _look(patch))
 
 
-def look_at(picture: Picture, face: Face) -> Floats:
+def look_at(picture: Picture, face: Detection) -> Floats:
     """Quality.look for whatever is in the face's place."""
     return _look(_patch(picture, face))
 
@@ -68,7 +51,7 @@ def _deviation(levels: np.ndarray) -> float:
     return float(cv2.meanStdDev(levels)[1].item())  # less overhead than NumPy at this size
 
 
-def _patch(picture: Picture, face: Face) -> Floats:
+def _patch(picture: Picture, face: Detection) -> Floats:
     return floats(grey(warp(picture, framing(face, SIDE * 1.3, SIDE, level=True), SIDE)))
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from stableface.core.arrays import Floats, Picture, floats
-from stableface.core.detection import Box, Face
+from stableface.core.detection import Box, Detection
 from stableface.models.faces.pictures import as_picture, framing, warp
 
 SIDE = 224
@@ -21,7 +21,7 @@ BLANK = 128
 @dataclass(frozen=True, eq=False)
 class Sample:
     jpeg: bytes
-    face: Face  # in the sample's own picture
+    face: Detection  # in the sample's own picture
     time: float | None  # seconds into its video; a photo has none
     quality: float  # 0 to 1
 
@@ -46,7 +46,11 @@ class Take:
 
 
 def cut_sample(
-    picture: Picture, face: Face, others: Sequence[Face], time: float | None, quality: float
+    picture: Picture,
+    face: Detection,
+    others: Sequence[Detection],
+    time: float | None,
+    quality: float,
 ) -> Sample:
     matrix = framing(face, FACE_SIZE, SIDE)
     cut, placed = warp(picture, matrix, SIDE), face.moved(matrix)
@@ -58,13 +62,13 @@ def cut_sample(
     return Sample(jpeg, face_from_json(face_to_json(placed)), time, quality)
 
 
-def face_to_json(face: Face) -> str:
+def face_to_json(face: Detection) -> str:
     box = [round(value, 2) for value in face.box]
     points = None if face.landmarks is None else face.landmarks.astype(float).round(2).tolist()
     return json.dumps({"box": box, "landmarks": points})
 
 
-def face_from_json(text: str) -> Face:
+def face_from_json(text: str) -> Detection:
     """Raises ValueError, TypeError or KeyError for anything but a face within a sample."""
     fields = json.loads(text)
     box, points = Box(*map(float, fields["box"])), fields["landmarks"]
@@ -72,4 +76,4 @@ def face_from_json(text: str) -> Face:
     inside = all(np.all(np.abs(each) <= 2 * SIDE) for each in (box, landmarks) if each is not None)
     if not inside or min(box.width, box.height) < 1:
         raise ValueError("the face lies outside its sample")
-    return Face(box, None if landmarks is None else floats(landmarks))
+    return Detection(box, None if landmarks is None else floats(landmarks))

@@ -12,14 +12,14 @@ from sqlite_utils import Database
 from stableface.core.arrays import Floats, floats
 from stableface.core.errors import StablefaceError
 from stableface.core.iss.subnet import Subnet
-from stableface.core.progress import Progress, unwatched
+from stableface.core.progress import Progress, ignore
 from stableface.models.engines.engine import Engine
-from stableface.models.engines.spec import Recipe
+from stableface.models.engines.spec import EngineSpec
 from stableface.models.gallery.change import AMONG, among
 from stableface.models.gallery.gallery import SAMPLES_OF, Gallery, Person
 from stableface.models.gallery.packing import pack, pack_subnet, unpack, unpack_subnet
 
-Tick = Callable[[], None]  # called for each picture that is described
+Tick = Callable[[], None]  # called for each picture that is embedded
 
 
 @dataclass(frozen=True)
@@ -28,17 +28,17 @@ class Derived:
 
     person: str
     stamp: int | None
-    recipe: Recipe
+    spec: EngineSpec
     vectors: Mapping[int, Floats]  # (views, p) for each sample's id
     subnet: Subnet | None  # when there is a face to train on
 
     @cached_property
     def faces(self) -> Floats:
-        return stacked(self.vectors, self.recipe)
+        return stacked(self.vectors, self.spec)
 
 
-def stacked(vectors: Mapping[int, Floats], recipe: Recipe) -> Floats:
-    return np.vstack([np.empty((0, recipe.tuning.p), np.float32), *vectors.values()])
+def stacked(vectors: Mapping[int, Floats], spec: EngineSpec) -> Floats:
+    return np.vstack([np.empty((0, spec.tuning.p), np.float32), *vectors.values()])
 
 
 def ticking(people: Sequence[Person], what: str, progress: Progress) -> Tick:
@@ -50,7 +50,7 @@ def vectors_of(
     gallery: Gallery, engine: Engine, samples: Collection[int], tick: Tick = lambda: None
 ) -> dict[int, Floats]:
     """(views, p) for each of those samples."""
-    stored = _stored_vectors(gallery, engine.recipe, samples)
+    stored = _stored_vectors(gallery, engine.spec, samples)
     return _completed(gallery, engine, samples, stored, tick)
 
 
@@ -64,7 +64,7 @@ def derive(gallery: Gallery, engine: Engine, person: str, tick: Tick = lambda: N
     return derived
 
 
-def switch_engine(gallery: Gallery, engine: Engine, progress: Progress = unwatched) -> None:
+def switch_engine(gallery: Gallery, engine: Engine, progress: Progress = ignore) -> None:
     """Retrain everyone outside the write lock, then swap in one transaction."""
     people = gallery.people()
     tick = ticking(people, f"Retraining for {engine.name}", progress)
@@ -76,14 +76,14 @@ def switch_engine(gallery: Gallery, engine: Engine, progress: Progress = unwatch
                 _keep(change.db, derived)
 
 
-def keep_vectors(db: Database, recipe: Recipe, vectors: Mapping[int, Floats]) -> None:
-    rows = ((sample, recipe.id, pack(ys)) for sample, ys in vectors.items())
+def keep_vectors(db: Database, spec: EngineSpec, vectors: Mapping[int, Floats]) -> None:
+    rows = ((sample, spec.id, pack(ys)) for sample, ys in vectors.items())
     db.conn.executemany("REPLACE INTO vectors (id, recipe, data) VALUES (?, ?, ?)", rows)
 
 
-def keep_subnet(db: Database, recipe: Recipe, person: str, subnet: Subnet) -> None:
+def keep_subnet(db: Database, spec: EngineSpec, person: str, subnet: Subnet) -> None:
     """A trigger drops it with any change to the person's samples, so that none is ever stale."""
-    row = [person, recipe.id, pack(recipe.template(subnet)), pack_subnet(subnet)]
+    row = [person, spec.id, pack(spec.template(subnet)), pack_subnet(subnet)]
     db.execute("REPLACE INTO subnets (id, recipe, template, data) VALUES (?, ?, ?, ?)", row)
 
 
@@ -93,28 +93,28 @@ def samples_of(db: Database, person: str) -> list[int]:
 
 def _worked_out(gallery: Gallery, engine: Engine, person: str, tick: Tick) -> tuple[Derived, bool]:
     """The person's derived data, and whether any of it had to be made."""
-    recipe = engine.recipe
+    spec = engine.spec
     with gallery.store.reading() as db:
         stamp = next((each.stamp for each in gallery.people_among([person])), None)
         samples = samples_of(db, person)
-        stored = _stored_vectors(gallery, recipe, samples)
+        stored = _stored_vectors(gallery, spec, samples)
         query = "SELECT template, data FROM subnets WHERE recipe = ? AND id = ?"
-        template, packed = db.execute(query, [recipe.id, person]).fetchone() or (None, None)
+        template, packed = db.execute(query, [spec.id, person]).fetchone() or (None, None)
     vectors, is_new = _completed(gallery, engine, samples, stored, tick), len(stored) < len(samples)
     subnet = None if unpack(template) is None else unpack_subnet(packed)
-    if subnet is None and len(faces := stacked(vectors, recipe)):
-        subnet, is_new = recipe.train(faces), True
-    return Derived(person, stamp, recipe, vectors, subnet), is_new
+    if subnet is None and len(faces := stacked(vectors, spec)):
+        subnet, is_new = spec.train(faces), True
+    return Derived(person, stamp, spec, vectors, subnet), is_new
 
 
 def _stored_vectors(
-    gallery: Gallery, recipe: Recipe, samples: Collection[int]
+    gallery: Gallery, spec: EngineSpec, samples: Collection[int]
 ) -> dict[int, Floats]:
     query = f"SELECT id, data FROM vectors WHERE recipe = ? AND id {AMONG}"
     with gallery.store.reading() as db:
-        rows = db.execute(query, [recipe.id, among(samples)]).fetchall()
+        rows = db.execute(query, [spec.id, among(samples)]).fetchall()
     unpacked = ((sample, unpack(blob)) for sample, blob in rows)
-    p = recipe.tuning.p
+    p = spec.tuning.p
     return {sample: floats(ys.reshape(-1, p)) for sample, ys in unpacked if ys is not None}
 
 
@@ -125,17 +125,17 @@ def _completed(
     stored: Mapping[int, Floats],
     tick: Tick,
 ) -> dict[int, Floats]:
-    def described(number: int) -> Floats:
+    def embedded(number: int) -> Floats:
         tick()
         sample = gallery.sample(number)
-        return engine.vectors(sample) if sample else stacked({}, engine.recipe)
+        return engine.vectors(sample) if sample else stacked({}, engine.spec)
 
-    return {each: stored[each] if each in stored else described(each) for each in samples}
+    return {each: stored[each] if each in stored else embedded(each) for each in samples}
 
 
 def _keep(db: Database, derived: Derived) -> None:
     stamp = db.execute("SELECT stamp FROM summaries WHERE id = ?", [derived.person]).fetchone()
     if stamp == (derived.stamp,):  # or else they were edited meanwhile, and are derived again
-        keep_vectors(db, derived.recipe, derived.vectors)
+        keep_vectors(db, derived.spec, derived.vectors)
         if derived.subnet:
-            keep_subnet(db, derived.recipe, derived.person, derived.subnet)
+            keep_subnet(db, derived.spec, derived.person, derived.subnet)

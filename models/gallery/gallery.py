@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from stableface.core.detection import Face
+from stableface.core.detection import Detection
 from stableface.models.faces.samples import Sample, face_from_json
 from stableface.models.gallery.change import AMONG, Change, among
 from stableface.models.gallery.errors import PersonGone
@@ -56,7 +56,7 @@ class StoredSample:
 
     id: int
     recording: str
-    face: Face
+    face: Detection
     time: float | None
     quality: float
     sha256: str

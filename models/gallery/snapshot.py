@@ -52,7 +52,7 @@ class Templates:
         changed = {p.id: p for p in people if entries.get(p.id, _UNTRAINED).stamp != p.stamp}
         query = f"SELECT id, template FROM subnets WHERE recipe = ? AND id {AMONG}"
         with self._gallery.store.reading() as db:
-            for person, blob in db.execute(query, [self.engine.recipe.id, among(changed)]):
+            for person, blob in db.execute(query, [self.engine.spec.id, among(changed)]):
                 if (template := unpack(blob)) is not None:
                     self._entries[person] = _Entry(changed.pop(person).stamp, template)
         # Whoever still has an outdated template comes first.
@@ -65,7 +65,7 @@ class Templates:
             if outdated and outdated.stamp == person.stamp:
                 return
             derived = derive(self._gallery, self.engine, person.id, tick)
-            template = self.engine.recipe.template(derived.subnet) if derived.subnet else None
+            template = self.engine.spec.template(derived.subnet) if derived.subnet else None
             if self._entries.get(person.id) is outdated:  # or else a newer one has been loaded
                 self._entries[person.id] = _Entry(derived.stamp, template)
 
@@ -80,5 +80,5 @@ class Templates:
                 templates.append(entry.template)
             elif entry is not _UNTRAINED:
                 unseen.append(person.name)
-        isnn = self.engine.recipe.isnn(floats(templates or np.empty((0, 0))))
+        isnn = self.engine.spec.isnn(floats(templates or np.empty((0, 0))))
         return Snapshot(self.engine, ids, names, isnn, unseen, revision)

@@ -12,7 +12,7 @@ from urllib.parse import quote
 from sqlite_utils import Database
 
 from stableface.core.errors import StablefaceError
-from stableface.core.progress import Progress, unwatched
+from stableface.core.progress import Progress, ignore
 from stableface.models.folders import Signature, close_to_others, make_private, signature
 from stableface.models.gallery.errors import GalleryBusy, GalleryGone
 from stableface.models.gallery.format_1 import APPLICATION_ID
@@ -71,7 +71,7 @@ class Store:
         """An empty file doesn't count: it may be a backup that is just being copied in."""
         return signature(self.path).size > 0
 
-    def open(self, progress: Progress = unwatched) -> None:
+    def open(self, progress: Progress = ignore) -> None:
         """Make the file, or check it and bring it to the current format."""
         try:
             make_private(self.path.parent)
@@ -148,7 +148,7 @@ class Store:
         elif not self._stands_in():
             db = self._connect_to_file()
             try:
-                if _header(db) == (APPLICATION_ID, FORMAT) or self._prepare(db, unwatched):
+                if _header(db) == (APPLICATION_ID, FORMAT) or self._prepare(db, ignore):
                     return db
             except BaseException:
                 db.close()
@@ -198,7 +198,7 @@ class Store:
     def _stands_in(self) -> bool:
         return self._stand_in is not None and self._stand_in[0] == signature(self.path)
 
-    def _stand_in_for(self, original: Database | None, progress: Progress = unwatched) -> None:
+    def _stand_in_for(self, original: Database | None, progress: Progress = ignore) -> None:
         with self._standing_in:
             if not self._stands_in():
                 # Taken first, so that a file that changes meanwhile is read again.

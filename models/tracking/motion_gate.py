@@ -1,4 +1,4 @@
-"""Searching a whole frame for new faces, as seldom as its changes allow."""
+"""Motion-gated detection: searching a whole frame for new faces, as seldom as its changes allow."""
 
 import math
 
@@ -7,15 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stableface.core.arrays import Picture
-from stableface.core.detection import Box, Face
-from stableface.models.engines.front_end import Sides, Vision
-from stableface.models.faces.footage import Footage
+from stableface.core.detection import Box, Detection
+from stableface.models.engines.front_end import FrontEnd, Sides
+from stableface.models.faces.frames import Frame
 from stableface.models.faces.pictures import as_picture
 
-# An empty scene that has changed gets a finer sweep, to tell a far face that it is too small.
+# An empty scene that has changed gets a finer search, to tell a far face that it is too small.
 USUAL, FINE, FINE_SECONDS = Sides(320, 640), Sides(640, 640), 5.0
-# Seconds between sweeps: just after a face was lost, while the scene changes, and while only the
-# people who are being followed move;
+# Seconds between searches: just after a face was lost, while the scene changes, and while only the
+# people who are being tracked move;
 AFTER_LOSS, WHILE_MOVING, WHILE_THEY_MOVE = 0.06, 0.3, 0.6
 ONCE_STILL, WHILE_STILL = 3.0, 20.0  # after the last change, and from then on
 COLUMNS, ROWS = 64, 48  # of the scene's thumbnail,
@@ -23,18 +23,20 @@ CHANGE, CHANGE_IN_THE_DARK = 14, 6  # in any cell of which this many grey levels
 SHOULDERS = 2.5  # times a face's box
 
 
-class Sweeper:
-    def __init__(self, vision: Vision) -> None:
-        self._vision = vision
-        self.swept_at = self._checked_at = self._changed_at = self._finely_swept_at = -math.inf
-        self._swept_scene: Picture | None = None
+class MotionGatedDetector:
+    def __init__(self, front_end: FrontEnd) -> None:
+        self._front_end = front_end
+        self.detected_at = self._checked_at = self._changed_at = (
+            self._finely_detected_at
+        ) = -math.inf
+        self._detected_scene: Picture | None = None
 
     def rests(self, time: float, lost_one: bool = False) -> bool:
         """Whether it is too soon even to see if anything has changed."""
         return time - self._checked_at < (AFTER_LOSS if lost_one else WHILE_MOVING)
 
-    def complete(self, frame: Footage, faces: list[Face], lost_one: bool) -> list[Face]:
-        """The faces that were followed into this frame, and any new ones if a sweep is due."""
+    def complete(self, frame: Frame, faces: list[Detection], lost_one: bool) -> list[Detection]:
+        """The faces that were tracked into this frame, and any new ones if a search is due."""
         time = frame.time
         if self.rests(time, lost_one):
             return faces
@@ -44,25 +46,25 @@ class Sweeper:
             self._changed_at = time
             rest = 0 if _beyond(faces, changes, frame.grey) else WHILE_THEY_MOVE
         else:
-            rest = ONCE_STILL if self.swept_at <= self._changed_at else WHILE_STILL
-        if not lost_one and time - self.swept_at < rest:
+            rest = ONCE_STILL if self.detected_at <= self._changed_at else WHILE_STILL
+        if not lost_one and time - self.detected_at < rest:
             return faces
-        self.swept_at, self._swept_scene = time, scene
-        faces = self._vision.find(frame.picture, USUAL, known=faces)
-        since_fine = time - self._finely_swept_at
-        if not faces and since_fine >= FINE_SECONDS and self._changed_at > self._finely_swept_at:
-            faces, self._finely_swept_at = self._vision.find(frame.picture, FINE), time
+        self.detected_at, self._detected_scene = time, scene
+        faces = self._front_end.detect(frame.picture, USUAL, known=faces)
+        since_fine = time - self._finely_detected_at
+        if not faces and since_fine >= FINE_SECONDS and self._changed_at > self._finely_detected_at:
+            faces, self._finely_detected_at = self._front_end.detect(frame.picture, FINE), time
         return faces
 
     def _changes(self, scene: Picture) -> NDArray[np.bool]:
-        """The cells that differ from the last sweep's."""
-        if self._swept_scene is None:
+        """The cells that differ from the last search's."""
+        if self._detected_scene is None:
             return np.ones(scene.shape, bool)
         least = min(CHANGE, max(CHANGE_IN_THE_DARK, cv2.mean(scene)[0] / 4))
-        return np.asarray(cv2.absdiff(scene, self._swept_scene) >= least)
+        return np.asarray(cv2.absdiff(scene, self._detected_scene) >= least)
 
 
-def _beyond(faces: list[Face], changes: NDArray[np.bool], grey: Picture) -> bool:
+def _beyond(faces: list[Detection], changes: NDArray[np.bool], grey: Picture) -> bool:
     """Whether anything has changed but these people's heads and the bodies below them."""
     (height, width), others = grey.shape, changes.copy()
     for face in faces:

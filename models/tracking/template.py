@@ -1,32 +1,26 @@
-"""Carrying a face from frame to frame without the detector, for as long as it looks the same.
+"""Template tracking: following a face without the detector, for as long as it looks the same.
 
 Each frame is matched against the one in which the face was detected, so errors don't add up.
 """
 
-from dataclasses import dataclass
-
 import cv2
 
 from stableface.core.arrays import Picture
-from stableface.core.detection import Face
+from stableface.core.detection import Detection
 from stableface.models.faces.pictures import as_picture, framing, similarity
 
-SIDE, REACH = 32, 4  # pixels: the face in the pattern, and how far it may move in a frame
+SIDE, REACH = 32, 4  # pixels: the face in the template, and how far it may move in a frame
 SAME_PICTURE = 0.93  # in correlation; above what two people in one place and light reach
 
 
-@dataclass(frozen=True)
-class Pattern:
-    levels: Picture  # grey, (SIDE, SIDE)
+class TemplateTracker:
+    def __init__(self, grey: Picture, face: Detection) -> None:
+        self._template = _cut(grey, face, SIDE)
 
-    @classmethod
-    def of(cls, grey: Picture, face: Face) -> "Pattern":
-        return cls(_cut(grey, face, SIDE))
-
-    def find(self, grey: Picture, near: Face) -> Face | None:
-        """The face, shifted to where the pattern is now."""
+    def find(self, grey: Picture, near: Detection) -> Detection | None:
+        """The face, shifted to where the template is now."""
         area = _cut(grey, near, SIDE + 2 * REACH)
-        scores = cv2.matchTemplate(area, self.levels, cv2.TM_CCOEFF_NORMED)
+        scores = cv2.matchTemplate(area, self._template, cv2.TM_CCOEFF_NORMED)
         _, best, _, (column, row) = cv2.minMaxLoc(scores)
         shift = complex(column - REACH, row - REACH)
         if best < SAME_PICTURE or REACH in (abs(shift.real), abs(shift.imag)):
@@ -34,7 +28,7 @@ class Pattern:
         return near.moved(similarity(1, 0, shift * near.box.size / SIDE)) if shift else near
 
 
-def _cut(grey: Picture, face: Face, side: int) -> Picture:
+def _cut(grey: Picture, face: Detection, side: int) -> Picture:
     """Four samples a pixel: a quarter of the time that averaging a large face down would take."""
     matrix, size = framing(face, 2 * SIDE, 2 * side), (2 * side, 2 * side)
     sampled = cv2.warpAffine(grey, matrix, size, borderMode=cv2.BORDER_REPLICATE)

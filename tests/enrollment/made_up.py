@@ -5,20 +5,20 @@ import itertools
 import numpy as np
 
 from stableface.core.arrays import floats
-from stableface.core.detection import Box, Face
+from stableface.core.detection import Box, Detection
 from stableface.core.iss.isnn import directions
-from stableface.enrollment.cluster import Candidate, Shot
-from stableface.models.engines.spec import shipped_recipe
-from stableface.models.faces.quality import Quality
+from stableface.core.quality import Quality
+from stableface.enrollment.cluster import Cluster, Shot
+from stableface.models.engines.spec import shipped_spec
 from stableface.models.faces.samples import Sample
 
-RECIPE = shipped_recipe("deep")
+SPEC = shipped_spec("deep")
 SITTING, YEARS = 0.3, 1.2  # the length of the noise on a face of length 1
 _draws = itertools.count()
 
 
 def centre(person):
-    return directions(np.random.default_rng([0, person]).normal(size=RECIPE.tuning.p))
+    return directions(np.random.default_rng([0, person]).normal(size=SPEC.tuning.p))
 
 
 def around(centres, noise=SITTING):
@@ -39,18 +39,18 @@ def dissolve(*people, stay=10, fade=10):
 
 
 def shot(y, prominence=0.3, time=None, quality=0.9, beside=False):
-    sample = Sample(b"", Face(Box(48, 48, 128, 128)), time, quality)
+    sample = Sample(b"", Detection(Box(48, 48, 128, 128)), time, quality)
     return Shot(sample, y[None], Quality(None, quality, True, 0.4, y), prominence, beside)
 
 
 def in_video(person, since, until, prominence=0.3, source="clip"):
     times = range(since, until)
     shots = [shot(faces(person)[0], prominence, time) for time in times]
-    return Candidate(shots, [(source, time) for time in times])
+    return Cluster(shots, [(source, time) for time in times])
 
 
 def in_photo(person, photo, prominence=0.3, noise=SITTING, beside=False):
-    return Candidate([shot(faces(person, 1, noise)[0], prominence, beside=beside)], [(photo, 0)])
+    return Cluster([shot(faces(person, 1, noise)[0], prominence, beside=beside)], [(photo, 0)])
 
 
 def who(ys, people=10):

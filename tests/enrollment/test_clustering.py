@@ -3,13 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from stableface.core.detection import Box, Face
-from stableface.enrollment import cluster as candidate
-from stableface.enrollment.cluster import DOMINANT, Candidate, prominence
-from stableface.enrollment.clustering import Cast, SeveralPeople, joined
+from stableface.core.detection import Box, Detection
+from stableface.enrollment import cluster as cluster
+from stableface.enrollment.cluster import DOMINANT, Cluster, prominence
+from stableface.enrollment.clustering import Clustering, SeveralPeople, joined
 from stableface.enrollment.takes import takes_of_each, takes_of_one
 from tests.enrollment.made_up import (
-    RECIPE,
+    SPEC,
     YEARS,
     around,
     centre,
@@ -22,18 +22,18 @@ from tests.enrollment.made_up import (
 
 NOBODY = faces(0, 0)
 GUESSING = replace(
-    RECIPE,
-    tuning=replace(RECIPE.tuning, calibration=replace(RECIPE.calibration, judges_photos=False)),
+    SPEC,
+    tuning=replace(SPEC.tuning, calibration=replace(SPEC.calibration, judges_photos=False)),
 )
 
 
-def video(*candidates):
-    return Cast("clip", RECIPE, candidates)
+def video(*clusters):
+    return Clustering("clip", SPEC, clusters)
 
 
-def photos(*candidates, recipe=RECIPE):
-    names = sorted({photo for each in candidates for photo, _ in each.moments})
-    return Cast("photos", recipe, joined(candidates, recipe), names)
+def photos(*clusters, spec=SPEC):
+    names = sorted({photo for each in clusters for photo, _ in each.moments})
+    return Clustering("photos", spec, joined(clusters, spec), names)
 
 
 def portraits(*people, **options):
@@ -49,7 +49,7 @@ def test_of_two_who_stay_together_it_is_of_the_one_in_front():
 
 
 @pytest.mark.parametrize(
-    "cast",
+    "clustering",
     [
         video(in_video(0, 0, 30), in_video(1, 0, 30, 0.25)),
         video(in_video(0, 0, 20, 0.6), in_video(1, 20, 38, 0.2)),
@@ -62,14 +62,14 @@ def test_of_two_who_stay_together_it_is_of_the_one_in_front():
         photos(*(in_photo(person, photo) for person in (0, 1) for photo in "abc")),
     ],
 )
-def test_with_no_evident_person_it_is_refused_unless_one_is_known(cast):
+def test_with_no_evident_person_it_is_refused_unless_one_is_known(clustering):
     with pytest.raises(SeveralPeople, match="isn't clear whom"):
-        cast.take()
-    assert who(cast.take(faces(1, 5)).faces) == {1}
+        clustering.take()
+    assert who(clustering.take(faces(1, 5)).faces) == {1}
 
 
 def test_a_faint_likeness_is_joined_only_on_the_users_word():
-    faint = Candidate([shot(around(0.28 * centre(0) + 0.96 * centre(9)))], [("faint", 0)])
+    faint = Cluster([shot(around(0.28 * centre(0) + 0.96 * centre(9)))], [("faint", 0)])
     pair = photos(in_photo(0, "a"), faint)
     assert len(pair.subject().shots) == 1 and len(pair.subject(trusting=True).shots) == 2
     with pytest.raises(SeveralPeople):
@@ -93,34 +93,34 @@ def test_someone_else_in_a_video_is_mentioned_unless_they_only_pass(stay, said):
 def test_the_users_word_keeps_photos_years_apart_but_no_vague_likeness_beside_another():
     mine = [in_photo(0, photo, noise=YEARS) for photo in "abc"]
     others = in_photo(1, "d"), in_photo(0, "d", 0.1, 2 * YEARS, beside=True)
-    cast = photos(*mine, *others)
-    assert cast.subject().moments < {(photo, 0) for photo in "abc"}
-    kept = cast.subject(trusting=True).shots
+    clustering = photos(*mine, *others)
+    assert clustering.subject().moments < {(photo, 0) for photo in "abc"}
+    kept = clustering.subject(trusting=True).shots
     assert {each.shots[0] for each in mine} <= set(kept) and others[1].shots[0] not in kept
 
 
 def test_an_engine_that_is_no_judge_of_photos_keeps_what_it_can_confirm():
-    scattered = portraits(0, 0, 1, 1, 2, 3, recipe=GUESSING)
+    scattered = portraits(0, 0, 1, 1, 2, 3, spec=GUESSING)
     assert len(who(scattered.take().faces)) == 1
     assert len(scattered.subject(trusting=True).shots) == 6
     with pytest.raises(SeveralPeople):
-        portraits(*[0, 1] * 5, recipe=GUESSING).take()
+        portraits(*[0, 1] * 5, spec=GUESSING).take()
 
 
 @pytest.mark.parametrize("order", [1, -1])
 def test_a_clear_source_settles_an_ambiguous_one(order):
-    casts = [video(in_video(1, 0, 9)), photos(in_photo(0, "a"), in_photo(1, "a"))][::order]
-    takes = takes_of_one(casts, NOBODY, print)
+    clusterings = [video(in_video(1, 0, 9)), photos(in_photo(0, "a"), in_photo(1, "a"))][::order]
+    takes = takes_of_one(clusterings, NOBODY, print)
     assert [who(each.faces) for each in takes] == [{1}, {1}]
 
 
 def test_an_ambiguous_photo_does_not_discard_a_good_video():
-    notes, casts = [], [photos(in_photo(0, "a"), in_photo(1, "a")), video(in_video(2, 0, 9))]
-    assert [each.source for each in takes_of_one(casts, NOBODY, notes.append)] == ["clip"]
+    notes, clusterings = [], [photos(in_photo(0, "a"), in_photo(1, "a")), video(in_video(2, 0, 9))]
+    assert [each.source for each in takes_of_one(clusterings, NOBODY, notes.append)] == ["clip"]
     assert "Skipped: photos shows 2 people" in notes[0]
 
 
-def test_everyone_is_gathered_across_files_without_those_only_glimpsed():
+def test_everyone_is_gathered_across_files_without_those_hardly_seen():
     party = video(in_video(0, 0, 9), in_video(1, 0, 5), in_video(3, 0, 2))
     everyone = takes_of_each([party, photos(in_photo(1, "a"), in_photo(2, "a"))])
     found = [[(take.source, *who(take.faces)) for take in takes] for takes in everyone]
@@ -128,10 +128,10 @@ def test_everyone_is_gathered_across_files_without_those_only_glimpsed():
 
 
 def test_when_full_the_poorer_of_the_two_most_alike_samples_goes(monkeypatch):
-    monkeypatch.setattr(candidate, "MOST_SAMPLES", 4)
+    monkeypatch.setattr(cluster, "MOST_SAMPLES", 4)
     varied = [shot(y, quality=0.2) for y in faces(0, 3, YEARS)]
     poor, good = shot(faces(0)[0], quality=0.5), shot(faces(0)[0], quality=0.9)
-    kept = Candidate.joining([Candidate([poor, *varied]), Candidate([good])])
+    kept = Cluster.joining([Cluster([poor, *varied]), Cluster([good])])
     assert kept.shots == [*varied, good]
 
 
@@ -147,5 +147,5 @@ def test_when_full_the_poorer_of_the_two_most_alike_samples_goes(monkeypatch):
 )
 def test_a_photos_subject(size, subject, other, is_evident):
     picture = np.zeros((*size[::-1], 3), np.uint8)
-    ratio = prominence(picture, Face(subject)) / prominence(picture, Face(other))
+    ratio = prominence(picture, Detection(subject)) / prominence(picture, Detection(other))
     assert (ratio >= DOMINANT) == is_evident

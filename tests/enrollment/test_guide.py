@@ -59,10 +59,10 @@ def test_head_turns_fill_the_ring_and_meet_the_prompts(turning):
 
 def test_the_subnet_grown_while_recording_agrees_with_a_retrained_one(turning, deep):
     guide, _ = turning
-    take, recipe = guide.finish(), deep.recipe
+    take, spec = guide.finish(), deep.spec
     grown = Draft(deep, "Ada", takes=[take], learner=guide.learner).subnet(take.faces[:0])
-    templates = np.array([recipe.template(each) for each in (grown, recipe.train(take.faces))])
-    assert np.abs(np.diff(recipe.isnn(templates).stability(take.faces))).max() < 0.03
+    templates = np.array([spec.template(each) for each in (grown, spec.train(take.faces))])
+    assert np.abs(np.diff(spec.isnn(templates).stability(take.faces))).max() < 0.03
 
 
 def test_the_countdown_waits_for_a_level_head(deep):
@@ -91,7 +91,7 @@ def test_up_lights_though_the_recording_starts_tilted(deep):
 
 @pytest.mark.parametrize("side", [Direction.LEFT, Direction.RIGHT])
 def test_the_sideways_prompts_hold_in_a_mirror_too(deep, side):
-    (face,) = deep.vision.find(generated(0))
+    (face,) = deep.front_end.detect(generated(0))
     assert [each.is_met([face], 0, {side}) for each in PROMPTS[:2]] == [True, False]
     assert PROMPTS[1].is_met([face], 0, {Direction.LEFT, Direction.RIGHT})
 
@@ -111,7 +111,7 @@ def test_a_motionless_picture_fills_nothing(shared, engine):
 
 def test_the_ring_stays_on_the_chosen_person_and_waits_for_them(classic):
     earlier = (generated(1, moment=20 + step / 2) for step in range(8))
-    chosen = np.vstack([classic.describe(each, classic.vision.find(each)) for each in earlier])
+    chosen = np.vstack([classic.embed(each, classic.front_end.detect(each)) for each in earlier])
     guide = guide_for(classic, chosen)
     cast = [Appearance(0, 0.2), Appearance(1, 0.8, since=1, until=5)]
     steps = guided(guide, generate(cast, 7))

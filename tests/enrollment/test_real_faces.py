@@ -70,7 +70,7 @@ def test_a_dissolve_gives_two_people_and_no_blend(engine, cast):
     shares = np.interp(np.arange(8 * RATE) / RATE, [3, 5], [0, 1])
     scene = (cv2.addWeighted(a, 1 - w, b, w, 0) for a, b, w in zip(*films, shares, strict=True))
     found = record(engine, scene)
-    takes = [found.take_of(each) for each in found.candidates]
+    takes = [found.take_of(each) for each in found.clusters]
     assert sorted(tuple(who(cast, take)) for take in takes) == [("02",), ("05",)]
     assert not any(3.8 < sample.time < 4.2 for take in takes for sample in take.samples)
 
@@ -147,8 +147,8 @@ def test_poor_faces_are_not_enrolled(deep, spoil, why):
             gather(deep, pictures)
 
 
-def test_what_the_descriptor_can_make_nothing_of_is_not_enrolled(deep, monkeypatch):
-    monkeypatch.setattr(type(deep.recipe), "is_clear", lambda _, ys: np.zeros(ys.shape[:-1], bool))
+def test_what_the_network_can_make_nothing_of_is_not_enrolled(deep, monkeypatch):
+    monkeypatch.setattr(type(deep.spec), "is_clear", lambda _, ys: np.zeros(ys.shape[:-1], bool))
     for gather in (record, pick):
         with pytest.raises(NoUsableFace, match="unclear"):
             gather(deep, [generated(0)])
@@ -174,5 +174,5 @@ def test_a_print_gives_no_samples_alone_or_swapped_in(deep):
     with pytest.raises(NoUsableFace, match="photo or screen"):
         record(deep, printed, liveness.RATE, liveness=True)
     found = record(deep, itertools.chain(real, printed), liveness.RATE, liveness=True)
-    times = [shot.sample.time for each in found.candidates for shot in each.shots]
+    times = [shot.sample.time for each in found.clusters for shot in each.shots]
     assert len(times) >= 3 and max(times) < len(real) / liveness.RATE

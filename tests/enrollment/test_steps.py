@@ -83,7 +83,7 @@ def test_the_samples_outlast_a_switch_of_engine(workspace, deep):
     workspace.switch_engine("deep")
     assert enrolment.review().draft.engine.name == "deep"
     enrolment.save()
-    assert workspace.faces(workspace.named("Ada").id).shape == (2, deep.recipe.tuning.p)
+    assert workspace.faces(workspace.named("Ada").id).shape == (2, deep.spec.tuning.p)
 
 
 def test_two_groups_given_one_name_are_questioned(workspace):

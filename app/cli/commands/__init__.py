@@ -1,1 +1,1 @@
-"""The work of each command, imported only when it runs."""
+"""The commands. Each imports its work only when it runs, so that --help is instant."""

@@ -1,44 +1,69 @@
-from stableface.app.cameras.saved import (
-    Rotation,
-    find_camera,
-    remove_camera,
-    save_camera,
-    source_of,
-)
+from typing import Literal
+
+import click
+
+from stableface.app.cli.opening import opened
+from stableface.app.cli.options import yes
 from stableface.app.cli.terminal import confirm, say, tell
-from stableface.app.settings.file import SavedCamera, load_settings
-from stableface.app.sources.devices import list_cameras
-from stableface.app.sources.kinds import Photo, Stream, Video, parse_source
-from stableface.app.sources.streams import certificate_to_trust
-from stableface.app.sources.videos import VideoFile
-from stableface.app.workspace.workspace import Workspace
 from stableface.core.errors import StablefaceError
-from stableface.models.folders import home_folder
 
 
-def list_all() -> None:
-    found, saved = list_cameras(), load_settings(home_folder()).cameras
-    for camera in found:
-        say(f"{camera.index}  {camera.name}")
-    for each in saved:
-        say(_described(each))
-    if not found and not saved:
+@click.group(invoke_without_command=True)
+@click.pass_context
+def cameras(context: click.Context) -> None:
+    """List the cameras, or save one under a name."""
+    if context.invoked_subcommand:
+        return
+    from stableface.app.cameras.saved import summary
+    from stableface.app.settings.file import load_settings
+    from stableface.app.sources.devices import list_cameras
+    from stableface.models.folders import home_folder
+
+    lines = [f"{each.index}  {each.name}" for each in list_cameras()]
+    lines += [f"{each.name}: {summary(each)}" for each in load_settings(home_folder()).cameras]
+    for line in lines:
+        say(line)
+    if not lines:
         tell("No camera was found. Plug one in, or use a video file or `stableface demo`.")
 
 
-def add(name: str, text: str, rotate: Rotation, liveness: bool, trust: bool, yes: bool) -> None:
-    source = parse_source(text)
+@cameras.command("add")
+@click.argument("name")
+@click.argument("address", metavar="SOURCE")
+@click.option("--rotate", type=click.Choice([90, 180, 270]), help="Turn its picture clockwise.")
+@click.option("--no-liveness", is_flag=True, help="Don't check its faces for photos and screens.")
+@click.option(
+    "--trust-certificate", "trust", is_flag=True, help="Trust the certificate that it shows now."
+)
+@yes
+def add_camera(
+    name: str,
+    address: str,
+    rotate: Literal[90, 180, 270] | None,
+    no_liveness: bool,
+    trust: bool,
+    yes: bool,
+) -> None:
+    """Save a camera number or stream URL, for the window and for commands."""
+    from stableface.app.cameras.saved import find_camera, save_camera, summary
+    from stableface.app.sources.kinds import Photo, Stream, Video, parse_source
+    from stableface.app.sources.streams import certificate_to_trust
+    from stableface.app.sources.videos import VideoFile
+
+    source = parse_source(address)
     if isinstance(source, Photo):  # the text isn't repeated: it may be a URL without its scheme
         raise StablefaceError(
             "That is no camera. Give its number, a URL such as rtsp://HOST/PATH, or a video file."
         )
     if isinstance(source, Video):
         VideoFile(source.path)  # refuses what it can't read
-    with Workspace(home_folder()) as workspace:
+    with opened() as workspace:
         if old := find_camera(workspace.settings, name):
-            confirm(f"Replace the saved camera {_described(old)}?", yes)
+            confirm(f"Replace the saved camera {old.name}: {summary(old)}?", yes)
         certificate = certificate_to_trust(source) if trust and isinstance(source, Stream) else ""
-        if warning := save_camera(workspace, name, source, rotate, liveness, certificate):
+        if warning := save_camera(
+            workspace, name, source, rotate or 0, not no_liveness, certificate
+        ):
             tell(warning)
     say(f"Saved the camera {name.strip()}.")
     if certificate:
@@ -47,18 +72,12 @@ def add(name: str, text: str, rotate: Rotation, liveness: bool, trust: bool, yes
         tell("It opens as it is, so there is no certificate to remember.")
 
 
+@cameras.command("remove")
+@click.argument("name")
 def remove(name: str) -> None:
-    with Workspace(home_folder()) as workspace:
+    """Forget a saved camera and its password."""
+    from stableface.app.cameras.saved import remove_camera
+
+    with opened() as workspace:
         remove_camera(workspace, name)
     say(f"Removed the camera {name.strip()}.")
-
-
-def _described(saved: SavedCamera) -> str:
-    notes = {
-        "with a password": saved.locked,
-        "with a trusted certificate": saved.certificate,
-        f"turned {saved.rotate}°": saved.rotate,
-        "no liveness check": not saved.liveness,
-    }
-    parts = [source_of(saved).label, *(note for note, applies in notes.items() if applies)]
-    return f"{saved.name}: {', '.join(parts)}"

@@ -4,27 +4,34 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from stableface.app.cameras.saved import NamedSource
-from stableface.app.cli.identification import Identification, Task
-from stableface.app.cli.terminal import ProgressBar, confirm_replacing, tell
-from stableface.app.demo.show import prepare_demo
-from stableface.app.gui.annotating import annotation_paths, is_folder
-from stableface.app.gui.system import check_desktop, has_display
-from stableface.app.sources.kinds import Video
-from stableface.app.workspace.workspace import Workspace
-
-SHOW = Video("generated faces.mp4")
+from stableface.app.cli.options import ENGINE, FILE, yes
+from stableface.app.cli.terminal import ProgressBar, tell
 
 
-def demo(engine_name: str | None, output: Path | None, yes: bool) -> None:
+@click.command()
+@click.option("--engine", type=ENGINE, help="By default deep, if its networks are here.")
+@click.option(
+    "--output", type=FILE, help="Write the annotated video here instead of opening the window."
+)
+@yes
+def demo(engine: str | None, output: Path | None, yes: bool) -> None:
+    """Show the whole job on generated faces, in a scratch gallery."""
+    from stableface.app.cli.identification import Identification, Task, with_copies
+    from stableface.app.demo.show import SHOW_NAME, prepare_demo
+    from stableface.app.gui.system import check_desktop, has_display
+    from stableface.app.sources.kinds import NamedSource, Video
+    from stableface.app.workspace.workspace import Workspace
+
     copy = None
-    if output or not has_display():
-        copy = _chosen(output, yes) if output else _free_name()
-    else:
+    if output:
+        copy = with_copies([NamedSource.of(Video(SHOW_NAME))], output, yes)[0].copy
+    elif has_display():
         check_desktop()
+    else:
+        copy = _free_name()
     with TemporaryDirectory(prefix="stableface-demo-") as scratch, ProgressBar() as progress:
         folder = Path(scratch)
-        show = prepare_demo(folder, engine_name, progress, tell)
+        show = prepare_demo(folder, engine, progress, tell)
         progress.close()
         if copy is None:
             from stableface.app.gui.main import run
@@ -38,14 +45,6 @@ def demo(engine_name: str | None, output: Path | None, yes: bool) -> None:
     if job.failed:
         raise click.exceptions.Exit(1)
     tell(f"Wrote the annotated video to {copy.absolute()}")
-
-
-def _chosen(output: Path, yes: bool) -> Path:
-    (copy,) = annotation_paths([SHOW], output)
-    confirm_replacing([copy], yes)
-    if is_folder(output):
-        output.mkdir(parents=True, exist_ok=True)
-    return copy
 
 
 def _free_name() -> Path:

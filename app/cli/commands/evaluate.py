@@ -1,27 +1,67 @@
 import json
-from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 
+import click
+
+from stableface.app.cli.options import ENGINE, FILE, FOLDER, as_json, yes
 from stableface.app.cli.terminal import ProgressBar, confirm_replacing, say, tell
-from stableface.app.evaluation.report import CloseStranger, Rates, Report, summarise
-from stableface.app.evaluation.trials import Setup, Trials
-from stableface.app.gui.system import start_painting
 from stableface.core.errors import StablefaceError
-from stableface.core.words import plural
 
 PLOT_SUFFIXES = ".png", ".svg", ".pdf"
-MOST_LISTED = 20
+MEASURE = click.Choice(["ISS1", "ISS2", "ISS3", "ISS4"], case_sensitive=False)
+SPACE = click.Choice(["sga", "lpp", "udp"], case_sensitive=False)
 
 
+@click.command()
+@click.argument("folder", metavar="DIR", type=FOLDER)
+@click.option(
+    "--folds",
+    metavar="N",
+    type=click.IntRange(2, 20),
+    help="Cross-validate on a DIR that has a sub-folder of photos a person.",
+)
+@click.option("--engine", type=ENGINE, default="deep", show_default=True)
+@click.option(
+    "--measure", default="ISS4", show_default=True, help="The stability measure.", type=MEASURE
+)
+@click.option(
+    "--space", default="sga", show_default=True, help="The shared face space.", type=SPACE
+)
+@click.option("--p", metavar="N", type=click.IntRange(2), help="Dimensions of the face space.")
+@click.option("--m", metavar="N", type=click.IntRange(1), help="Dimensions of a stable space.")
+@as_json
+@click.option("--plot", type=FILE, help="Save a plot as PNG, SVG or PDF.")
+@yes
 def evaluate(
-    folder: Path, folds: int | None, setup: Setup, as_json: bool, plot: Path | None, yes: bool
+    folder: Path,
+    folds: int | None,
+    engine: str,
+    measure: str,
+    space: str,
+    p: int | None,
+    m: int | None,
+    as_json: bool,
+    plot: Path | None,
+    yes: bool,
 ) -> None:
+    """Measure accuracy on DIR's enroll/, probe/ and strangers/. Your gallery is not touched."""
+    from stableface.app.evaluation.report import summarise
+    from stableface.app.evaluation.text import as_lines
+    from stableface.app.evaluation.trials import Setup, Trials
+
+    setup = Setup.of(engine, measure, space, p, m)
     if plot:  # whatever stands in its way should show before the long work
         if plot.suffix.lower() not in PLOT_SUFFIXES:
             raise StablefaceError(f"Can't save a plot as {plot}. Use {', '.join(PLOT_SUFFIXES)}.")
+        try:
+            from stableface.app.evaluation.plot import save_plot
+        except ModuleNotFoundError as error:
+            raise StablefaceError(
+                "A plot needs matplotlib. Install Stableface with its extra, "
+                'as with `pip install ".[plot]"` in its checkout.'
+            ) from error
         confirm_replacing([plot], yes)
-        start_painting()
     with ProgressBar() as progress:
         trials = Trials(setup, progress, tell)
         trial = trials.cross_validate(folder, folds) if folds else trials.enrol_and_probe(folder)
@@ -29,59 +69,7 @@ def evaluate(
     if as_json:
         say(json.dumps(asdict(setup) | asdict(report)))
     else:
-        for line in (str(setup), *_figures(report), "", *_mistakes(report)):
+        for line in (str(setup), *as_lines(report)):
             say(line)
     if plot:
-        from stableface.app.evaluation.plot import save_plot
-
         save_plot(str(setup), report, plot)
-
-
-def _figures(report: Report) -> Iterator[str]:
-    def line(name: str, rates: Rates) -> str:
-        leak = "-" if rates.strangers_named is None else f"{rates.strangers_named:.2f}%"
-        named = f"{rates.named_right:>12.2f}%{rates.named_wrong:>12.2f}%"
-        return f"{name:<10}{rates.threshold:>12.4f}{leak:>18}{named}"
-
-    strangers = plural(report.strangers, "stranger's photo", "strangers' photos")
-    if report.strangers_are_probes:
-        strangers += " (the probes, each with its own person left out)"
-    yield (
-        f"{plural(report.people, 'person', 'people')}, {plural(report.probes, 'probe photo')} "
-        f"({report.without_a_face} without a usable face), {strangers}"
-    )
-    yield ""
-    yield "   ".join(f"rank {rank}: {share:.2f}%" for rank, share in enumerate(report.ranks, 1))
-    if report.folds:
-        yield "rank 1 in each fold: " + "   ".join(f"{share:.2f}%" for share in report.folds)
-    yield ""
-    yield f"{'threshold':>22}{'strangers named':>18}{'named right':>13}{'wrong name':>13}"
-    if report.as_shipped:
-        yield line("as shipped", report.as_shipped)
-    yield from (line("swept", rates) for rates in report.curve)
-
-
-def _mistakes(report: Report) -> Iterator[str]:
-    def line(each: CloseStranger, relation: str) -> str:
-        return f"{each.photo} {relation} {each.closest}: {each.stability:.4f}"
-
-    if not report.confusions:
-        yield "No probe was closest to somebody else."
-    confusions = [f"{each.person} to {each.closest}: {each.photos}" for each in report.confusions]
-    yield from _listed("Closest to somebody else:", confusions)
-    strangers = report.closest_strangers
-    yield from _listed(
-        "Strangers who were named:", [line(each, "as") for each in strangers if each.named]
-    )
-    yield from _listed(
-        "Strangers who came closest" + (", without a name:" if report.as_shipped else ":"),
-        [line(each, "to") for each in strangers if not each.named],
-    )
-
-
-def _listed(heading: str, lines: list[str]) -> Iterator[str]:
-    if lines:
-        yield heading
-        yield from (f"  {each}" for each in lines[:MOST_LISTED])
-    if len(lines) > MOST_LISTED:
-        yield f"  and {len(lines) - MOST_LISTED} more, which --json lists"

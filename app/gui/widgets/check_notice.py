@@ -3,10 +3,11 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
-from stableface.app.gui.session import Session, nothing
+from stableface.app.gui.session import Session
 from stableface.app.gui.widgets.basics import STRETCH, button, column, label, row
 from stableface.app.gui.widgets.dialogs import Question, folder_to_open
-from stableface.models.engines.liveness import SUPPLY
+from stableface.core.progress import ignore
+from stableface.models.engines.liveness import CheckUnavailable
 from stableface.models.engines.networks import LIVENESS, adopt, may_download
 
 LACKING = "Nobody is named or enrolled here: the check for photos and screens lacks its network."
@@ -25,27 +26,31 @@ class CheckNotice(QFrame):
         self.hide()
         session.ticked.connect(self.refresh)
 
+    @property
+    def lack(self) -> CheckUnavailable | None:
+        worker = self._session.worker(self.camera)
+        return worker.lacking_check if worker else None
+
     def refresh(self) -> None:
-        lack = self._session.monitor.lacking_check(self.camera or "")
-        self.setVisible(lack is not None)
-        self._get.setEnabled(not SUPPLY.is_fetching)
-        self._text.setText(f"{LACKING} Downloading it…" if SUPPLY.is_fetching else LACKING)
+        downloading = self._session.cameras.download.is_running
+        self.setVisible(self.lack is not None)
+        self._get.setEnabled(not downloading)
+        self._text.setText(f"{LACKING} Downloading it…" if downloading else LACKING)
 
     def _ask(self) -> None:
-        lack = self._session.monitor.lacking_check(self.camera or "")
-        if lack is None:
+        if (lack := self.lack) is None:
             return
         question = Question(self.window(), "Get the network", lack.cause, width=560)
         question.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         question.offer("Use a folder…", self._use_folder)
         if self._session.workspace.download and may_download():
-            question.offer("Download it", lambda: SUPPLY.fetch_soon(at_once=True), "primary")
+            question.offer("Download it", self._session.cameras.download.start, "primary")
         question.ask()
 
     def _use_folder(self) -> None:
         if folder := folder_to_open(self.window(), "The folder with the network's file"):
-            self._session.run(lambda _: adopt(folder, [LIVENESS]), nothing)
+            self._session.run(lambda _: adopt(folder, [LIVENESS]), ignore)
 
     def _waive(self) -> None:
         if self.camera:
-            self._session.sources.stop_checking(self.camera)
+            self._session.stop_checking(self.camera)

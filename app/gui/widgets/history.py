@@ -24,7 +24,7 @@ class HistoryButtons(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        undo, redo = self._workspace.next_undo, self._workspace.next_redo
+        undo, redo = self._workspace.history.next_undo, self._workspace.history.next_redo
         text = f"Undo: {undo.rstrip('.')}" if undo else "Undo"
         text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, WIDEST)
         self.undo.setText(literal(text))

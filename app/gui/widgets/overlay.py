@@ -12,8 +12,8 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
 
 from stableface.app.recognition.seen import SeenFace
 from stableface.core.arrays import Picture
+from stableface.core.quality import Flaw
 from stableface.core.tracks.reasons import Reason
-from stableface.models.faces.quality import Flaw
 
 NAMED, UNKNOWN, UNCLEAR = QColor("#4fe0c6"), QColor("#ffffff"), QColor("#ffc861")
 SPOOF = QColor("#ff9b80")

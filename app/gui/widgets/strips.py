@@ -83,7 +83,7 @@ class MessageStrip(Strip):
             self._undo.hide()
 
     def _is_next_undo(self, message: str) -> bool:
-        sentence = self._session.workspace.next_undo
+        sentence = self._session.workspace.history.next_undo
         return sentence is not None and message.startswith(sentence)
 
 

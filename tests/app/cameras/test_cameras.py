@@ -1,4 +1,4 @@
-"""The monitor on real threads and loopback streams. The time of day is the test's to set."""
+"""Cameras on real threads and loopback streams. The time of day is the test's to set."""
 
 import shutil
 import sqlite3
@@ -12,7 +12,7 @@ import pytest
 from benchmarks.data import VIDEO
 from benchmarks.rig import Rig, short_films
 from benchmarks.studio import Studio, empty_room
-from stableface.app.cameras import worker as watcher
+from stableface.app.cameras import worker
 from stableface.app.recognition.recogniser import Recogniser
 from stableface.app.sources.kinds import Video
 from stableface.app.workspace.workspace import Workspace
@@ -30,7 +30,7 @@ def films(shared):
 
 @pytest.fixture
 def rig(cast, home, monkeypatch):
-    monkeypatch.setattr(watcher, "RETRY_SECONDS", 0.01)
+    monkeypatch.setattr(worker, "RETRY_SECONDS", 0.01)
     monkeypatch.setattr("stableface.app.sources.feed.RETRY_SECONDS", 0.1)
     with Workspace(home) as workspace:
         workspace.start()
@@ -59,7 +59,7 @@ def test_one_arrival_and_departure_a_visit_and_camera_while_another_is_down(rig,
     eventually(lambda: rig.told("Garden") == [("camera_lost", None)])
     garden.showing = EMPTY
     eventually(lambda: rig.told("Garden") == [("camera_lost", None), ("camera_back", None)])
-    rig.monitor.close("Hall")
+    rig.cameras.close("Hall")
     eventually(lambda: rig.told("Hall") == [("arrived", "01"), ("left", "01")])
 
 
@@ -90,9 +90,9 @@ def test_a_stranger_and_a_print_are_each_told_of_once_and_log_nothing(rig, films
 
 
 def test_a_video_file_logs_nothing_and_sends_nothing(rig):
-    rig.monitor.open("File", Video(str(VIDEO / "speakers/01.mp4")))
+    rig.open("File", Video(str(VIDEO / "speakers/01.mp4")))
     assert rig.sees("File", "01")[0].live is None
-    rig.monitor.close_all(wait=30)
+    rig.cameras.close_all(wait=30)
     rig.workspace.close()
     with Workspace(rig.workspace.home) as again:
         assert not rig.events and not again.visits()
@@ -102,11 +102,11 @@ def test_not_ada_takes_the_name_and_the_visit(rig, films):
     rig.camera("Door", films["Ada"])
     (face,) = rig.sees("Door", "Ada")
     eventually(rig.visits)
-    rig.monitor.reject("Door", face.track)
+    rig.cameras.workers["Door"].reject(face.track)
     assert rig.sees("Door", None)[0].reason is Reason.REJECTED
     eventually(lambda: not rig.visits())
     assert rig.told("Door") == [("arrived", "Ada"), ("left", "Ada")]
-    assert rig.monitor.samples("Door", face.track)
+    assert rig.cameras.workers["Door"].samples(face.track)
 
 
 def test_every_source_follows_the_gallery_the_strictness_and_the_engine(rig, films, home):
@@ -166,7 +166,7 @@ def test_an_error_is_told_once_while_it_lasts_and_again_when_it_recurs(rig, film
     for count in (1, 2):
         failures.extend([StablefaceError("It broke.")] * 3)
         eventually(lambda: not failures)
-        for _ in range(watcher.CLEAN_FRAMES):
+        for _ in range(worker.CLEAN_FRAMES):
             rig.sees("Door", "Ada")
         assert rig.troubles == [("Door", "It broke.")] * count
     assert rig.told("Door") == [("arrived", "Ada")]
@@ -174,11 +174,11 @@ def test_an_error_is_told_once_while_it_lasts_and_again_when_it_recurs(rig, film
 
 def test_diverted_frames_are_not_named(rig, films):
     frames, door = [], rig.camera("Door", EMPTY)
-    rig.monitor.divert("Door", frames.append)
+    rig.cameras.workers["Door"].diversion = frames.append
     door.showing = films["Ada"]
     eventually(lambda: len(frames) > 10)
     assert not rig.events
-    rig.monitor.divert("Door", None)
+    rig.cameras.workers["Door"].diversion = None
     rig.sees("Door", "Ada")
 
 

@@ -90,7 +90,7 @@ def test_the_saved_choice_follows_the_device(webcam, stableface, home, feeds):
 ADDING = """
 import sys
 from stableface.app.cli.main import run
-import stableface.app.cli.commands.cameras
+import stableface.app.cameras.saved
 print(flush=True)
 input()
 for number in range(5):

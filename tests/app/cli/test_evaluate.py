@@ -7,13 +7,20 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from stableface.app.evaluation.plot import percent_ticks
-from stableface.app.evaluation.report import STRANGER, CloseStranger, Rates, Trial, summarise
+from stableface.app.evaluation.plot import draw
+from stableface.app.evaluation.report import (
+    STRANGER,
+    CloseStranger,
+    Rates,
+    Report,
+    Trial,
+    summarise,
+)
 from stableface.core.arrays import floats
-from stableface.models.engines.spec import Recipe, shipped_recipe
+from stableface.models.engines.spec import EngineSpec, shipped_spec
 from tests.helpers import generated, save
 
-CALIBRATION = replace(shipped_recipe("classic").calibration, threshold=0.35)
+CALIBRATION = replace(shipped_spec("classic").calibration, threshold=0.35)
 CLASSIC = "--engine", "classic"
 
 
@@ -60,10 +67,12 @@ def test_strangers_without_a_face_give_no_threshold():
     assert (report.curve, report.closest_strangers) == ([], [])
 
 
-@pytest.mark.parametrize("lowest", [0, 12.5, 50, 90, 99.2, 100])
+@pytest.mark.parametrize("lowest", [0, 12.5, 99.2, 100])
 def test_the_axis_holds_every_point_and_stays_within_100(lowest):
-    ticks = percent_ticks(lowest)
-    assert 0 <= ticks[0] <= lowest and ticks[0] < ticks[-1] == 100
+    curve = [Rates(lowest, 0, 0, 0.5), Rates(100, 0, 50, 0.1)]
+    report = Report(2, 2, 0, 2, False, [100, 100, 100], [], None, curve, [], [])
+    bottom, top = draw("", report).axes[1].get_ylim()
+    assert 0 <= bottom <= lowest and bottom < top == 100
 
 
 @pytest.fixture(scope="module")
@@ -98,13 +107,13 @@ def test_the_table_names_thresholds_and_strangers(stableface, folder):
 
 
 def test_folds_never_train_on_their_probes(stableface, folder, monkeypatch):
-    trained, train = [], Recipe.train
+    trained, train = [], EngineSpec.train
 
-    def watched(recipe, faces):
-        trained.append((subnet := train(recipe, faces), faces))
+    def watched(spec, faces):
+        trained.append((subnet := train(spec, faces), faces))
         return subnet
 
-    monkeypatch.setattr(Recipe, "train", watched)
+    monkeypatch.setattr(EngineSpec, "train", watched)
     options = *CLASSIC, "--folds", 3, "--measure", "ISS1", "--p", 50, "--m", 20, "--json"
     report = json.loads(stableface("evaluate", folder / "enroll", *options).out)
     assert (report["people"], report["probes"], report["folds"]) == (3, 9, [100] * 3)

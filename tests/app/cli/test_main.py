@@ -72,17 +72,17 @@ def test_an_unexpected_error_goes_to_a_log_without_its_text(stableface, monkeypa
     def fail():
         raise ValueError("".join(["Wilhel", "mina"]))
 
-    monkeypatch.setattr("stableface.app.cli.commands.cameras.list_cameras", fail)
+    monkeypatch.setattr("stableface.app.sources.devices.list_cameras", fail)
     (line,) = stableface("cameras", status=1).err.splitlines()
     assert str(home / "errors.log") in line
     log = (home / "errors.log").read_text()
-    assert "list_all" in log and "ValueError" in log and "Wilhelmina" not in log
+    assert "in cameras" in log and "ValueError" in log and "Wilhelmina" not in log
 
 
 def test_without_a_console_windows_shows_why_it_cannot_start(monkeypatch):
     shown = []
     user32 = SimpleNamespace(MessageBoxW=lambda owner, text, *_: shown.append(text))
-    monkeypatch.setitem(sys.modules, "stableface.app.cli.commands.window", None)
+    monkeypatch.setitem(sys.modules, "stableface.app.cli.window", None)
     monkeypatch.setattr(ctypes, "windll", SimpleNamespace(user32=user32), raising=False)
     monkeypatch.setattr(
         "stableface.app.cli.terminal.sys", SimpleNamespace(platform="win32", stderr=None)

@@ -1,5 +1,4 @@
 import json
-import os
 import signal
 import subprocess
 import sys
@@ -14,9 +13,9 @@ from benchmarks import scenes
 from benchmarks.studio import Studio, empty_room, film
 from stableface.app.demo.generated import Appearance, generate
 from stableface.app.events import CAMERA_EVENTS
-from stableface.app.settings.file import Address, Destinations, change_settings
+from stableface.app.settings.schema import Address, Destinations
 from stableface.models.engines.networks import LIVENESS
-from tests.helpers import eventually
+from tests.helpers import change_settings, eventually
 
 
 @contextmanager
@@ -61,12 +60,8 @@ def story(events, camera):
 
 
 def test_two_streams_through_every_destination(
-    cast, home, stableface, script, web, broker, tmp_path, monkeypatch
+    cast, home, stableface, script, web, broker, desktop
 ):
-    shown, tool = tmp_path / "shown", tmp_path / "notify-send"
-    tool.write_text(f"#!/bin/sh\necho \"$3\" >> '{shown}'\n")
-    tool.chmod(0o700)
-    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
     everywhere = Destinations(
         CAMERA_EVENTS, program=script.command, webhook=Address(web.url), mqtt=Address(broker.url)
     )
@@ -96,7 +91,7 @@ def test_two_streams_through_every_destination(
     for camera in ("Door", "Yard"):
         for events in (script.events, web.events, heard.events):
             assert story(events, camera) == story(watch.events, camera)
-    assert len(shown.read_text().splitlines()) == 7 and "Ada left Door" in shown.read_text()
+    assert len(desktop.shown) == 7 and ("Ada left Door", "") in desktop.shown
     arrivals = [(e["camera"], e["live"]) for e in watch.events if e["event"] == "arrived"]
     assert arrivals == [("Door", True), ("Yard", None)]
     visits = [line.split("  ", 1)[1] for line in stableface("sightings").out.splitlines()]

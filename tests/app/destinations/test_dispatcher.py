@@ -1,4 +1,3 @@
-import os
 import time
 from contextlib import suppress
 from datetime import datetime
@@ -8,7 +7,7 @@ import pytest
 from stableface.app.destinations.addresses import checked_url, save_address
 from stableface.app.destinations.program import split_command
 from stableface.app.events import EventKind
-from stableface.app.settings.file import Address, Destinations
+from stableface.app.settings.schema import Address, Destinations
 from stableface.core.errors import StablefaceError
 from tests.helpers import eventually
 
@@ -51,18 +50,18 @@ def test_notifications_are_chosen_by_kind_and_person(dispatch, event, club):
         for kind in ("arrived", "left", "camera_lost"):
             dispatcher.send(event(kind, "Sample B"))
         dispatcher.send(event())
-    assert [each.sentence for each in shown] == ["Sample B left Door", "Sample A arrived at Door"]
+    assert shown == ["Sample B left Door", "Sample A arrived at Door"]
 
 
-def test_without_the_window_the_system_shows_them(dispatch, event, tmp_path, monkeypatch):
-    tool = tmp_path / "notify-send"
-    tool.write_text(f"#!/bin/sh\nprintf '%s\\n' \"$@\" > '{tmp_path}/shown'\n")
-    tool.chmod(0o700)
-    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+def test_without_the_window_the_system_shows_them_as_plain_text(dispatch, event, desktop):
     with dispatch(notify=(EventKind.ARRIVED,)) as dispatcher:
         dispatcher.send(event(name=f"-{AWKWARD}"))
-    arguments = (tmp_path / "shown").read_text().splitlines()
-    assert arguments[-2:] == ["--", f"-{AWKWARD} arrived at Door"]
+    assert desktop.shown == [(f"-{AWKWARD} arrived at Door", "")]
+
+
+def test_a_notification_that_no_desktop_takes_is_a_failure(dispatch):
+    with pytest.raises(StablefaceError, match="No desktop"):
+        dispatch().test("desktop")
 
 
 def test_a_webhook_is_tried_again_under_one_key_and_keeps_its_order(dispatch, event, web):

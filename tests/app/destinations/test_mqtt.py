@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from stableface.app.settings.file import Address, Destinations
+from stableface.app.settings.schema import Address, Destinations
 from stableface.app.workspace.workspace import Workspace
 from stableface.core.errors import StablefaceError
 from tests.helpers import eventually

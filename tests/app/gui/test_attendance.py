@@ -154,7 +154,7 @@ def test_a_long_log_is_read_as_far_as_it_is_scrolled_and_never_polled(log, launc
 
     with monkeypatch.context() as patch:
         reads = []
-        patch.setattr(user.session.workspace, "visit_span", lambda: reads.append(True))
+        patch.setattr("stableface.app.insights.days.visit_span", lambda _: reads.append(True))
         for _ in range(3):
             with user.qtbot.waitSignal(user.session.ticked, timeout=20_000):
                 pass

@@ -6,12 +6,13 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from stableface.app.cameras.cameras import Monitor
+from stableface.app.cameras.cameras import Cameras
+from stableface.app.cameras.worker import Callbacks
 from stableface.app.demo.generated import Appearance, generate
 from stableface.app.recognition.recogniser import Recogniser
-from stableface.app.settings.file import SavedCamera, change_settings
-from stableface.app.sources.kinds import Camera, Stream
-from tests.helpers import all_bytes, eventually, mjpeg, serving
+from stableface.app.settings.schema import SavedCamera
+from stableface.app.sources.kinds import Camera, NamedSource, Stream
+from tests.helpers import all_bytes, change_settings, eventually, mjpeg, serving
 from tests.stream_servers import LOGIN, behind_login, noting
 
 
@@ -238,11 +239,11 @@ def test_the_check_begins_once_its_network_is_fetched_from_a_folder(lacking, sha
 
 
 def test_a_camera_that_another_process_owns_is_shown_and_says_so(door, other, launch):
-    with Monitor(other, on_event=print) as monitor:
-        monitor.open("Door", Camera(0), liveness=False)
-        eventually(lambda: monitor.working["Door"])
+    with Cameras(other, Callbacks(on_event=print)) as cameras:
+        cameras.run([NamedSource("Door", Camera(0), liveness=False)])
+        eventually(lambda: cameras.working["Door"])
         user = launch()
         user.is_told("Another Stableface is watching")
         user.sees("Sample A")
         user.shot("owned-elsewhere")
-    user.until(lambda: user.session.monitor.working["Door"])
+    user.until(lambda: user.session.cameras.working["Door"])

@@ -14,9 +14,10 @@ from PySide6.QtWidgets import QSystemTrayIcon
 from stableface.app.events import EventKind
 from stableface.app.gui import launchers, system
 from stableface.app.gui.main import open_window
-from stableface.app.settings.file import Destinations, SavedCamera, change_settings, load_settings
+from stableface.app.settings.file import load_settings
+from stableface.app.settings.schema import Destinations, SavedCamera
 from stableface.core.errors import StablefaceError
-from tests.helpers import PROGRAM, eventually
+from tests.helpers import PROGRAM, change_settings, eventually
 
 
 def command_of(entry):

@@ -139,7 +139,7 @@ def test_enrol_this_person_with_another_in_view(demo, launch, tmp_path):
 def test_the_ring_stays_inside_the_picture(demo, launch, stranger):
     user = launch(stranger)
     page = record(user, "Dee", samples=1)
-    user.session.monitor.divert(user.session.selected, None)
+    user.session.worker(user.session.selected).diversion = None
     view = page.recording.view
     for face in (Box(-20, -20, 150, 190), Box(560, 250, 300, 400)):
         for shown in (None, face):
@@ -161,7 +161,7 @@ def test_a_print_before_a_stream_is_not_recorded(deep, launch):
 def test_turning_the_camera_off_leads_to_the_review(demo, launch, stranger):
     user = launch(stranger)
     record(user, "Dee")
-    user.session.monitor.close(user.session.selected)
+    user.session.cameras.close(user.session.selected)
     user.session.cameras_changed.emit()
     user.click("Save and try it")
     user.has("Dee", *SAMPLES)
@@ -173,7 +173,7 @@ def test_an_import_and_a_switch_of_engine_lose_no_recording(demo, deep, launch, 
     workspace.export(tmp_path / "all.zip")
     workspace.delete(person(user, "Sample A").id)
     workspace.import_file(tmp_path / "all.zip")
-    for name in SAMPLES:  # or they would all be described again
+    for name in SAMPLES:  # or they would all be embedded again
         workspace.delete(person(user, name).id)
     workspace.switch_engine("deep")
     assert page.recording.isVisible()

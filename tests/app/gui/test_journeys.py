@@ -9,9 +9,9 @@ from benchmarks.data import SPEAKERS, VIDEO
 from stableface.app.demo.generated import Appearance, generate, write_clip
 from stableface.app.gui.widgets.faces import FaceStrip
 from stableface.app.gui.widgets.people_dialogs import Portraits
-from stableface.app.settings.file import SavedCamera, change_settings
+from stableface.app.settings.schema import SavedCamera
 from stableface.app.sources.kinds import Video
-from tests.helpers import all_bytes, generated, save
+from tests.helpers import all_bytes, change_settings, generated, save
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -28,7 +28,7 @@ def click_face(user, place):
 
     def clicked():
         faces = user.faces()
-        if len(faces) <= place or len(user.session.monitor.samples(camera, faces[place].track)) < 3:
+        if len(faces) <= place or len(user.session.samples(camera, faces[place].track)) < 3:
             return False
         user.qtbot.mouseClick(video, LEFT, pos=video.on_screen(faces[place].box).center().toPoint())
         return here.chosen and here.chosen.face.track == faces[place].track
@@ -174,7 +174,7 @@ def test_a_video_pauses_and_its_timeline_jumps_to_a_person(demo, launch, tmp_pat
     user.click("Play")
     user.until(lambda: feed.position > 1.5)
     user.click("Close the video")
-    user.until(lambda: not user.session.cameras and not timeline.isVisible())
+    user.until(lambda: not user.session.cameras.workers and not timeline.isVisible())
 
 
 def test_a_dropped_video_plays_and_is_remembered(demo, launch):

@@ -7,15 +7,15 @@ from PySide6.QtWidgets import QListWidget
 
 from stableface.app.gui.widgets.faces import FaceStrip
 from stableface.app.settings.file import load_settings
-from stableface.app.workspace.workspace import NewPerson
 from stableface.enrollment.draft import Draft
+from stableface.models.gallery.edits import NewPerson
 from tests.galleries import made_up, seen
 
 EVERYONE = "01", "02", "03", "04", "05", "Ada"
 
 
 def samples_of(workspace, name):
-    return [each.id for each in workspace.samples(workspace.named(name).id)]
+    return [each.id for each in workspace.gallery.samples(workspace.named(name).id)]
 
 
 def says(user, bar, words):

@@ -13,9 +13,9 @@ from stableface.app.gui.widgets.overlay import annotated
 from stableface.app.recognition.seen import SeenFace
 from stableface.app.sources.kinds import Video
 from stableface.core.detection import Box
+from stableface.core.quality import Flaw
 from stableface.core.tracks.reasons import Reason
 from stableface.models.engines.engine import Engine
-from stableface.models.faces.quality import Flaw
 from tests.downloads import makers
 
 
@@ -72,7 +72,7 @@ def test_a_released_gallery_is_upgraded_with_progress_and_keeps_its_camera(
 ):
     embedded, vectors = [], Engine.vectors
     monkeypatch.setattr(Engine, "vectors", lambda *given: embedded.append(1) or vectors(*given))
-    monkeypatch.setattr("stableface.app.workspace.following.LOOK_SECONDS", 0.01)
+    monkeypatch.setattr("stableface.app.workspace.polling.AGAIN_SECONDS", 0.01)
     home.mkdir()
     shutil.copy(ROOT / "tests/fixtures/format-1/gallery.db", home)
     (home / "settings.json").write_text('{"source_kind": "camera", "source": "0"}')

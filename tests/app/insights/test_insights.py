@@ -7,9 +7,9 @@ from stableface.app.insights.days import latest_days
 from stableface.app.insights.face_space import differing_faces, likeliest_owners, profile
 from stableface.app.insights.hints import HintFinder
 from stableface.app.insights.parts import Judge, Kind
-from stableface.app.workspace.workspace import NewPerson
-from stableface.models.engines.spec import Recipe
+from stableface.models.engines.spec import EngineSpec
 from stableface.models.faces.samples import Take
+from stableface.models.gallery.edits import NewPerson
 from tests.galleries import add, made_up, seen, sql
 
 ADA, BEN, CY, NOBODY = range(4)
@@ -22,7 +22,7 @@ def mixed(*takes):
 
 
 def samples_of(workspace, person):
-    return tuple(each.id for each in workspace.samples(person))
+    return tuple(each.id for each in workspace.gallery.samples(person))
 
 
 def hints(workspace):
@@ -69,8 +69,8 @@ def test_two_misfiled_recordings_are_one_hint(workspace, ada):
 def test_samples_that_fit_nobody_are_found(workspace, ada, recordings, strays, monkeypatch):
     ben = add(workspace, "Ben", *(mixed(*(made_up(*each) for each in r)) for r in recordings))
     assert hints(workspace) == []  # `classic` can't tell another day from another person
-    trusted = replace(workspace.engine.recipe.calibration, judges_photos=True)
-    monkeypatch.setattr(Recipe, "calibration", trusted)
+    trusted = replace(workspace.engine.spec.calibration, judges_photos=True)
+    monkeypatch.setattr(EngineSpec, "calibration", trusted)
     assert hints(workspace) == [(Kind.STRAY, ben, None, samples_of(workspace, ben)[strays])]
 
 

@@ -12,9 +12,9 @@ from stableface.app.recognition.recogniser import Recogniser
 from stableface.app.recognition.timeline import scan
 from stableface.app.sources.photos import read_photo
 from stableface.app.sources.writing import write_clip
+from stableface.core.quality import Flaw
 from stableface.core.tracks.reasons import Reason
 from stableface.models.faces.frames import Frame
-from stableface.models.faces.quality import Flaw
 
 
 @pytest.fixture

@@ -3,8 +3,10 @@ import json
 import pytest
 
 from stableface.app.cameras.saved import source_of
-from stableface.app.settings.file import SavedCamera, Settings, change_settings, load_settings
+from stableface.app.settings.file import load_settings
+from stableface.app.settings.schema import SavedCamera, Settings
 from stableface.core.errors import StablefaceError
+from tests.helpers import change_settings
 
 CHOICES = {"strictness": "strict", "mirror": False, "sightings": True}
 RELEASED = CHOICES | {"source_kind": "off", "source": ""}

@@ -9,11 +9,10 @@ import trustme
 
 from stableface.app.cameras.saved import source_of
 from stableface.app.settings.file import load_settings
-from stableface.app.sources.feed import live_frames
 from stableface.app.sources.kinds import Stream
 from stableface.core.errors import StablefaceError
 from tests.clips import counting, ffmpeg
-from tests.helpers import generated, mjpeg, serving
+from tests.helpers import generated, live_frames, mjpeg, serving
 from tests.stream_servers import (
     LOGIN,
     behind_login,
@@ -38,7 +37,7 @@ def camera():
 
 
 def plays(stream):
-    return len(list(islice(live_frames(stream, None, print), 3))) == 3
+    return len(list(islice(live_frames(stream), 3))) == 3
 
 
 def saved(home):

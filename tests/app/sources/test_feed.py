@@ -9,12 +9,12 @@ import numpy as np
 import pytest
 
 from stableface.app.sources import devices as cameras
-from stableface.app.sources.feed import Feed, State, live_frames
+from stableface.app.sources.feed import Feed, State
 from stableface.app.sources.kinds import Camera, Video
 from stableface.core.errors import StablefaceError
 from stableface.models.faces.pictures import grey
 from tests.clips import counting, number
-from tests.helpers import eventually
+from tests.helpers import eventually, live_frames
 from tests.webcam import Mode
 
 
@@ -99,7 +99,7 @@ def test_a_camera_that_never_sends_a_picture_is_given_up(webcam, monkeypatch):
     monkeypatch.setattr(cameras, "FIRST_FRAME_SECONDS", 0.1)
     webcam.fault = "failing"
     with pytest.raises(StablefaceError, match="Can't open camera 0"):
-        next(live_frames(Camera(0), None, print))
+        next(live_frames(Camera(0)))
 
 
 @pytest.mark.parametrize("noise", [0, 12])
@@ -127,7 +127,7 @@ def test_a_virtual_cameras_still_picture_is_shown(webcam, feeds, moved_before):
 def test_an_infrared_cameras_unlit_frames_are_left_out(webcam):
     lit = [grey(picture) for picture in webcam.pictures]
     webcam.pictures = [each for picture in lit for each in (picture * 0, picture)]
-    for frame in islice(live_frames(Camera(0), None, print), 1, 6):
+    for frame in islice(live_frames(Camera(0)), 1, 6):
         assert frame.picture.shape == (360, 640, 3) and frame.picture.max() > 100
 
 
@@ -152,10 +152,10 @@ def test_on_macos_a_command_waits_for_the_answer_to_the_prompt(webcam, monkeypat
             assert not webcam.opened  # OpenCV would print errors
             status.append("given")
 
-    assert next(live_frames(Camera(0), None, answer)).size == (640, 360)
+    assert next(live_frames(Camera(0), tell=answer)).size == (640, 360)
     assert set(prompts) == {"video"} and "given" in status and webcam.opened == [0]
     with pytest.raises(StablefaceError, match="Can't open camera 5"):
-        next(live_frames(Camera(5), None, print))
+        next(live_frames(Camera(5)))
 
 
 def test_a_slow_reader_gets_the_newest_frame(webcam, feeds):
@@ -168,7 +168,7 @@ def test_a_slow_reader_gets_the_newest_frame(webcam, feeds):
 @pytest.mark.parametrize("claimed", [0, -1, 1000, 30])
 def test_times_come_from_the_clock(webcam, claimed):
     webcam.rate, webcam.claimed_rate = 12, claimed
-    first, *_, last = islice(live_frames(Camera(0), None, print), 5)
+    first, *_, last = islice(live_frames(Camera(0)), 5)
     assert first.time == 0
     assert last.time >= 0.9 * (last.index - first.index) / 12
 

@@ -4,12 +4,11 @@ import os
 
 import pytest
 
-from stableface.app.sources.feed import live_frames
 from stableface.app.sources.kinds import Stream
 from stableface.app.sources.videos import VideoFile
 from stableface.core.errors import StablefaceError
 from tests.clips import counting, number
-from tests.helpers import serving, spawn
+from tests.helpers import live_frames, serving, spawn
 from tests.stream_servers import files_of, noting
 
 SEGMENTS = "-hls_time 0.4 -hls_list_size 0"
@@ -75,4 +74,4 @@ def test_parts_below_it_are_read_and_a_missing_part_or_a_pipe_is_passed_over(tmp
 def test_a_cameras_playlist_reaches_no_file(tmp_path, hurried):
     playlist(tmp_path / "a.m3u8", f"file://{counting(tmp_path / 'secret.ts', 0.8)}")
     with serving(files_of(tmp_path)) as host, pytest.raises(StablefaceError, match="Can't open"):
-        next(live_frames(Stream(f"http://{host}/a.m3u8"), None, print))
+        next(live_frames(Stream(f"http://{host}/a.m3u8")))

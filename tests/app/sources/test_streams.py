@@ -5,11 +5,11 @@ from time import monotonic, sleep
 import pytest
 
 from stableface.app.sources import streams
-from stableface.app.sources.feed import State, live_frames
+from stableface.app.sources.feed import State
 from stableface.app.sources.kinds import Stream
 from stableface.core.errors import StablefaceError
 from tests.clips import alike, counting, ffmpeg, number
-from tests.helpers import eventually, generated, mjpeg, serving
+from tests.helpers import eventually, generated, live_frames, mjpeg, serving
 from tests.stream_servers import LOGIN, behind_login, files_of, rtsp_server
 
 pytestmark = pytest.mark.usefixtures("hurried")
@@ -40,7 +40,7 @@ def test_what_is_fetched_plays_at_the_pace_of_its_timestamps(tmp_path, monkeypat
 def test_motion_jpeg_comes_at_the_cameras_pace_and_is_turned(monkeypatch):
     monkeypatch.setattr(streams, "Pace", None)  # its timestamps are invented
     with serving(mjpeg([generated(0)])) as host:
-        _, frame = islice(live_frames(Stream(f"http://{host}/video"), None, print, 180), 2)
+        _, frame = islice(live_frames(Stream(f"http://{host}/video"), rotation=180), 2)
     assert alike(frame.picture, generated(0)[::-1, ::-1].copy())
 
 
@@ -65,7 +65,7 @@ def test_a_stream_that_cannot_be_decoded_is_given_up(monkeypatch):
 
     monkeypatch.setattr(streams, "FIRST_FRAME_SECONDS", 1)
     with serving(respond) as host, pytest.raises(StablefaceError, match="Can't open"):
-        next(live_frames(Stream(f"http://{host}/video"), None, print))
+        next(live_frames(Stream(f"http://{host}/video")))
 
 
 @pytest.mark.parametrize("name", ["video", "a.ts"])
@@ -77,7 +77,7 @@ def test_frames_past_the_limit_are_refused_as_such(monkeypatch, tmp_path, name):
         serving(mjpeg([generated(0)]) if name == "video" else files_of(tmp_path)) as host,
         pytest.raises(StablefaceError, match="more than 1,000 pixels"),
     ):
-        next(live_frames(Stream(f"http://{host}/{name}"), None, print))
+        next(live_frames(Stream(f"http://{host}/{name}")))
 
 
 def test_the_keyring_is_asked_once_for_many_connections_and_again_after_a_refusal(feeds):
@@ -98,7 +98,7 @@ def test_rtsp_with_a_password_and_a_drop(plain, tmp_path, feeds):
     clip = ffmpeg(plain, "-c copy", tmp_path / "long.mp4", "-stream_loop 100")
     with rtsp_server(clip) as port:
         with pytest.raises(StablefaceError, match="refused the user name or password") as refusal:
-            next(live_frames(Stream(f"rtsp://ann:hunter1@127.0.0.1:{port}/live"), None, print))
+            next(live_frames(Stream(f"rtsp://ann:hunter1@127.0.0.1:{port}/live")))
         assert "hunter" not in str(refusal.value) and refusal.value.__context__ is None
         feed = feeds(Stream(f"rtsp://ann:hun$ter@%2F2@127.0.0.1:{port}/live"))
         eventually(lambda: feed.newest and feed.newest.index > 5)

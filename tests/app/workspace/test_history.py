@@ -18,12 +18,12 @@ def visitors(workspace):
 
 
 def test_each_step_says_what_it_will_do(workspace):
-    assert (workspace.next_undo, workspace.next_redo) == (None, None)
+    assert (workspace.history.next_undo, workspace.history.next_redo) == (None, None)
     ada = add(workspace, "Ada", made_up(0))
-    assert workspace.rename(ada, "Bea") == workspace.next_undo == "Renamed Ada to Bea."
+    assert workspace.rename(ada, "Bea") == workspace.history.next_undo == "Renamed Ada to Bea."
     assert workspace.undo() == "Undone: Renamed Ada to Bea."
-    assert workspace.next_undo == "Enrolled Ada with 3 samples."
-    assert workspace.next_redo == "Renamed Ada to Bea."
+    assert workspace.history.next_undo == "Enrolled Ada with 3 samples."
+    assert workspace.history.next_redo == "Renamed Ada to Bea."
     assert workspace.redo() == "Redone: Renamed Ada to Bea."
     workspace.undo()
     workspace.delete(ada)
@@ -64,11 +64,11 @@ def test_undo_refuses_when_another_process_is_in_the_way(workspace, other, mine,
     mine(workspace, *people)
     other.refresh()
     theirs(other, *people)
-    before, step = contents(workspace), workspace.next_undo
+    before, step = contents(workspace), workspace.history.next_undo
     with pytest.raises(UndoBlocked, match=f'"{step[:-1]}".*Nothing was changed'):
         workspace.undo()
     assert contents(workspace) == before
-    assert workspace.next_undo != step and workspace.next_redo is None
+    assert workspace.history.next_undo != step and workspace.history.next_redo is None
 
 
 def test_undo_leaves_another_process_its_work_on_others(workspace, other):
@@ -104,7 +104,7 @@ def test_visits_follow_merge_delete_and_undo(workspace):
 def test_visits_go_with_the_last_of_a_persons_samples(workspace):
     ada, ben = add(workspace, "Ada", made_up(0)), add(workspace, "Ben", made_up(0))
     seen(workspace, ada, NOON)
-    ((first, *rest),) = workspace.sample_ids(ada).values()
+    ((first, *rest),) = workspace.gallery.sample_ids(ada).values()
     steps = []
     for samples in ([first], rest):
         workspace.move_samples(samples, ben)

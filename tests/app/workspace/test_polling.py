@@ -9,10 +9,11 @@ from dataclasses import replace
 
 import pytest
 
-from stableface.app.workspace.workspace import Changed, Workspace
+from stableface.app.workspace.changes import Changed
+from stableface.app.workspace.workspace import Workspace
 from stableface.core.errors import StablefaceError
 from stableface.core.tracks.presence import Visit
-from stableface.models.engines.engine import load_vision
+from stableface.models.engines.engine import load_front_end
 from stableface.models.gallery import snapshot
 from tests.galleries import add, locked, made_up, sql, started
 from tests.helpers import eventually, take_of
@@ -72,7 +73,9 @@ def test_an_engine_switch_by_another_process_is_followed(workspace, other, deep)
 
 def test_an_engine_that_cannot_be_loaded_names_nobody(workspace, ada, monkeypatch, tmp_path):
     monkeypatch.setenv("STABLEFACE_MODELS", str(tmp_path))
-    monkeypatch.setattr("stableface.models.engines.engine.load_vision", load_vision.__wrapped__)
+    monkeypatch.setattr(
+        "stableface.models.engines.engine.load_front_end", load_front_end.__wrapped__
+    )
     sql(workspace.home, "UPDATE state SET engine = 'deep', revision = 1")
     assert ".onnx" in eventually(lambda: workspace.trouble)
     assert workspace.snapshot.ids == []

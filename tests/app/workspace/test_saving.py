@@ -5,10 +5,10 @@ import threading
 import numpy as np
 import pytest
 
-from stableface.app.workspace.workspace import NewPerson
 from stableface.core.errors import StablefaceError
 from stableface.enrollment.draft import Draft
 from stableface.enrollment.one_person import DifferentPeople
+from stableface.models.gallery.edits import NewPerson
 from stableface.models.gallery.errors import PersonGone
 from tests.galleries import add, contents, knows_exactly_their_faces, made_up, sql
 from tests.helpers import take_of
@@ -55,13 +55,13 @@ def test_a_removed_face_loses_the_name_though_the_count_is_the_same(workspace, o
     ada = add(workspace, "Ada", made_up(0), intruder)
 
     def swap():
-        other.remove_samples([each.id for each in other.samples(ada)[3:]])
+        other.remove_samples([each.id for each in other.gallery.samples(ada)[3:]])
         other.refresh()
         add(other, "Ada", made_up(0, 6))
 
     meanwhile(monkeypatch, swap)
     workspace.save(Draft(workspace.engine, "Ada", ada, [made_up(0)], insisted=True))
-    threshold = workspace.engine.recipe.calibration.threshold
+    threshold = workspace.engine.spec.calibration.threshold
     stability = workspace.snapshot.isnn.stability
     assert stability(intruder.faces).max() < 0 < threshold < stability(made_up(0).faces).min()
 
@@ -71,7 +71,7 @@ def test_a_recording_outlasts_an_engine_switch(workspace, other, deep):
     other.switch_engine("deep")
     workspace.save(draft)
     assert (workspace.engine.name, workspace.snapshot.names) == ("deep", ["A"])
-    assert sql(workspace.home, "SELECT DISTINCT recipe FROM vectors") == [(deep.recipe.id,)]
+    assert sql(workspace.home, "SELECT DISTINCT recipe FROM vectors") == [(deep.spec.id,)]
 
 
 def test_several_drafts_are_one_edit_and_are_checked_against_each_other(workspace):
@@ -94,7 +94,7 @@ def test_merge_and_move_refuse_faces_that_differ_until_the_user_insists(workspac
     with pytest.raises(DifferentPeople):
         workspace.merge(ada, ben)
     with pytest.raises(DifferentPeople):
-        workspace.move_samples([workspace.samples(ada)[0].id], ben)
+        workspace.move_samples([workspace.gallery.samples(ada)[0].id], ben)
     assert contents(workspace) == before
     workspace.merge(twin, ada)
     workspace.merge(ada, ben, insisted=True)
@@ -104,12 +104,14 @@ def test_merge_and_move_refuse_faces_that_differ_until_the_user_insists(workspac
 def test_part_of_a_recording_moves_to_a_new_person_in_one_step(workspace):
     ada = add(workspace, "Ada", made_up(0, 4, "party.mp4"))
     before, faces = contents(workspace), workspace.faces(ada)
-    part = [each.id for each in workspace.samples(ada)[:1]]
+    part = [each.id for each in workspace.gallery.samples(ada)[:1]]
     with pytest.raises(StablefaceError, match="already enrolled"):
         workspace.move_samples(part, NewPerson("ada"))
     assert workspace.move_samples(part, NewPerson(" Bea ")) == "Moved 1 sample of Ada to Bea."
     bea = workspace.named("Bea").id
-    assert [(each.source, each.samples) for each in workspace.recordings(bea)] == [("party.mp4", 1)]
+    assert [(each.source, each.samples) for each in workspace.gallery.recordings(bea)] == [
+        ("party.mp4", 1)
+    ]
     assert np.array_equal(workspace.faces(bea), faces[:1])
     assert knows_exactly_their_faces(workspace.derived(ada))
     workspace.undo()

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from stableface.core.arrays import floats
-from stableface.core.iss.isnn import Isnn, Strangers, directions, template
+from stableface.core.iss.isnn import Cohort, Isnn, directions, template
 from stableface.core.iss.subnet import train_subnet
 
 P, M = 32, 28
@@ -20,7 +20,7 @@ def isnn_of(faces, strangers):
 
 @pytest.fixture
 def strangers():
-    return Strangers(around(0, 1, 500))
+    return Cohort(around(0, 1, 500))
 
 
 def test_only_unstable_directions_are_forgiven(strangers):
@@ -45,7 +45,7 @@ def test_one_face_gives_its_likeness_at_any_length(strangers):
 
 def test_strangers_of_a_closely_packed_kind_are_no_more_stable_than_others():
     kinds = [(AXES[0], 0.05), (-AXES[0], 0.5)]
-    strangers = Strangers(np.vstack([around(*kind, 500) for kind in kinds]))
+    strangers = Cohort(np.vstack([around(*kind, 500) for kind in kinds]))
     for kind in kinds:
         isnn = isnn_of(around(*kind, 1, seed=4), strangers)
         assert isnn.stability(around(*kind, 100, seed=5)).max() < 0.3
@@ -56,7 +56,7 @@ def test_nobody_is_enrolled(strangers):
 
 
 def test_the_same_share_of_the_usual_distance_counts_for_less_where_faces_crowd():
-    strangers = Strangers(np.vstack([around(AXES[0], 0.05, 300), around(-AXES[0], 0.5, 300)]))
+    strangers = Cohort(np.vstack([around(AXES[0], 0.05, 300), around(-AXES[0], 0.5, 300)]))
     usual = strangers.around(floats([AXES[0], -AXES[0]]))
     crowded, sparse = strangers.stability(np.diag(usual / 4), usual, usual).diagonal()
     assert crowded < 0.5 and sparse == pytest.approx(0.75, abs=0.02)

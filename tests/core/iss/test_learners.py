@@ -66,13 +66,13 @@ def test_training_is_seeded():
 
 @given(
     seed=st.integers(0, 1000),
-    distinct=st.sampled_from([1, 2, 3, 40]),
+    nms=st.sampled_from([1, 2, 3, 40]),
     copies=st.sampled_from([1, 25]),
     scale=st.sampled_from([0, 1e-30, 1e-6, 1, 1e6, 1e15]),
     outlier=st.sampled_from([1, 1000]),
 )
-def test_weights_stay_finite_and_orthonormal(seed, distinct, copies, scale, outlier):
-    points = np.repeat(cloud(seed, distinct), copies, axis=0) * np.float32(scale)
+def test_weights_stay_finite_and_orthonormal(seed, nms, copies, scale, outlier):
+    points = np.repeat(cloud(seed, nms), copies, axis=0) * np.float32(scale)
     points[0] *= outlier
     for rows in (train_sga(points, 5).basis, train_subnet(points, M, 201).weights):
         assert_allclose(rows @ rows.T, np.eye(len(rows)), atol=1e-4)

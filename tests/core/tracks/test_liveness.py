@@ -60,7 +60,7 @@ def test_a_moment_as_a_print_raises_no_alarm():
 
 def test_an_unchecked_face_is_judged_once_it_can_be():
     liveness = Liveness()
-    liveness.waive(0)
+    liveness.add(None, 0)
     assert liveness.passed and liveness.is_due(1)
     liveness.add(0.001, 1)
     assert not liveness.passed

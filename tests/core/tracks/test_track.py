@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 
 from stableface.core.arrays import floats
-from stableface.core.detection import Box, Face
+from stableface.core.detection import Box, Detection
+from stableface.core.quality import Flaw, Quality
 from stableface.core.tracks.evidence import Evidence
-from stableface.core.tracks.identity import Glimpse, Scale
+from stableface.core.tracks.identity import OperatingPoint
+from stableface.core.tracks.observation import Observation
 from stableface.core.tracks.reasons import Reason
 from stableface.core.tracks.strangers import RecentStrangers
 from stableface.core.tracks.track import Track, name_tracks
@@ -19,9 +21,9 @@ PEOPLE = ["ada", "ben"]
 ADA, BEN, STRANGER, OTHER_STRANGER, NOISE = floats(np.eye(5))
 CALIBRATION = replace(
     ENGINES["deep"].tuning.calibration,
-    threshold=0.4, doubt=0.1, caution=0.05, loyalty=0.02, surprise=0.2, same_sitting=0.15,
+    threshold=0.4, doubt=0.1, caution=0.05, hysteresis=0.02, switch_margin=0.2, same_sitting=0.15,
 )  # fmt: skip
-SCALE = Scale(CALIBRATION, 0.4, lambda left, right: left @ right.T)
+POINT = OperatingPoint(CALIBRATION, 0.4, lambda left, right: left @ right.T)
 LOOK = floats([1])
 
 
@@ -30,7 +32,7 @@ def like(person, stability, rest=STRANGER):
 
 
 def new_track(number=1):
-    return Track(number, Face(Box(0, 0, 100, 100)), 0)
+    return Track(number, Detection(Box(0, 0, 100, 100)), 0)
 
 
 def name(track):
@@ -43,13 +45,12 @@ def show(track, y, frames=1, cut=False, weight=1.0, clear=True, real=0.99):
     names = []
     for index in range(frames):
         track.seen_at += 1 / RATE
-        glimpse = Glimpse(track.seen_at, LOOK, weight, clear, not (cut and index == 0))
-        if track.identity.is_due(glimpse):
-            track.weigh(glimpse, y[None], y[: len(PEOPLE)], SCALE)
-        else:
-            track.identity.trusted_at = track.seen_at
-        track.liveness.add(real, track.seen_at)
-        name_tracks([track], PEOPLE, SCALE)
+        quality = Quality(None if weight else Flaw.BLURRED, weight, clear, 1, LOOK)
+        continuity = 0 if cut and index == 0 else 1
+        track.latest = Observation(track.face, quality, track.seen_at, False, continuity)
+        embedded = quality, y[None], y[: len(PEOPLE)]
+        track.update(lambda embedded=embedded: embedded, lambda: real, POINT)
+        name_tracks([track], PEOPLE, POINT)
         names.append(name(track))
     return names
 
@@ -79,7 +80,7 @@ def test_a_stranger_who_often_passes_the_threshold_collects_no_name_in_an_hour()
 def test_a_narrow_match_needs_several_looks():
     track = new_track()
     assert show(track, like(ADA, 0.43)) == [None]
-    assert track.why_unnamed(SCALE) is Reason.LOOKING
+    assert track.why_unnamed(POINT) is Reason.LOOKING
     assert show(track, like(ADA, 0.43), RATE)[-1] == "ada"
 
 
@@ -114,17 +115,17 @@ def test_an_unusable_view_says_nothing_unless_the_picture_has_jumped(ada):
 def test_a_name_is_on_the_better_of_two_faces_only(ada):
     twin = new_track(2)
     assert show(twin, like(ADA, 0.7), RATE)[-1] == "ada"
-    name_tracks([twin, ada], PEOPLE, SCALE)
+    name_tracks([twin, ada], PEOPLE, POINT)
     assert [name(twin), name(ada)] == [None, "ada"]
-    assert twin.why_unnamed(SCALE) is Reason.TOO_CLOSE
+    assert twin.why_unnamed(POINT) is Reason.TOO_CLOSE
 
 
 def test_a_photo_gets_no_name_and_takes_none_from_its_owner(ada):
     photo = new_track(2)
     assert set(show(photo, ADA, RATE, real=0.001)) == {None}
-    name_tracks([photo, ada], PEOPLE, SCALE)
+    name_tracks([photo, ada], PEOPLE, POINT)
     assert [name(photo), name(ada)] == [None, "ada"]
-    assert photo.why_unnamed(SCALE) is Reason.SPOOF
+    assert photo.why_unnamed(POINT) is Reason.SPOOF
 
 
 def test_whoever_takes_the_spot_must_pass_as_real_themselves(ada):
@@ -138,15 +139,15 @@ def test_a_rejected_name_stays_away_but_another_may_come():
     assert set(show(track, both, RATE)) == {"ben"}
     track.rejected.add("ben")
     assert set(show(track, both, RATE)) == {None}
-    assert track.why_unnamed(SCALE) is Reason.REJECTED
+    assert track.why_unnamed(POINT) is Reason.REJECTED
 
 
 def test_a_stranger_is_one_after_some_clear_views():
     track, strangers = new_track(), RecentStrangers()
     show(track, STRANGER, RATE)
-    assert strangers.number(track, SCALE) is None
+    assert strangers.number(track, POINT) is None
     show(track, STRANGER, 2 * RATE)
-    assert strangers.number(track, SCALE) == 1
+    assert strangers.number(track, POINT) == 1
 
 
 @pytest.mark.parametrize(
@@ -162,7 +163,7 @@ def test_a_stranger_is_one_after_some_clear_views():
 def test_a_face_that_is_not_clearly_unknown_is_no_stranger(view):
     track = new_track()
     assert set(show(track, frames=10 * RATE, **view)) == {None}
-    assert RecentStrangers().number(track, SCALE) is None
+    assert RecentStrangers().number(track, POINT) is None
 
 
 def test_a_stranger_who_comes_back_is_the_same_until_forgotten():
@@ -172,7 +173,7 @@ def test_a_stranger_who_comes_back_is_the_same_until_forgotten():
         track = new_track()
         track.seen_at = since
         show(track, y, 3 * RATE)
-        return strangers.number(track, SCALE)
+        return strangers.number(track, POINT)
 
     assert [number(STRANGER, 0), number(OTHER_STRANGER, 5), number(STRANGER, 10)] == [1, 2, 1]
     strangers.forget(before=20)

@@ -40,7 +40,7 @@ def test_a_round_trip_keeps_names_pictures_portraits_and_visits(workspace, tmp_p
     for name in AWKWARD_NAMES:
         seen(workspace, add(workspace, name, made_up(0)), NOON, camera=name)
     person = workspace.named("a/b").id
-    workspace.choose_portrait(person, chosen := workspace.samples(person)[1].id)
+    workspace.choose_portrait(person, chosen := workspace.gallery.samples(person)[1].id)
     workspace.export(tmp_path / "all.zip")
     assert stat.S_IMODE((tmp_path / "all.zip").stat().st_mode) == 0o600
     with Workspace(tmp_path / "new") as new:
@@ -218,7 +218,7 @@ def imports_whole_or_not_at_all(workspace, path):
         assert str(path) in str(error)
     else:
         assert all(contents(workspace).values())
-        if workspace.next_undo:
+        if workspace.history.next_undo:
             workspace.undo()
     assert (contents(workspace), workspace.visits()) == ({}, [])
 

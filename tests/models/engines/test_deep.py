@@ -9,8 +9,8 @@ from benchmarks.data import DATA
 from stableface.app.sources.photos import read_photo
 from stableface.core.detection import Box
 from stableface.models.engines.deep import chip
-from stableface.models.engines.networks import DESCRIPTOR, DETECTOR
-from stableface.models.engines.onnx_session import Runner
+from stableface.models.engines.networks import DETECTOR, EMBEDDER
+from stableface.models.engines.onnx_session import OnnxSession
 from stableface.models.engines.yunet import YuNet, for_any_size
 from stableface.models.folders import cache_folder
 
@@ -19,12 +19,12 @@ def photos(count):
     return [read_photo(path) for path in sorted((DATA / "background").iterdir())[:count]]
 
 
-def test_the_descriptor_and_its_alignment_equal_opencvs(deep, shared):
-    theirs = cv2.FaceRecognizerSF.create(str(shared / "models" / DESCRIPTOR.file_name), "")
+def test_the_embedding_and_its_alignment_equal_opencvs(deep, shared):
+    theirs = cv2.FaceRecognizerSF.create(str(shared / "models" / EMBEDDER.file_name), "")
     for picture in photos(3):
-        face = deep.vision.find(picture)[0]
+        face = deep.front_end.detect(picture)[0]
         ours = chip(picture, face)
-        assert np.abs(deep.vision.describe(picture, [face]) - theirs.feature(ours)).max() < 1e-4
+        assert np.abs(deep.front_end.embed(picture, [face]) - theirs.feature(ours)).max() < 1e-4
         aligned = theirs.alignCrop(picture, np.float32([*face.box, *face.landmarks.ravel(), 1]))
         assert np.abs(aligned - ours.astype(int)).mean() < 0.5
 
@@ -34,18 +34,18 @@ def test_the_detector_agrees_with_opencvs(shared):
     ours = YuNet()
     for picture in photos(5):
         row, face = theirs.detect(picture)[1][0], ours.detect(picture, 0.6)[0]
-        assert face.box.overlap(Box(*row[:4])) > 0.9
+        assert face.box.iou(Box(*row[:4])) > 0.9
         assert np.abs(face.landmarks.ravel() - row[4:14]).max() < 4
         assert abs(face.score - row[14]) < 0.01
 
 
 def test_a_damaged_conversion_is_made_again(shared, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    Runner(DETECTOR, for_any_size)
+    OnnxSession(DETECTOR, for_any_size)
     (cached,) = cache_folder().iterdir()
     whole = cached.read_bytes()
     cached.write_bytes(whole[:5000] + b"damage" + whole[5006:])
-    Runner(DETECTOR, for_any_size)
+    OnnxSession(DETECTOR, for_any_size)
     assert cached.read_bytes() == whole
 
 

@@ -9,10 +9,11 @@ import pytest
 from benchmarks.data import DATA
 from benchmarks.spoiling import spoiled
 from stableface.app.sources.photos import read_photo
-from stableface.models.engines.spec import shipped_recipe
+from stableface.core.quality import Flaw
+from stableface.models.engines.spec import shipped_spec
 from stableface.models.engines.table import ENGINES
 from stableface.models.faces.pictures import turned
-from stableface.models.faces.quality import Flaw, assess
+from stableface.models.faces.quality import assess
 from stableface.models.faces.samples import cut_sample
 
 
@@ -43,7 +44,8 @@ def test_real_masks_and_profiles_stay_upright_and_usable(deep):
         picture
         for picture in map(read_photo, paths)
         if any(
-            deep.examine(picture, face).quality.flaw is None for face in deep.vision.find(picture)
+            deep.examine(picture, face).quality.flaw is None
+            for face in deep.front_end.detect(picture)
         )
     ]
     assert len(usable) >= 0.8 * len(paths)
@@ -64,7 +66,7 @@ def pumpkin():
 
 def test_a_pumpkin_that_the_detector_takes_for_a_face_is_unclear(deep):
     picture = pumpkin()
-    (face,) = deep.vision.find(picture)
+    (face,) = deep.front_end.detect(picture)
     assert assess(picture, face).flaw is None
     quality = deep.examine(picture, face).quality
     assert (quality.flaw, quality.weight) == (Flaw.UNCLEAR, 0)
@@ -73,7 +75,7 @@ def test_a_pumpkin_that_the_detector_takes_for_a_face_is_unclear(deep):
 
 
 def test_a_photo_teaches_its_mirror_image_and_a_frame_does_not(deep, portrait):
-    photo = cut_sample(portrait, deep.vision.find(portrait)[0], [], None, 1)
+    photo = cut_sample(portrait, deep.front_end.detect(portrait)[0], [], None, 1)
     assert [len(deep.vectors(each)) for each in (photo, replace(photo, time=0.0))] == [2, 1]
 
 
@@ -82,23 +84,23 @@ def test_people_spoiled_alike_are_not_taken_for_each_other(deep, kind):
     ys = []
     for path in sorted((DATA / "people" / "lfw" / "strangers").iterdir())[:10]:
         picture = read_photo(path)
-        face = deep.vision.find(picture)[0]
-        ys.append(deep.describe(spoiled(picture, face, kind, seed=1), [face])[0])
-    ys = np.array(ys)[deep.recipe.is_clear(np.array(ys))]
-    between = deep.recipe.strangers.likeness(ys, ys)[np.triu_indices(len(ys), 1)]
-    assert between.max() < deep.recipe.calibration.threshold
+        face = deep.front_end.detect(picture)[0]
+        ys.append(deep.embed(spoiled(picture, face, kind, seed=1), [face])[0])
+    ys = np.array(ys)[deep.spec.is_clear(np.array(ys))]
+    between = deep.spec.cohort.likeness(ys, ys)[np.triu_indices(len(ys), 1)]
+    assert between.max() < deep.spec.calibration.threshold
 
 
-def test_a_recipe_with_other_strangers_or_subnets_has_another_id():
-    recipe = shipped_recipe("deep")
-    fewer = replace(recipe, strangers=type(recipe.strangers)(recipe.strangers.faces[1:]))
-    others = fewer, replace(recipe, tuning=replace(recipe.tuning, m=100)), recipe.resized(64, 56)
-    assert len({each.id for each in (recipe, *others)}) == 4
+def test_a_spec_with_another_cohort_or_other_subnets_has_another_id():
+    spec = shipped_spec("deep")
+    fewer = replace(spec, cohort=type(spec.cohort)(spec.cohort.faces[1:]))
+    others = fewer, replace(spec, tuning=replace(spec.tuning, m=100)), spec.resized(64, 56)
+    assert len({each.id for each in (spec, *others)}) == 4
 
 
-def test_a_resized_recipe_still_names():
-    recipe = shipped_recipe("deep").resized(64, 56)
-    faces = recipe.strangers.faces[:2]
-    isnn = recipe.isnn(recipe.template(recipe.train(faces[:1]))[None])
+def test_a_resized_spec_still_names():
+    spec = shipped_spec("deep").resized(64, 56)
+    faces = spec.cohort.faces[:2]
+    isnn = spec.isnn(spec.template(spec.train(faces[:1]))[None])
     own, other = isnn.stability(faces)[:, 0]
-    assert own == pytest.approx(1, abs=1e-4) and other < recipe.calibration.threshold
+    assert own == pytest.approx(1, abs=1e-4) and other < spec.calibration.threshold

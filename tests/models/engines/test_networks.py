@@ -10,8 +10,8 @@ import pytest
 
 from stableface.core.errors import StablefaceError
 from stableface.models.engines import networks
-from stableface.models.engines.engine import load_engine, load_vision
-from stableface.models.engines.networks import DESCRIPTOR, DETECTOR, LIVENESS, NetworksMissing
+from stableface.models.engines.engine import load_engine, load_front_end
+from stableface.models.engines.networks import DETECTOR, EMBEDDER, LIVENESS, NetworksMissing
 from stableface.models.engines.table import ENGINES
 from stableface.models.folders import cache_folder
 from tests.downloads import makers
@@ -28,8 +28,8 @@ def test_the_networks_are_downloaded_once_with_progress(published, monkeypatch, 
     with makers(monkeypatch, tmp_path, published) as asked:
         for _ in range(2):
             load_engine("deep", lambda *report: reports.append(report))
-    assert asked == [DETECTOR.file_name, DESCRIPTOR.file_name, LIVENESS.file_name]
-    assert all(each.read(cache_folder()) for each in (DETECTOR, DESCRIPTOR, LIVENESS))
+    assert asked == [DETECTOR.file_name, EMBEDDER.file_name, LIVENESS.file_name]
+    assert all(each.read(cache_folder()) for each in (DETECTOR, EMBEDDER, LIVENESS))
     assert len(reports) > 100 and reports[-1][1:] == (LIVENESS.size, LIVENESS.size)
 
 
@@ -107,14 +107,14 @@ def test_a_cut_file_or_lfs_pointer_gets_a_checksum_message(monkeypatch, tmp_path
         (tmp_path / each.file_name).write_bytes(content)
     monkeypatch.setenv("STABLEFACE_MODELS", str(tmp_path))
     with pytest.raises(StablefaceError, match=r"checksum.*Replace it with") as raised:
-        load_vision.__wrapped__("deep")
+        load_front_end.__wrapped__("deep")
     assert not isinstance(raised.value, NetworksMissing)  # which would fall back to classic
 
 
 def test_networks_are_adopted_from_a_folder(shared, monkeypatch, tmp_path):
     monkeypatch.setenv("STABLEFACE_MODELS", str(tmp_path / "new"))
     networks.adopt(shared / "models")
-    assert not networks.missing([DETECTOR, DESCRIPTOR, LIVENESS])
+    assert not networks.missing([DETECTOR, EMBEDDER, LIVENESS])
 
 
 def test_a_deep_gallery_is_never_downgraded(deep, stableface, monkeypatch, tmp_path):

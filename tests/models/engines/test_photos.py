@@ -43,8 +43,8 @@ def part_of(name, engine, photos):
 def test_a_part_of_each_set(request, shared, name, engine, photos, least_right):
     engine = request.getfixturevalue(engine)
     part = part_of(name, engine, photos)
-    trials = list(zip(part.scored(iss4(engine.recipe)), part.truth, strict=True))
-    right, wrong, strangers = rates(trials, as_shipped(engine.recipe.calibration))
+    trials = list(zip(part.scored(iss4(engine.spec)), part.truth, strict=True))
+    right, wrong, strangers = rates(trials, as_shipped(engine.spec.calibration))
     assert right >= least_right
     assert wrong == strangers == 0
 
@@ -57,26 +57,28 @@ def test_huge_faces_and_tight_crops_match_the_plain_picture(deep):
         "tight": picture[95:245, 190:320],
         "tight and large": cv2.resize(picture[95:245, 190:320], None, fx=8, fy=8),
     }
-    recipe = deep.recipe
-    plain = recipe.space.project(deep.main_face(picture))
+    spec = deep.spec
+    plain = spec.space.project(deep.main_face(picture))
     for name, form in forms.items():
         upright = deep.find_upright(form)
         (face,) = upright.faces
         y, quality = deep.examine(upright.picture, face)
         assert quality.flaw is None, name
-        assert recipe.strangers.likeness(y[None], plain) > recipe.calibration.certain, name
+        assert spec.cohort.likeness(y[None], plain) > spec.calibration.certain, name
 
 
 def test_the_cascade_finds_tight_crops(classic, shared):
     crops = sorted((DATA / "people" / "georgia-tech" / "probe").glob("*/08.jpg"))
-    assert sum(bool(classic.vision.find(read_photo(each))) for each in crops) >= 0.8 * len(crops)
+    assert sum(bool(classic.front_end.detect(read_photo(each))) for each in crops) >= 0.8 * len(
+        crops
+    )
 
 
 def test_the_pose_estimate_follows_the_labelled_angles(deep):
     pairs = []
     for path in sorted((DATA / "people" / "pointing04" / "probe").glob("*/*"))[::8]:
         tilt, pan = map(int, re.findall(r"[+-]\d+", path.stem))
-        pairs.append((pan, tilt, *deep.vision.find(read_photo(path))[0].pose))
+        pairs.append((pan, tilt, *deep.front_end.detect(read_photo(path))[0].pose))
     pan, tilt, yaw, pitch = np.transpose(pairs)
     assert np.abs(yaw - pan).mean() < 10
     assert np.corrcoef(pitch, tilt)[0, 1] > 0.45

@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks.storage import crowd
 from stableface.app.settings import passwords
-from stableface.app.settings.file import Address, Destinations, SavedCamera
+from stableface.app.settings.schema import Address, Destinations, SavedCamera
 from stableface.core.errors import StablefaceError
 from stableface.models.gallery import edits
 from stableface.models.gallery.gallery import Gallery
@@ -81,7 +81,7 @@ def test_nothing_is_left_of_old_names_visits_subnets_or_removed_samples(workspac
         workspace.derived(ada).subnet.centre.tobytes()[:32],
         workspace.faces(ada).tobytes()[:32],
     ]
-    sample = workspace.samples(ben)[0].id
+    sample = workspace.gallery.samples(ben)[0].id
     his = [workspace.sample(sample).jpeg[-200:-170], workspace.faces(ben).tobytes()[:32]]
     assert all(trace in all_bytes(home) for trace in hers + his)
     workspace.delete(ada)
@@ -143,7 +143,7 @@ def test_erasing_takes_people_settings_passwords_and_the_space_they_had(home, se
         )
         workspace.rename(person, "Wilhelmina")
         workspace.erase()
-        assert (workspace.snapshot.ids, workspace.next_undo) == ([], None)
+        assert (workspace.snapshot.ids, workspace.history.next_undo) == ([], None)
         assert workspace.settings.cameras == ()
     assert [path.name for path in home.rglob("*.*") if path.stat().st_size] == ["gallery.db"]
     assert b"Wilhelmina" not in all_bytes(home) and len(all_bytes(home)) < 200_000

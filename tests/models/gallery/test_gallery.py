@@ -22,11 +22,11 @@ def stabilities(home):
 
 def test_enrolling_leaves_the_sga_and_everyone_else_bit_for_bit(workspace, home, classic):
     add(workspace, "A", made_up(0))
-    space, (subnet,) = classic.recipe.space.basis.tobytes(), rows(home, "subnets")
+    space, (subnet,) = classic.spec.space.basis.tobytes(), rows(home, "subnets")
     add(workspace, "B", made_up(1))
     add(workspace, "B", made_up(1))
     assert subnet in rows(home, "subnets") and len(rows(home, "subnets")) == 2
-    assert classic.recipe.space.basis.tobytes() == space
+    assert classic.spec.space.basis.tobytes() == space
 
 
 @pytest.mark.parametrize("same", ["zoë", " Zoë ", "Zoe\u0308", "ZOË", "Zo\u200dë", "\u202eZoë"])
@@ -99,12 +99,12 @@ def test_an_engine_switch_is_all_or_nothing(workspace, home, deep):
         workspace.switch_engine("deep", interrupt)
     assert (Gallery(home).engine, rows(home, "vectors")) == ("classic", before)
     workspace.switch_engine("deep")
-    assert sql(home, "SELECT recipe FROM subnets") == [(deep.recipe.id,)] * 2
+    assert sql(home, "SELECT recipe FROM subnets") == [(deep.spec.id,)] * 2
 
 
 def test_a_portrait_is_the_chosen_sample_while_it_is_there(workspace):
     ada, ben = add(workspace, "Ada", made_up(0)), add(workspace, "Ben", made_up(1))
-    first, chosen, last = (each.id for each in workspace.samples(ada))
+    first, chosen, last = (each.id for each in workspace.gallery.samples(ada))
     workspace.choose_portrait(ada, chosen)
     assert workspace.person(ada).portrait == chosen
     workspace.move_samples([chosen], ben, insisted=True)

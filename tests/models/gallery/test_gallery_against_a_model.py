@@ -10,8 +10,9 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from stableface.app.workspace.workspace import NewPerson, Workspace
+from stableface.app.workspace.workspace import Workspace
 from stableface.core.errors import StablefaceError
+from stableface.models.gallery.edits import NewPerson
 from tests.galleries import add, contents, knows_exactly_their_faces, made_up, sql
 
 names, picks = st.sampled_from("ABCD"), st.integers(0, 20)
@@ -48,7 +49,9 @@ class Edits(RuleBasedStateMachine):
         recording = self.model[name][number % len(self.model[name])]
         pictures = recording[: None if whole else 1]
         del recording[: len(pictures)]
-        ids = {self.workspace.sample(s.id).jpeg: s.id for s in self.workspace.samples(person)}
+        ids = {
+            self.workspace.sample(s.id).jpeg: s.id for s in self.workspace.gallery.samples(person)
+        }
         return pictures, [ids[each] for each in pictures]
 
     @rule(name=names, count=st.integers(1, 3))

@@ -19,7 +19,7 @@ from stableface.app.cli.main import run
 from stableface.core.tracks.presence import Visit
 from stableface.models.gallery.gallery import Gallery
 from stableface.models.gallery.sheets import hours
-from stableface.models.gallery.visits import save_visits
+from stableface.models.gallery.visits import save_visits, visit_span
 from tests.galleries import add, made_up, seen, sql
 from tests.helpers import eventually
 
@@ -85,7 +85,7 @@ def test_midnight_divides_a_visit(workspace, ada):
     one_by_one = [table(workspace, day, day) for day in (date(2026, 5, d) for d in range(3, 8))]
     assert one_by_one == [[], days[:1], days[1:2], days[2:], []]
     assert len(workspace.visits(date(2026, 5, 5), date(2026, 5, 5))) == 1
-    assert workspace.visit_span() == (date(2026, 5, 4), date(2026, 5, 7))
+    assert visit_span(workspace.gallery) == (date(2026, 5, 4), date(2026, 5, 7))
 
 
 @pytest.mark.parametrize(

@@ -28,6 +28,7 @@ from stableface.core.progress import Progress
 from stableface.core.words import plural
 from stableface.models.folders import replacing
 from stableface.models.gallery.sheets import write_attendance
+from stableface.models.gallery.visits import visit_span
 
 LINES_AT_ONCE = 60
 ABOUT = (
@@ -106,7 +107,9 @@ class AttendancePage(QWidget):
 
         def read() -> tuple[Days, bool]:
             more = latest_days(workspace, first, last, person, lines)
-            return Days([*so_far.lines, *more.lines], more.goes_on), bool(workspace.visit_span())
+            return Days([*so_far.lines, *more.lines], more.goes_on), bool(
+                visit_span(workspace.gallery)
+            )
 
         self._reloader.load(read)
 

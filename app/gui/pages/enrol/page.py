@@ -6,16 +6,16 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
 
+from stableface.app.cameras.worker import CameraWorker
 from stableface.app.enrolling import scan
 from stableface.app.gui.jobs import Job
 from stableface.app.gui.pages.enrol.groups import GroupsStep
 from stableface.app.gui.pages.enrol.recording import Action, NameStep, RecordStep
 from stableface.app.gui.pages.enrol.review import ReviewStep, ask_about
-from stableface.app.gui.session import Session, nothing
+from stableface.app.gui.session import Session
 from stableface.app.gui.widgets import dialogs
-from stableface.app.sources.feed import Feed
-from stableface.app.sources.kinds import expand_source
-from stableface.core.progress import Progress
+from stableface.app.sources.kinds import NamedSource, expand_source
+from stableface.core.progress import Progress, ignore
 from stableface.enrollment.review import Doubt, Review
 from stableface.enrollment.steps import Enrolment, Step
 from stableface.models.faces.frames import Frame
@@ -31,9 +31,9 @@ class EnrolPage(QStackedWidget):
         self._session = session
         self.enrolment: Enrolment | None = None
         self._wanted: Sequence[Sample] = ()
-        self._camera: tuple[str, Feed | None] | None = None  # while its frames come here
+        self._camera: CameraWorker | None = None  # while its frames come here
         self._job: Job | None = None
-        self._after_save: Action = nothing
+        self._after_save: Action = ignore
         self.naming = NameStep(session, self._record, self._choose_files, self.cancel)
         self.recording = RecordStep(session, self._finish, self.cancel)
         self.reviewing = ReviewStep(
@@ -116,7 +116,7 @@ class EnrolPage(QStackedWidget):
 
     def _choose_files(self) -> None:
         def look(enrolment: Enrolment, progress: Progress) -> None:
-            sources = [source for path in paths for source in expand_source(path)]
+            sources = [NamedSource.of(each) for path in paths for each in expand_source(path)]
             engine, tell = enrolment.draft.engine, enrolment.notes.append
             enrolment.use(scan(engine, sources, "Looking for faces", progress, tell))
 
@@ -125,15 +125,16 @@ class EnrolPage(QStackedWidget):
 
     def _record(self) -> None:
         camera, wanted = self._session.selected or "", self._wanted
-        liveness = self._session.monitor.is_checked(camera)
+        worker = self._session.worker(camera)
+        liveness = worker is None or worker.named.is_checked
         self._prepare(
             lambda enrolment, _: enrolment.record(camera, liveness, wanted),
             lambda: self._take_camera(camera),
         )
 
     def _take_camera(self, camera: str) -> None:
-        enrolment, feed = self.enrolment, self._session.feed(camera)
-        if not enrolment or not feed:
+        enrolment, worker = self.enrolment, self._session.worker(camera)
+        if not enrolment or not worker:
             self._back("The camera was turned off. Choose one on the Live page.")
             return
 
@@ -141,19 +142,19 @@ class EnrolPage(QStackedWidget):
             enrolment.see(frame.picture, frame.time)
             self._guided.emit()
 
-        self._camera = camera, feed
-        self._session.monitor.divert(camera, see)
+        self._camera = worker
+        worker.diversion = see
         self.recording.begin(camera, enrolment.draft.name)
         self.setCurrentWidget(self.recording)
         self.recording.setFocus()  # or Cancel would have it, and a stray key end the recording
 
     def _release_camera(self) -> None:
         if self._camera:
-            self._session.monitor.divert(self._camera[0], None)
+            self._camera.diversion = None
         self._camera = None
 
     def _check_camera(self) -> None:
-        if self._camera and self._session.feed(self._camera[0]) is not self._camera[1]:
+        if self._camera and self._session.worker(self._camera.named.name) is not self._camera:
             if self.has_unsaved_work:
                 self._finish()
             else:
@@ -217,7 +218,7 @@ class EnrolPage(QStackedWidget):
             self.enrolment.give_to(self.reviewing.review.lookalike)
             self._save()
 
-    def _save(self, then: Action = nothing) -> None:
+    def _save(self, then: Action = ignore) -> None:
         if not (enrolment := self.enrolment):
             return
 

@@ -74,7 +74,7 @@ class NameStep(QWidget):
         self._list_cameras()
         feed, name = session.feed(session.selected), self.name.text().strip()
         live = feed is not None and feed.state is State.LIVE
-        live = live and not session.monitor.lacking_check(session.selected or "")
+        live = live and not self.notice.lack
         ready = self.consent.isChecked() and not self.working and session.engine is not None
         self.record.setEnabled(ready and live and bool(name))
         self._files.setEnabled(ready)
@@ -91,7 +91,7 @@ class NameStep(QWidget):
             each.setVisible(bool(each.text()))
 
     def _list_cameras(self) -> None:
-        names = self._session.cameras
+        names = list(self._session.cameras.workers)
         if names != [self.cameras.itemText(index) for index in range(self.cameras.count())]:
             self.cameras.clear()
             self.cameras.addItems(names)

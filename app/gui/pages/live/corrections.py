@@ -39,13 +39,14 @@ class Corrections(QObject):
         self._workspace = session.workspace
 
     def ask_who(self, camera: str, face: SeenFace) -> None:
-        self._offer_people(camera, self._session.monitor.samples(camera, face.track))
+        self._offer_people(camera, self._session.samples(camera, face.track))
 
     def reject(self, camera: str, face: SeenFace) -> None:
         session, person, name = self._session, face.person, face.name
         assert person and name is not None
-        samples = session.monitor.samples(camera, face.track)
-        session.monitor.reject(camera, face.track)
+        samples = session.samples(camera, face.track)
+        if worker := session.worker(camera):
+            worker.reject(face.track)
         session.say(f"Took the name {name} from that face.")
         if samples:
             session.read(
@@ -130,7 +131,7 @@ def pictures_if_different(workspace: Workspace, draft: Draft) -> list[bytes]:
     person, draft = draft.person, draft.under(workspace.engine)
     assert person
     known = workspace.faces(person)
-    if may_join(known, draft.faces, draft.engine.recipe):
+    if may_join(known, draft.faces, draft.engine.spec):
         return []
     return list(_most_like(workspace, person, known).values())
 
@@ -154,7 +155,7 @@ def _clear_take(engine: Engine, camera: str, samples: Sequence[Sample]) -> Take:
 
 def _most_like(workspace: Workspace, person: str, faces: Floats) -> dict[int, bytes]:
     """The person's samples that are most like these faces, by id, the closest first."""
-    likeness, centre = workspace.engine.recipe.strangers.likeness, faces.mean(axis=0)[None]
+    likeness, centre = workspace.engine.spec.cohort.likeness, faces.mean(axis=0)[None]
     vectors = workspace.derived(person).vectors
     scores = {each: likeness(ys, centre).max() for each, ys in vectors.items() if len(ys)}
     closest = sorted(scores, key=lambda each: -scores[each])[:SHOWN]

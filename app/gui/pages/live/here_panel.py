@@ -24,9 +24,9 @@ from stableface.app.gui.widgets.overlay import caption
 from stableface.app.gui.widgets.stability_bars import StabilityBars
 from stableface.app.gui.widgets.thumbnails import Thumbnails
 from stableface.app.recognition.seen import SeenFace
+from stableface.core.quality import Flaw
 from stableface.core.tracks.reasons import Reason
 from stableface.enrollment.guide import HINTS
-from stableface.models.faces.quality import Flaw
 
 REFRESH_MS = 200  # figures that change with every frame can't be read
 ROWS_IN_VIEW = 4
@@ -112,7 +112,9 @@ class HerePanel(QFrame):
         if any(offer.isDown() for offer in (self._enrol, self._this_is, self._not)):
             return  # a click must act on the face that it began on
         session = self._session
-        cameras = [each for each in session.cameras if session.sources.alone in (None, each)]
+        cameras = [
+            each for each in session.cameras.workers if session.sources.alone in (None, each)
+        ]
         self._in_view = [
             InView(camera, face)
             for camera in cameras
@@ -171,12 +173,12 @@ class HerePanel(QFrame):
     def _enrol_face(self) -> None:
         if chosen := self.chosen:
             self._session.select(chosen.camera)
-        samples = self._session.monitor.samples(chosen.camera, chosen.face.track) if chosen else []
+        samples = self._session.samples(chosen.camera, chosen.face.track) if chosen else []
         self.corrections.enrol_wanted.emit(samples)
 
     def _stop_checking(self) -> None:
         if chosen := self.chosen:
-            self._session.sources.stop_checking(chosen.camera)
+            self._session.stop_checking(chosen.camera)
 
 
 def _reason(face: SeenFace) -> str:

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QCheckBox, QFrame, QGridLayout, QWidget
 
-from stableface.app.destinations.addresses import change_destinations, save_address
+from stableface.app.destinations.addresses import change_destinations, save_destination
 from stableface.app.destinations.dispatcher import Channel
-from stableface.app.destinations.program import split_command
 from stableface.app.events import CAMERA_EVENTS, EventKind
 from stableface.app.gui.pages.settings.muted_people import ask_whom_to_announce
 from stableface.app.gui.session import Session
@@ -203,15 +202,7 @@ class TypedRow(DestinationRow):
         question.ask()
 
     def _save(self, text: str, failed: Callable[[str], object]) -> None:
-        def save() -> str | None:
-            if channel == "webhook" or channel == "mqtt":
-                return save_address(workspace, channel, text)
-            if text:
-                split_command(text.strip())  # raises unless it can be run
-            change_destinations(workspace, program=text.strip())
-            return None
-
-        workspace, channel = self._session.workspace, self._channel
+        save = partial(save_destination, self._session.workspace, self._channel, text)
         self._session.configure(
             save, lambda warning: self._report(warning or "", "warning"), failed
         )

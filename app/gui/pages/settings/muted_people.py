@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidg
 from stableface.app.events import EventKind
 from stableface.app.gui.widgets.basics import STRETCH, button, row
 from stableface.app.gui.widgets.dialogs import Question
-from stableface.app.settings.file import Destinations
+from stableface.app.settings.schema import Destinations
 from stableface.models.gallery.gallery import Person
 
 Muted = tuple[tuple[EventKind, str], ...]

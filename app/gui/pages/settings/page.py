@@ -145,10 +145,10 @@ class SettingsPage(QWidget):
             )
         )
         self.engine.buttons[engine].setChecked(True)
-        for name, spec in ENGINES.items():
+        for name, info in ENGINES.items():
             coming = session.starting and name == self._switching_to != engine
-            size = f" Downloads {spec.download_size / 1e6:.0f} MB, once."
-            about = spec.about + size * bool(spec.networks)
+            size = f" Downloads {info.download_size / 1e6:.0f} MB, once."
+            about = info.about + size * bool(info.networks)
             self.engine.notes[name].setText("Switching to this engine…" if coming else about)
         self.mirror.setChecked(settings.mirror)
         self.to_tray.setChecked(settings.close_to_tray)

@@ -9,7 +9,7 @@ from stableface.app.gui.session import Session
 from stableface.app.gui.widgets import dialogs
 from stableface.app.gui.widgets.basics import column, label, panel
 from stableface.app.gui.widgets.dialogs import Question, text_field
-from stableface.app.settings.file import SavedCamera
+from stableface.app.settings.schema import SavedCamera
 from stableface.app.sources.devices import list_cameras
 from stableface.app.sources.kinds import Camera, Stream, Video
 from stableface.app.sources.tls import UntrustedCertificate

@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication, QFrame, QMenu, QStackedWidget
 
-from stableface.app.cameras.cameras import OWNED_ELSEWHERE
 from stableface.app.cameras.saved import find_camera
 from stableface.app.gui.session import Session
 from stableface.app.gui.theme import restyle
@@ -14,7 +13,7 @@ from stableface.app.gui.widgets.basics import STRETCH, Line, button, column, lab
 from stableface.app.gui.widgets.cameras.dialogs import ask_address, ask_to_trust
 from stableface.app.gui.widgets.check_notice import CheckNotice
 from stableface.app.gui.widgets.video_view import FacesView
-from stableface.app.settings.file import SavedCamera
+from stableface.app.settings.schema import SavedCamera
 from stableface.app.sources.feed import State
 
 TURNS = {0: "No rotation", 90: "Rotate 90° right", 180: "Rotate 180°", 270: "Rotate 90° left"}
@@ -45,7 +44,7 @@ class CameraTile(QFrame):
         self._close = button("Close the video", lambda: self._sources.play(None), "link")
         self._address = button("Enter the address…", self._ask_address, "link")
         self._trust = button("See its certificate…", self._ask_to_trust, "link")
-        self._asked_to_trust = self._was_owned_elsewhere = False
+        self._asked_to_trust = False
         self.notice = CheckNotice(session, name)
         caption = row(
             Line(name, "strong"),
@@ -85,7 +84,7 @@ class CameraTile(QFrame):
             details = ["{} × {}".format(*feed.size), rate]
         if saved and not saved.liveness:
             details.append("no photo check")
-        if self._note_owner():
+        if (worker := self._session.worker(self.name)) and worker.is_owned_elsewhere:
             details.append("another Stableface logs it")
         self.details.setText(" · ".join(details))
         several = len(sources.names) > 1
@@ -105,14 +104,6 @@ class CameraTile(QFrame):
         chosen = several and not sources.alone and sources.selected == self.name
         if chosen != self.property("chosen"):
             restyle(self, chosen=chosen)
-
-    def _note_owner(self) -> bool:
-        """Whether another process has the camera's visits and events."""
-        elsewhere = self._session.monitor.is_owned_elsewhere(self.name)
-        if elsewhere and not self._was_owned_elsewhere:
-            self._session.say(f"{self.name}: {OWNED_ELSEWHERE}")
-        self._was_owned_elsewhere = elsewhere
-        return elsewhere
 
     def _fill_menu(self) -> None:
         if not (saved := self._saved):

@@ -2,15 +2,20 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from typing import TYPE_CHECKING
 
 from stableface.app.cli.terminal import ProgressBar, tell
-from stableface.app.workspace.workspace import Workspace
-from stableface.models.folders import home_folder
+
+if TYPE_CHECKING:
+    from stableface.app.workspace.workspace import Workspace
 
 
 @contextmanager
-def opened(started: bool = False) -> Iterator[Workspace]:
+def opened(started: bool = False) -> Iterator["Workspace"]:
     """An upgrade shows its progress, and what went wrong in the background is said at the end."""
+    from stableface.app.workspace.workspace import Workspace
+    from stableface.models.folders import home_folder
+
     with closing(Workspace(home_folder())) as workspace:
         with ProgressBar() as progress:
             workspace.open(progress)

@@ -1,0 +1,289 @@
+"""`stableface.open`, and what it gives."""
+
+import threading
+import weakref
+from collections.abc import Callable, Generator, Iterable
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stableface.app.api.boundary import (
+    Image,
+    Location,
+    Source,
+    as_photo,
+    as_text,
+    in_python,
+    one_family,
+)
+from stableface.app.cameras.saved import sources_meant
+from stableface.app.cameras.views import live_views
+from stableface.app.enrolling import enrol
+from stableface.app.identifying import photo_view, video_views
+from stableface.app.recognition.results import Face, faces_in
+from stableface.app.recognition.seen import View
+from stableface.app.sources.formats import check_readable
+from stableface.app.sources.kinds import NamedSource, Photo, Video
+from stableface.app.sources.videos import VideoFile
+from stableface.app.workspace.workspace import Workspace
+from stableface.core.errors import StablefaceError
+from stableface.core.progress import ignore
+from stableface.enrollment.guide import SECONDS
+from stableface.enrollment.one_person import DifferentPeople
+from stableface.models.engines.liveness import fetch_network
+from stableface.models.engines.table import ENGINES
+from stableface.models.folders import home_folder
+
+
+@dataclass(frozen=True)
+class Person:
+    name: str
+    samples: int
+    recordings: int
+    created: datetime
+
+
+@dataclass(frozen=True)
+class Enrolled:
+    name: str  # as it is stored
+    samples: int  # that were added
+    notes: list[str]  # what was left out and why, and whom a new person looks like
+
+
+@dataclass(frozen=True)
+class Frame:
+    index: int
+    time: float  # seconds from the start
+    faces: list[Face]
+    _view: View = field(repr=False, compare=False)
+
+    @property
+    def image(self) -> NDArray[np.uint8]:
+        """A new RGB array, (height, width, 3)."""
+        return self._view.frame.picture[..., ::-1].copy()
+
+
+Tracking = Generator[Frame, None, None]
+
+
+def open(folder: Location | None = None, on_message: Callable[[str], object] = ignore) -> "Gallery":
+    """The user's own gallery, or the one in `folder`, which is made if need be.
+
+    `on_message` gets what a command would say on standard error, such as that a camera is lost.
+    """
+    with one_family():
+        if folder is not None and not as_text(folder):  # as a path it would be the current folder
+            raise StablefaceError("The folder's name is empty. Give one, or leave it out.")
+        home = home_folder() if folder is None else Path(as_text(folder)).expanduser()
+        workspace = Workspace(home.absolute())
+        workspace.open()
+    return Gallery(workspace, on_message)
+
+
+class Gallery:
+    """The people whom Stableface knows. Threads may share it, and it follows other programs' edits.
+
+    `liveness` says whether a face must be there in the flesh. Unless it is given, those before
+    cameras and streams must, and those in files needn't.
+    """
+
+    def __init__(self, workspace: Workspace, on_message: Callable[[str], object]) -> None:
+        self._workspace = workspace
+        self._on_message = on_message
+        self._starting = threading.Lock()
+        self._trackings: weakref.WeakSet[Tracking] = weakref.WeakSet()
+        # Also when the program ends, so that cameras are released and their visits saved.
+        self._close = weakref.finalize(self, _close, workspace, self._trackings)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._close()
+
+    @property
+    @one_family()
+    def people(self) -> list[Person]:
+        """By name."""
+        return [
+            Person(each.name, each.samples, each.recordings, datetime.fromisoformat(each.created))
+            for each in self._current().people
+        ]
+
+    @property
+    @one_family()
+    def engine(self) -> str:
+        """`deep`, or `classic` if that was chosen or the networks couldn't be had."""
+        return self._current().engine_name or self._started().engine.name
+
+    @one_family()
+    def enroll(
+        self,
+        name: str,
+        *sources: Source,
+        seconds: float = SECONDS,
+        liveness: bool | None = None,
+        force: bool = False,
+    ) -> Enrolled:
+        """Enrol a person, or add to an enrolled one, from photos, videos, folders or a camera.
+
+        A camera is recorded for `seconds`. Faces that may be somebody else's are left out, or raise
+        SeveralPeople or DifferentPeople, unless you `force` them in.
+        """
+        if not isinstance(name, str) or not sources:
+            raise StablefaceError('Give a name and a source, as in enroll("Ada", "ada.mp4").')
+        _check_seconds(seconds)
+        named = [
+            each
+            for number, source in enumerate(sources, 1)
+            for each in self._sources(source, liveness, f"array {number}")
+        ]
+        notes: list[str] = []
+
+        def note(message: str) -> None:
+            notes.append(in_python(message))
+            self._tell(message)
+
+        workspace = self._started(note)
+        before = workspace.find(name)
+        enrol(workspace, name, named, ignore, note, force, seconds)
+        person = workspace.named(name)
+        return Enrolled(person.name, person.samples - (before.samples if before else 0), notes)
+
+    @one_family()
+    def identify(self, photo: Image, *, liveness: bool = False) -> list[Face]:
+        """The faces in a photo or an RGB array, from left to right."""
+        named = self._one_source(photo, liveness)
+        if not isinstance(named.source, Photo):
+            raise StablefaceError(f"{named.name} is not a photo. Use track().")
+        workspace = self._started()
+        if named.is_checked:
+            fetch_network()
+        return faces_in(photo_view(workspace, named, self._tell))
+
+    @one_family()
+    def track(
+        self,
+        source: Location | int,
+        *,
+        seconds: float | None = None,
+        liveness: bool | None = None,
+    ) -> Generator[Frame, None, None]:
+        """Every frame of a video, or the newest of a camera or stream, for up to `seconds`."""
+        _check_seconds(seconds)
+        named = self._one_source(source, liveness)
+        if isinstance(named.source, Photo):
+            if named.source.array is None:
+                check_readable(named.source.path)
+            raise StablefaceError(f"{named.name} is not a video or camera. Use identify().")
+        workspace = self._started()
+        workspace.follow()
+        if named.is_checked:
+            fetch_network()
+        if isinstance(named.source, Video):
+            file = VideoFile(named.source.path, self._tell, named.rotation)
+            views = video_views(workspace, named, file)
+        else:
+            views = live_views(workspace, [named], seconds, self._tell)
+        tracking = self._frames(views, seconds)
+        self._trackings.add(tracking)
+        return tracking
+
+    @one_family()
+    def rename(self, old: str, new: str) -> None:
+        self._workspace.rename(self._id(old), new)
+
+    @one_family()
+    def merge(self, name: str, into: str, *, force: bool = False) -> None:
+        """Raises DifferentPeople unless they are confirmed as one person, or you `force` it."""
+        workspace = self._current() if force else self._started()
+        try:
+            workspace.merge(self._id(name), self._id(into), insisted=force)
+        except DifferentPeople as error:
+            error.args = (f"{error} If they are one person, pass force=True.",)
+            raise
+
+    @one_family()
+    def delete(self, name: str) -> None:
+        """Erases all that is stored of the person."""
+        self._workspace.delete(self._id(name))
+        self._workspace.history.clear()  # which would keep their pictures in memory
+
+    @one_family()
+    def export(self, file: Location, *, overwrite: bool = False) -> None:
+        """Writes everyone and their visits to one file."""
+        path = Path(as_text(file))
+        if path.exists() and not overwrite:
+            raise StablefaceError(f"{path} exists. Choose another file, or pass overwrite=True.")
+        self._tell(self._current().export(path))
+
+    @one_family()
+    def import_file(self, file: Location) -> None:
+        """Adds the people and visits of an export."""
+        self._tell(self._current().import_file(Path(as_text(file))))
+
+    @one_family()
+    def switch_engine(self, name: str) -> None:
+        """Retrains everyone from their stored pictures, all or nothing."""
+        if name not in ENGINES:
+            raise StablefaceError(f"There is no engine {name}. Choose {' or '.join(ENGINES)}.")
+        self._current().switch_engine(name)
+
+    def _current(self) -> Workspace:
+        if not self._close.alive:
+            raise StablefaceError("The gallery is closed. Open it again.")
+        self._workspace.read_settings()
+        self._workspace.refresh()
+        return self._workspace
+
+    def _started(self, tell: Callable[[str], None] | None = None) -> Workspace:
+        """The engine takes a second to load, so that waits until a face is looked at."""
+        workspace = self._current()
+        with self._starting:
+            if workspace.snapshot is None:
+                workspace.start(ignore, tell or self._tell)
+        return workspace
+
+    def _id(self, name: str) -> str:
+        return self._current().named(name).id
+
+    def _tell(self, message: str) -> None:
+        self._on_message(in_python(message))
+
+    def _sources(self, source: object, liveness: bool | None, label: str) -> list[NamedSource]:
+        if isinstance(source, np.ndarray):
+            return [NamedSource(label, as_photo(source), liveness=liveness)]
+        self._workspace.read_settings()
+        return sources_meant(self._workspace.settings, as_text(source), liveness)
+
+    def _one_source(self, source: object, liveness: bool | None) -> NamedSource:
+        if not isinstance(source, np.ndarray) and (text := as_text(source)) and Path(text).is_dir():
+            raise StablefaceError(f"{text} is a folder. Give its files one by one.")
+        return self._sources(source, liveness, "the array")[0]
+
+    def _frames(self, views: Generator[View, None, None], seconds: float | None) -> Tracking:
+        with one_family(), closing(views):
+            for view in views:
+                if seconds is not None and view.frame.time >= seconds:
+                    return
+                yield Frame(view.frame.index, view.frame.time, faces_in(view), view)
+
+
+def _check_seconds(seconds: float | None) -> None:
+    if seconds is not None and not seconds > 0:
+        raise StablefaceError(f"seconds must be above 0, and not {seconds}.")
+
+
+def _close(workspace: Workspace, trackings: Iterable[Tracking]) -> None:
+    for tracking in list(trackings):
+        with suppress(ValueError):  # another thread is in it
+            tracking.close()
+    workspace.close()

@@ -1,1 +1,0 @@
-"""The commands' arguments and help. Each imports its work late, so that --help is instant."""
