@@ -23,7 +23,8 @@ def explain(error: BaseException) -> str:
     if isinstance(error, ImportError):
         cause = " ".join(str(error).split()).rstrip(".")
         return f"A part of Stableface can't be loaded: {cause}. Install Stableface again."
-    kind, log = type(error).__name__, home_folder() / LOG_NAME
+    kind = type(error).__name__
+    log = home_folder() / LOG_NAME
     # The error's own text is left out: it could hold a name or a password.
     frames = "".join(traceback.format_tb(error.__traceback__))
     try:

@@ -11,7 +11,8 @@ from stableface.app.sources.photos import read_photo
 from stableface.models.engines.engine import load_front_end
 from stableface.models.engines.front_end import central
 
-FAIRFACE, LFW = DATA / "background-fairface", DATA / "background"
+FAIRFACE = DATA / "background-fairface"
+LFW = DATA / "background"
 TURNED_OVER = "upside down", "sideways"
 # The ways of spoiling take turns. Those that vary the most come more than once.
 PLAINLY = (

@@ -55,7 +55,8 @@ def clip_inputs(name):
     """The x of a clip's usable faces, and how far each is turned."""
 
     def work():
-        engine, rows = load_engine("deep"), []
+        engine = load_engine("deep")
+        rows = []
         for picture in islice(scenes.clip(name), 0, None, EVERY):
             if len(x := engine.main_face(picture)):
                 rows.append((x[0], abs(engine.front_end.detect(picture)[0].pose.yaw)))

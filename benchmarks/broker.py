@@ -22,7 +22,8 @@ class Broker:
     """It keeps its subscribers' sessions over a restart, as Home Assistant's does."""
 
     def __init__(self, folder):
-        self._folder, self.port = folder, free_port()
+        self._folder = folder
+        self.port = free_port()
         self.url = f"mqtt://127.0.0.1:{self.port}"
         self._lines = [
             f"user {getpass.getuser()}",
@@ -32,7 +33,8 @@ class Broker:
             f"listener {self.port} 127.0.0.1",
             "allow_anonymous true",
         ]
-        self._process, self._subscribers = None, []
+        self._process = None
+        self._subscribers = []
 
     def start(self):
         settings = self._folder / "mosquitto.conf"
@@ -51,7 +53,8 @@ class Broker:
 
     def add_secure_port(self, certificate, user, password):
         """A second listener, with TLS and a login. Returns its port."""
-        port, logins = free_port(), self._folder / "logins"
+        port = free_port()
+        logins = self._folder / "logins"
         subprocess.run(["mosquitto_passwd", "-c", "-b", logins, user, password], check=True)
         self._lines += [f"listener {port} 127.0.0.1", f"password_file {logins}"]
         self._lines += [f"certfile {certificate}", f"keyfile {certificate}"]

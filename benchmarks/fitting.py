@@ -19,7 +19,9 @@ SPACES = {
     "lpp": partial(locality_space, method="lpp"),
     "udp": partial(locality_space, method="udp"),
 }
-MIXTURES, PARTS, DRAWS = 4, 128, 9000
+MIXTURES = 4
+PARTS = 128
+DRAWS = 9000
 FEWEST_PEOPLE = 25  # behind each Gaussian, so that it describes a crowd
 
 
@@ -37,7 +39,8 @@ def draw_cohort(ys, people):
     `people` (count,) says whose each face is. One mixture leaves gaps between its parts, in which
     a real stranger would seem rare and so well matched. Several, cut differently, fill the gaps.
     """
-    ys, random = directions(ys), np.random.default_rng(0)
+    ys = directions(ys)
+    random = np.random.default_rng(0)
     cuts = [KMeans(PARTS, n_init=1, random_state=seed).fit_predict(ys) for seed in range(MIXTURES)]
     members = [cut == part for cut in cuts for part in range(PARTS)]
     parts = [ys[each] for each in members if len(set(people[each])) >= FEWEST_PEOPLE]
@@ -51,7 +54,8 @@ def draw_cohort(ys, people):
 
 def fit_spec(name, clean, spoiled, space_name="sga"):
     """From the embedded background, whose people should never be enrolled under the result."""
-    tuning, everybody = ENGINES[name].tuning, [*clean, *spoiled]
+    tuning = ENGINES[name].tuning
+    everybody = [*clean, *spoiled]
     xs = np.array([each.x for each in everybody])
     space = fit_space(xs[: len(clean)], tuning, space_name)
     people = np.array([str(each.path) for each in everybody])

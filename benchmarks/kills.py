@@ -65,10 +65,12 @@ def kill_during(home, arguments, delay, in_transaction):
 
 
 def measure(options):
-    chance, table = random.Random(0), {}
+    chance = random.Random(0)
+    table = {}
     with TemporaryDirectory() as name:
         scratch = Path(name)
-        start, home = scratch / "start", scratch / "home"
+        start = scratch / "start"
+        home = scratch / "home"
         clip = write_clip(scratch / "clip.mp4", generate([Appearance(STRANGER, 0.5)], 1))
         command(scratch / "other", "enroll", "Newcomer", clip)
         command(scratch / "other", "export", scratch / "other.zip")
@@ -87,9 +89,11 @@ def measure(options):
             return shutil.copytree(FIXTURES if edit == "upgrade" else start, home)
 
         for edit, arguments in edits.items():
-            before, began = state(fresh(edit)), time.monotonic()
+            before = state(fresh(edit))
+            began = time.monotonic()
             command(home, *arguments)
-            seconds, after = time.monotonic() - began, state(home)
+            seconds = time.monotonic() - began
+            after = state(home)
             assert before != after
             counts = Counter({"before": 0, "after": 0, "a mix": 0, "killed in a transaction": 0})
             for kill in range(options.count // len(edits)):

@@ -30,7 +30,9 @@ def webcam_people():
 
 
 def _tally(kind, liveness, change=None):
-    first_names, frames_named, marked = [], 0, 0
+    first_names = []
+    frames_named = 0
+    marked = 0
     for take in takes(kind):
         film = scenes.changed(pictures(take), change) if change else pictures(take)
         frames = watch(webcam_people(), film, RATE, liveness)

@@ -37,7 +37,9 @@ def embed(*paths):
 
 def time_video(path, frames, tuned):
     """Processor seconds a frame, and faces a call. Tuned: quarter size, every second frame."""
-    capture, faces, start = cv2.VideoCapture(path), [], time.process_time()
+    capture = cv2.VideoCapture(path)
+    faces = []
+    start = time.process_time()
     for index in range(frames):
         picture = capture.read()[1]
         if not (tuned and index % 2):

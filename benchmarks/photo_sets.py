@@ -53,7 +53,8 @@ def taught(engine, picture):
 
 def our_set(name, engine_name):
     def work():
-        engine, (people, probes, truth) = load_engine(engine_name), layout(name)
+        engine = load_engine(engine_name)
+        (people, probes, truth) = layout(name)
         people = [[taught(engine, read_photo(path)) for path in each] for each in people]
         return people, [engine.main_face(read_photo(path)) for path in probes], truth
 
@@ -86,8 +87,10 @@ def folds(photo_set, score):
 
     For each trial, the probe's scores (people,) and its person's place among them, or STRANGER.
     """
-    truth, trials = np.array(photo_set.truth), []
-    scores, outsider_number = photo_set.scored(score), np.cumsum(truth == STRANGER) - 1
+    truth = np.array(photo_set.truth)
+    trials = []
+    scores = photo_set.scored(score)
+    outsider_number = np.cumsum(truth == STRANGER) - 1
     for fold in range(3):
         present = [place for place in range(len(photo_set.people)) if place % 3 != fold]
         for row, place, number in zip(scores[:, present], truth, outsider_number, strict=True):

@@ -116,13 +116,15 @@ def peers(options):
         return nearest_sample(probes, [each.mean(axis=0, keepdims=True) for each in people])
 
     published = above(peer_opencv.PUBLISHED_COSINE)
-    return by_columns({
-        "Stableface": cells(ours(), shipped("deep")),
-        "OpenCV, default": cells(opencv(peer_opencv.DEFAULT_SCORE, nearest_cosine), published),
-        "OpenCV, best": at_the_limits(opencv(peer_opencv.BEST_SCORE, mean_cosine)),
-        "face_recognition, default": cells(every_set(dlib, nearest_sample), above(-0.6)),
-        "face_recognition, best": at_the_limits(every_set(dlib, dlib_to_mean)),
-    })  # fmt: skip
+    return by_columns(
+        {
+            "Stableface": cells(ours(), shipped("deep")),
+            "OpenCV, default": cells(opencv(peer_opencv.DEFAULT_SCORE, nearest_cosine), published),
+            "OpenCV, best": at_the_limits(opencv(peer_opencv.BEST_SCORE, mean_cosine)),
+            "face_recognition, default": cells(every_set(dlib, nearest_sample), above(-0.6)),
+            "face_recognition, best": at_the_limits(every_set(dlib, dlib_to_mean)),
+        }
+    )
 
 
 def strictness(options):
@@ -136,18 +138,22 @@ def strictness(options):
 
 
 def baselines(options):
-    return by_columns({
-        method: at_the_limits(every_set(lambda name: our_set(name, "deep"), score))
-        for method, score in baselines_for(shipped_spec("deep")).items()
-    })  # fmt: skip
+    return by_columns(
+        {
+            method: at_the_limits(every_set(lambda name: our_set(name, "deep"), score))
+            for method, score in baselines_for(shipped_spec("deep")).items()
+        }
+    )
 
 
 def spaces(options):
-    return by_columns({
-        f"{engine}, {space.upper()}": at_the_limits(ours(engine, space))
-        for engine in ENGINES
-        for space in SPACES
-    })  # fmt: skip
+    return by_columns(
+        {
+            f"{engine}, {space.upper()}": at_the_limits(ours(engine, space))
+            for engine in ENGINES
+            for space in SPACES
+        }
+    )
 
 
 def confidence(options):
@@ -173,7 +179,8 @@ def confidence(options):
 
 
 def pose(options):
-    front_end, pairs = load_front_end("deep"), []
+    front_end = load_front_end("deep")
+    pairs = []
     for path in sorted((DATA / "people" / "pointing04" / "probe").glob("*/*")):
         tilt, pan = map(int, re.findall(r"[+-]\d+", path.stem))
         pairs += [(pan, tilt, *face.pose) for face in front_end.detect(read_photo(path))[:1]]

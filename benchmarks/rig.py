@@ -37,8 +37,11 @@ def wait_for(condition):
 class Rig(ExitStack):
     def __init__(self, workspace, forward=lambda event: None):
         super().__init__()
-        self.workspace, self.now = workspace, float(int(time.time()))
-        self.events, self.troubles, self.views = [], [], {}
+        self.workspace = workspace
+        self.now = float(int(time.time()))
+        self.events = []
+        self.troubles = []
+        self.views = {}
         callbacks = Callbacks(
             on_view=lambda view: self.views.update({view.source: view}),
             on_event=lambda event: (self.events.append(event), forward(event)),

@@ -55,7 +55,8 @@ def stage(width, height, count, *actors):
     for index in range(count):
         canvas = np.full((height, width, 3), BACKDROP, np.uint8)
         for film, (_, place) in zip(films, actors, strict=True):
-            picture, corner = next(film), place(index / RATE)
+            picture = next(film)
+            corner = place(index / RATE)
             if corner is not None:
                 left, top = map(round, corner)
                 picture = picture[:, max(0, -left) :]
@@ -90,7 +91,8 @@ def dissolve(first, second):
 
 def with_bystander(subject, bystander, seconds=10):
     """A larger face is there at the start, leaves, and later walks across the subject."""
-    times, lefts = [0, 2, 3, 6, 8], [400, 400, 720, 720, -320]
+    times = [0, 2, 3, 6, 8]
+    lefts = [400, 400, 720, 720, -320]
     walker = bust(bystander, 460), lambda time: (np.interp(time, times, lefts), 10)
     sitter = bust(subject, 300, seconds=seconds), at(150, 120)
     return stage(720, 480, seconds * RATE, sitter, walker)

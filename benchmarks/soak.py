@@ -19,9 +19,12 @@ from stableface.app.destinations.dispatcher import Dispatcher
 from stableface.app.settings.schema import Address, Destinations
 from stableface.app.workspace.workspace import Workspace
 
-CAMERAS, PEOPLE = ("Door", "Hall"), ("Ada", "01", "02")
+CAMERAS = ("Door", "Hall")
+PEOPLE = ("Ada", "01", "02")
 ALARMS = {"stranger": ("stranger", "stranger"), "print": ("exposed", "spoof")}
-SCENES, SCENE_SECONDS, STEP_SECONDS = 96, 900, 20
+SCENES = 96
+SCENE_SECONDS = 900
+STEP_SECONDS = 20
 DROP_CHANCE, OUTAGE_EVERY = 0.3, 8  # of a scene's stream; scenes between the broker's outages
 
 
@@ -34,11 +37,14 @@ class Day:
     """Plays scenes, and notes the visits and events that they should cause."""
 
     def __init__(self, rig):
-        self._rig, self._random = rig, random.Random(0)
+        self._rig = rig
+        self._random = random.Random(0)
         self._films = short_films() | {None: empty_room()}
         self._studios = {name: rig.camera(name, self._films[None], rate=15) for name in CAMERAS}
-        self._showing, self._since = dict.fromkeys(CAMERAS), {}
-        self.visits, self.events = Counter(), Counter()
+        self._showing = dict.fromkeys(CAMERAS)
+        self._since = {}
+        self.visits = Counter()
+        self.events = Counter()
 
     def play_scene(self):
         end = self._rig.now + SCENE_SECONDS
@@ -55,7 +61,8 @@ class Day:
         self._pass(0)
 
     def _enter(self, camera, who):
-        self._showing[camera], self._since[camera] = who, self._rig.now
+        self._showing[camera] = who
+        self._since[camera] = self._rig.now
         self._studios[camera].showing = self._films[who]
         self._look(camera)
 
@@ -81,7 +88,8 @@ class Day:
 
     def _drop(self, camera, steps):
         """One step is shorter than the absence that ends a visit, and more are longer."""
-        rig, feed = self._rig, self._rig.cameras.workers[camera].feed
+        rig = self._rig
+        feed = self._rig.cameras.workers[camera].feed
         self._studios[camera].showing = None
         wait_for(lambda: feed.down and rig.views[camera].frame is feed.newest)
         self.events.update([("camera_lost", camera, None), ("camera_back", camera, None)])
@@ -119,7 +127,9 @@ def measure(options):
         rig = Rig(workspace, lambda event: dispatcher.send(event))
         dispatcher = stack.enter_context(Dispatcher(workspace, lambda: rig.cameras.working))
         stack.enter_context(rig)
-        day, memory, began = Day(rig), {}, time.monotonic()
+        day = Day(rig)
+        memory = {}
+        began = time.monotonic()
         for scene in range(1, SCENES + 1):
             if outage := scene % OUTAGE_EVERY == OUTAGE_EVERY // 2:
                 broker.stop()

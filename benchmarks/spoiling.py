@@ -44,7 +44,8 @@ def sunglasses(picture, face, random):
     lenses = [np.column_stack([side + wide * x, 0.04 + high * y]) for side in (-0.47, 0.47)]
     bridge = [(-1, -0.12), (1, -0.12), (1, -0.03), (-1, -0.03)]
     outlines = [_placed(face, each) for each in (*lenses, bridge)]
-    tint, opacity = random.integers(0, 50, 3), min(1, random.uniform(0.8, 1.2))
+    tint = random.integers(0, 50, 3)
+    opacity = min(1, random.uniform(0.8, 1.2))
     return _covered(picture, face, outlines, tint, random, opacity)
 
 
@@ -57,7 +58,8 @@ def cap(picture, face, random):
 
 def half_hidden(picture, face, random):
     """Behind something straight, from any side."""
-    turn, near = 1j ** random.integers(4), random.uniform(0, 0.35)
+    turn = 1j ** random.integers(4)
+    near = random.uniform(0, 0.35)
     corners = 0.5j + turn * np.array([near - 2j, near + 2j, 3 + 2j, 3 - 2j])
     outline = _placed(face, zip(corners.real, corners.imag, strict=True))
     return _covered(picture, face, [outline], random.choice(MASK_COLOURS), random)

@@ -18,14 +18,17 @@ from stableface.models.gallery.edits import add_person, add_recording, add_sampl
 from stableface.models.gallery.gallery import Gallery
 from stableface.models.gallery.visits import midnight
 
-SAMPLES, PICTURE_BYTES = 40, 12_000
+SAMPLES = 40
+PICTURE_BYTES = 12_000
 VISITS_A_DAY = 1000
 FACE = Detection(Box(48, 48, 128, 128), None)
 
 
 def crowd(home, people, samples=SAMPLES, picture_bytes=PICTURE_BYTES):
     """A `classic` gallery whose pictures and vectors are random bytes. Returns the people's ids."""
-    spec, chance, ids = load_engine("classic").spec, np.random.default_rng(0), []
+    spec = load_engine("classic").spec
+    chance = np.random.default_rng(0)
+    ids = []
     subnet = spec.train(spec.cohort.faces[:2])
     with Gallery(home) as gallery, gallery.changing() as change:
         gallery.settle_engine(spec.name)
@@ -44,7 +47,8 @@ def crowd(home, people, samples=SAMPLES, picture_bytes=PICTURE_BYTES):
 
 def add_visits(home, people, days):
     """Up to today."""
-    chance, start = np.random.default_rng(0), midnight(date.today() - timedelta(days - 1))
+    chance = np.random.default_rng(0)
+    start = midnight(date.today() - timedelta(days - 1))
     times = start + np.sort(chance.integers(0, days * 86_400, days * VISITS_A_DAY))
     rows = (
         (uuid.uuid4().hex, people[index % len(people)], "Door", moment, moment + 90)

@@ -16,9 +16,12 @@ from stableface.app.sources.photos import read_photo
 from stableface.models.engines.engine import load_engine
 from stableface.models.engines.front_end import central
 
-ENROLLED, PHOTOS, STRANGERS = 8, 5, 120
+ENROLLED = 8
+PHOTOS = 5
+STRANGERS = 120
 ONE_GROUP = "East Asian", "Southeast Asian"
-GALLERY_SIZES, GALLERIES = (1, 10, 30, 100, 300, 700), 20
+GALLERY_SIZES = (1, 10, 30, 100, 300, 700)
+GALLERIES = 20
 
 
 def _block(picture, face):
@@ -57,7 +60,8 @@ def spoiled_set(kind):
     """Eight of lfw's people, their probes and 120 strangers, all spoiled alike."""
 
     def work():
-        engine, (people, probes, truth) = load_engine("deep"), layout("lfw")
+        engine = load_engine("deep")
+        (people, probes, truth) = layout("lfw")
 
         def picture(path):
             clean = read_photo(path)
@@ -73,7 +77,8 @@ def spoiled_set(kind):
 
 
 def spoiled_alike(options):
-    spec, table = load_engine("deep").spec, {}
+    spec = load_engine("deep").spec
+    table = {}
     for kind in SPOILINGS:
         photos = spoiled_set(kind)
         trials = list(zip(photos.scored(iss4(spec)), photos.truth, strict=True))
@@ -91,12 +96,14 @@ def gallery_size(options):
 
     The strangers are drawn again without the background's people who take part.
     """
-    spec, lfw = load_engine("deep").spec, our_set("lfw", "deep")
+    spec = load_engine("deep").spec
+    lfw = our_set("lfw", "deep")
     random = np.random.default_rng(0)
     group = [path for path, row in labels().items() if row["race"] in ONE_GROUP]
     held_out = set(group[: 2 * len(group) // 3])
     rest = [e for e in (*background("deep"), *spoiled_background("deep")) if e.path not in held_out]
-    ys, whose = spec.space.project(np.array([e.x for e in rest])), [str(e.path) for e in rest]
+    ys = spec.space.project(np.array([e.x for e in rest]))
+    whose = [str(e.path) for e in rest]
     spec = replace(spec, strangers=draw_cohort(ys, np.array(whose)))
 
     crowd = [each.x[None] for each in background("deep") if each.path in held_out]
@@ -104,9 +111,11 @@ def gallery_size(options):
     for sex in ("men", "women"):
         crowd += [x for x in our_set(f"groups/east-asian-{sex}", "deep").probes if len(x)]
     everyone = PhotoSet(lfw.people + [[x] for x in crowd], lfw.probes + crowd, [])
-    scores, table = everyone.scored(iss4(spec)), {}
+    scores = everyone.scored(iss4(spec))
+    table = {}
     for size in GALLERY_SIZES:
-        known, unknown = [], []
+        known = []
+        unknown = []
         for _ in range(GALLERIES):
             famous = random.permutation(len(lfw.people))[: min(size, 24)].tolist()
             order = random.permutation(len(crowd))

@@ -77,7 +77,8 @@ class Detection:
 
     def moved(self, similarity: Floats) -> "Detection":
         """The same face after a (2, 3) shift, turn and scaling of the picture."""
-        linear, shift = similarity[:, :2], similarity[:, 2]
+        linear = similarity[:, :2]
+        shift = similarity[:, 2]
         scale = math.hypot(*linear[0])
         x, y = (linear @ self.box.centre + shift).tolist()
         box = Box.around((x, y), self.box.width * scale, self.box.height * scale)

@@ -44,7 +44,8 @@ def prominence(picture: Picture, face: Detection) -> float:
 
     Standing in the middle counts for little, as somebody in every group does.
     """
-    frame, head = bounds(picture), face.box.grown(HEAD)
+    frame = bounds(picture)
+    head = face.box.grown(HEAD)
     most_shown = min(head.width, frame.width) * min(head.height, frame.height)
     off_centre = math.dist(face.box.centre, frame.centre) / frame.size
     whole = head.within(frame).area / most_shown

@@ -155,7 +155,8 @@ def _photos_of(people: Sequence[Cluster]) -> set[str]:
 def joined(
     clusters: Sequence[Cluster], spec: EngineSpec, presumed_one: bool = False
 ) -> list[Cluster]:
-    faces, moments = [each.faces for each in clusters], [each.moments for each in clusters]
+    faces = [each.faces for each in clusters]
+    moments = [each.moments for each in clusters]
     groups = group(faces, spec, moments, presumed_one)
     return [Cluster.joining(clusters[index] for index in each) for each in groups]
 

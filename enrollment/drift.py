@@ -45,7 +45,8 @@ def by_usual_views(faces: Floats, frontal: Sequence[bool], spec: EngineSpec) -> 
     nearest = np.argsort(-cosines, axis=1)
     usualness = np.take_along_axis(cosines, nearest[:, : max(FEWEST, len(views) // 4)], 1).mean(1)
     views = views[nearest[:, :FEWEST]].mean(axis=1)
-    alike, poles = spec.cohort.likeness(views, views), list[int]()
+    alike = spec.cohort.likeness(views, views)
+    poles = list[int]()
     for view in np.argsort(-usualness).tolist():
         if (alike[view, poles] < spec.calibration.sitting_apart).all():
             poles.append(view)
@@ -53,7 +54,8 @@ def by_usual_views(faces: Floats, frontal: Sequence[bool], spec: EngineSpec) -> 
         return [0] * len(faces)
     fits = spec.cohort.likeness(faces, views[poles])
     second, best = np.argsort(fits, axis=1)[:, -2:].T
-    rows, span = np.arange(len(faces)), 1 - alike[np.ix_(poles, poles)][best, second]
+    rows = np.arange(len(faces))
+    span = 1 - alike[np.ix_(poles, poles)][best, second]
     plain = np.flatnonzero(fits[rows, best] - fits[rows, second] > PLAINLY * span)
     # A vague face between two of one person is theirs: a turn of the head, say.
     before = best[plain[np.maximum(np.searchsorted(plain, rows, "right") - 1, 0)]]
@@ -63,7 +65,8 @@ def by_usual_views(faces: Floats, frontal: Sequence[bool], spec: EngineSpec) -> 
 
 def by_time(faces: Floats, times: Sequence[float], spec: EngineSpec) -> Owners:
     """Looks for a time after which nothing is like anything before: a turned head comes back."""
-    alike, when = spec.cohort.likeness(faces, faces), np.asarray(times)
+    alike = spec.cohort.likeness(faces, faces)
+    when = np.asarray(times)
 
     def parts(rows: np.ndarray) -> list[np.ndarray]:
         cuts = [

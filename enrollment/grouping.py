@@ -35,7 +35,8 @@ def group(
                 {m for index in each for m in moments[index]} if moments else set()
                 for each in groups
             ]
-            before, groups = groups, _joined(groups, margins, seen)
+            before = groups
+            groups = _joined(groups, margins, seen)
             if len(groups) == len(before):
                 break
     return sorted(map(sorted, groups), key=lambda each: -sum(len(sets[index]) for index in each))

@@ -16,7 +16,8 @@ from stableface.enrollment.recorder import Recorder, Tracklet
 from stableface.models.faces.quality import FULL_SIZE
 from stableface.models.faces.samples import Take
 
-SECONDS, COUNTDOWN = 60, 3
+SECONDS = 60
+COUNTDOWN = 3
 PATIENCE = 7  # seconds, after which what is asked for and doesn't come is given up
 LONGEST_GAP = 0.5  # between frames; a camera that stalls takes none of the person's time
 PRACTICE_STEPS = 32  # of the subnet, for each new sample
@@ -61,8 +62,10 @@ class Guidance:
 class Guide:
     def __init__(self, recorder: Recorder, known: Floats, chosen: Floats | None = None) -> None:
         """Whoever has the `known` faces is preferred. Only whoever has the `chosen` will do."""
-        self._recorder, self._spec = recorder, recorder.engine.spec
-        self._known, self._chosen = known, chosen if chosen is not None and len(chosen) else None
+        self._recorder = recorder
+        self._spec = recorder.engine.spec
+        self._known = known
+        self._chosen = chosen if chosen is not None and len(chosen) else None
         self.guidance = Guidance()
         self.learner = self._spec.learner()
         self._prompts = [*PROMPTS, LAST_PROMPT]
@@ -94,7 +97,8 @@ class Guide:
         return self._recorder.finish().take(self._chosen)
 
     def _subject_in_view(self) -> Tracklet | None:
-        tracklets, everyone = self._recorder.tracklets, self._recorder.clusters
+        tracklets = self._recorder.tracklets
+        everyone = self._recorder.clusters
         if self._chosen is not None:
             kept = [each for each in self._theirs if each in everyone]
             for each in matching(everyone, self._spec, self._chosen):
@@ -130,13 +134,16 @@ class Guide:
             self.guidance = replace(self.guidance, countdown=seconds)
             return
         subject = Cluster.joining(self._theirs)
-        self._chosen, self._samples_at_prompt = subject.faces, len(subject.shots)
+        self._chosen = subject.faces
+        self._samples_at_prompt = len(subject.shots)
         self.guidance = replace(self.guidance, countdown=None, prompt=self._prompts[0])
 
     def _record(self, elapsed: float) -> None:
-        subject, before = Cluster.joining(self._theirs), self.guidance
+        subject = Cluster.joining(self._theirs)
+        before = self.guidance
         faces = [shot.sample.face for shot in subject.shots]
-        covered, met = before.ring, False
+        covered = before.ring
+        met = False
         if faces and len(faces) != before.samples:
             covered |= ring(faces, subject.faces)
             self.learner.replay(subject.faces, PRACTICE_STEPS)
@@ -145,7 +152,8 @@ class Guide:
             met = self._prompts[0].is_met(faces, self._samples_at_prompt, covered)
             if met or self._prompted_for > PATIENCE:
                 del self._prompts[0]
-                self._prompted_for, self._samples_at_prompt = 0, len(faces)
+                self._prompted_for = 0
+                self._samples_at_prompt = len(faces)
         self.guidance = replace(
             before,
             prompt=self._prompts[0],

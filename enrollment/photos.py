@@ -12,7 +12,8 @@ from stableface.models.engines.engine import Engine
 from stableface.models.faces.quality import assess
 
 MOST_FACES_A_PHOTO = 12  # the most prominent; nobody is enrolled from the back of a crowd
-BATCH, MOST_CLUSTERS = 500, 500  # faces are grouped as they come, so that the cost stays linear
+BATCH = 500  # faces are grouped as they come, so that the cost stays linear
+MOST_CLUSTERS = 500
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +32,8 @@ class PhotoPicker:
         upright = self._engine.find_upright(picture)
         picture = upright.picture
         faces = sorted(upright.faces, key=lambda face: -prominence(picture, face))
-        shots, flaws = [], []
+        shots = []
+        flaws = []
         for face in faces[:MOST_FACES_A_PHOTO]:
             quality = assess(picture, face)
             shot = None if quality.flaw else shoot(self._engine, picture, face, faces, quality)
@@ -56,4 +58,5 @@ class PhotoPicker:
 
     def _group(self) -> None:
         everyone = joined(self._clusters + self._waiting, self._engine.spec)
-        self._clusters, self._waiting = everyone[:MOST_CLUSTERS], []
+        self._clusters = everyone[:MOST_CLUSTERS]
+        self._waiting = []

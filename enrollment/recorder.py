@@ -27,7 +27,9 @@ from stableface.models.tracking.face_tracker import FaceTracker
 
 LOOK_SECONDS = 0.09  # frames in between add nothing
 # The sharpest frame of each such stretch is kept. Short ones come first, for short clips' sake.
-FIRST_STRETCH, FIRST_SAMPLES, STRETCH = 0.1, 15, 0.45
+FIRST_STRETCH = 0.1
+FIRST_SAMPLES = 15
+STRETCH = 0.45
 MOST_CLUSTERS = 40
 CROWDED = "another face is too near"
 
@@ -66,7 +68,8 @@ class Tracklet:
 class Recorder:
     def __init__(self, engine: Engine, source: str, liveness: bool = False) -> None:
         """With `liveness`, only a face in the flesh gives samples."""
-        self.engine, self._source = engine, source
+        self.engine = engine
+        self._source = source
         self._check = LivenessCheck() if liveness else None
         self._tracker = FaceTracker(engine.front_end)
         self._faults: defaultdict[Fault, float] = defaultdict(float)  # the larger faces' count more
@@ -102,7 +105,8 @@ class Recorder:
                 self._sample(tracklet)
 
     def keep_only(self, clusters: Sequence[Cluster]) -> None:
-        self.clusters, self.tracklets = list(clusters), {}
+        self.clusters = list(clusters)
+        self.tracklets = {}
 
     def finish(self) -> Clustering:
         for tracklet in self.tracklets.values():
@@ -116,7 +120,8 @@ class Recorder:
         )
 
     def _judge(self, tracklet: Tracklet, picture: Picture, view: Observation) -> None:
-        tracklet.latest, tracklet.prominence = view, prominence(picture, view.face)
+        tracklet.latest = view
+        tracklet.prominence = prominence(picture, view.face)
         if not self._check:
             tracklet.liveness.add(None, view.time)
         elif not view.quality.flaw and (tracklet.liveness.is_due(view.time) or not view.seamless):
@@ -132,7 +137,8 @@ class Recorder:
         if not tracklet.liveness.passed:
             tracklet.best = None  # it may have been the print already
             return
-        view, everyone = tracklet.latest, self.tracklets.values()
+        view = tracklet.latest
+        everyone = self.tracklets.values()
         tracklet.moments.add((self._source, view.time))
         sharpest = tracklet.best.view.quality.sharpness if tracklet.best else -math.inf
         if not (view.quality.flaw or view.crowded) and view.quality.sharpness > sharpest:
@@ -144,7 +150,8 @@ class Recorder:
     def _sample(self, tracklet: Tracklet) -> None:
         if best := tracklet.best:
             tracklet.best = None
-            tracklet.sampled_at, tracklet.unclear = best.view.time, False
+            tracklet.sampled_at = best.view.time
+            tracklet.unclear = False
             if not (tracklet.cluster and tracklet.cluster.has_seen(best.view.quality.look)):
                 self._file(tracklet, best)
         if tracklet.cluster:

@@ -73,8 +73,10 @@ def addressed(draft: Draft, people: People) -> Draft:
 
 
 def review(draft: Draft, people: People) -> Review:
-    draft, snapshot = addressed(draft, people).under(people.engine), people.snapshot
-    person, doubt = enrolled(people, draft.person), None
+    draft = addressed(draft, people).under(people.engine)
+    snapshot = people.snapshot
+    person = enrolled(people, draft.person)
+    doubt = None
     if take := draft.misfit(people.faces(person.id) if person else draft.faces[:0]):
         portrait = people.sample(person.portrait) if person else None
         doubt = Doubt(

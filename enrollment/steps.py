@@ -85,7 +85,8 @@ class Enrolment:
         with self._looking:
             if guide := self._guide:
                 self.draft = replace(self.draft, takes=[guide.finish()], learner=guide.learner)
-                self.step, self._guide = Step.REVIEWING, None
+                self.step = Step.REVIEWING
+                self._guide = None
 
     def use(self, clusterings: Sequence[Clustering]) -> None:
         """Files of one evident person go to the review, if there is a name. Others are grouped."""

@@ -53,7 +53,8 @@ def takes_of_each(clusterings: Sequence[Clustering]) -> list[list[Take]]:
     seen = [(clustering, each) for clustering in clusterings for each in clustering.clusters]
     well_seen = [pair for pair in seen if pair[0].photos or len(pair[1].shots) >= FEWEST_FROM_VIDEO]
     seen = well_seen or seen
-    faces, moments = [each.faces for _, each in seen], [each.moments for _, each in seen]
+    faces = [each.faces for _, each in seen]
+    moments = [each.moments for _, each in seen]
     everyone = []
     for members in group(faces, clusterings[0].spec, moments):
         parts: dict[Clustering, Cluster] = {}

@@ -30,16 +30,23 @@ from stableface.models.gallery.edits import NewPerson
 
 DOCS = Path(__file__).resolve().parents[1] / "docs" / "window"
 IN_THE_DOCS = {
-    "live-dark", "video-light", "record-dark", "people-light", "person-light", "map-light",
+    "live-dark",
+    "video-light",
+    "record-dark",
+    "people-light",
+    "person-light",
+    "map-light",
     "attendance-dark",
-}  # fmt: skip
-DOCS_SIZE, SIZES = (1024, 640), {"small": (960, 500), "large": (1920, 1040)}
+}
+DOCS_SIZE = (1024, 640)
+SIZES = {"small": (960, 500), "large": (1920, 1040)}
 
 
 class Photographer:
     def __init__(self, home, source, folder):
         self.window = open_window(home, source)
-        self.session, self._folder = self.window.session, folder
+        self.session = self.window.session
+        self._folder = folder
         self.window.resize(*DOCS_SIZE)
         self.wait(lambda: self.session.engine)
 
@@ -48,7 +55,8 @@ class Photographer:
         return next((each for each in self.window.findChildren(QDialog) if each.isVisible()), None)
 
     def wait(self, until=lambda: True, seconds=0.3):
-        earliest, latest = time.monotonic() + seconds, time.monotonic() + 90
+        earliest = time.monotonic() + seconds
+        latest = time.monotonic() + 90
         while time.monotonic() < earliest or not until():
             assert time.monotonic() < latest, "the window never got there"
             QApplication.processEvents()
@@ -152,7 +160,8 @@ def live(home, folder):
 
 def pages(home, show, folder):
     camera = Photographer(home, show, folder)
-    window, session = camera.window, camera.session
+    window = camera.window
+    session = camera.session
     camera.click("Pause")
     camera.wait(lambda: len(window.live.playback.timeline.lanes) == 3 and session.scans.idle)
     session.feed(session.selected).seek(5.6)

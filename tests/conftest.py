@@ -28,9 +28,13 @@ os.environ["PYTHONWARNINGS"] = "error::DeprecationWarning"  # in the commands th
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ["STABLEFACE_MODELS"] = str(SHARED / "models")  # set, so nothing is downloaded
 settings.register_profile(
-    "seeded", derandomize=True, database=None, deadline=None, max_examples=40,
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=40,
     suppress_health_check=list(HealthCheck),
-)  # fmt: skip
+)
 settings.load_profile("seeded")
 
 
@@ -38,7 +42,8 @@ settings.load_profile("seeded")
 def pytest_runtest_makereport():
     report = yield
     if report.skipped and os.environ.get("CI"):
-        report.outcome, report.longrepr = "failed", f"Skipped in CI: {report.longrepr}"
+        report.outcome = "failed"
+        report.longrepr = f"Skipped in CI: {report.longrepr}"
     return report
 
 

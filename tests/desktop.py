@@ -19,6 +19,10 @@ class Notifications(ServiceInterface):
         self.shown = []  # each one's title and body
 
     @method()
+    def GetServerInformation(self) -> "ssss":
+        return ["test", "Stableface", "1", "1.2"]
+
+    @method()
     def GetCapabilities(self) -> "as":
         return ["body", "body-markup"]
 

@@ -31,7 +31,9 @@ class WebServer(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/events"
-        self.statuses, self.requests, self.events = [], [], []
+        self.statuses = []
+        self.requests = []
+        self.events = []
         self.awake = threading.Event()
         self.awake.set()
 
@@ -43,7 +45,8 @@ class WebServer(ThreadingHTTPServer):
             connection, peer = accept()
             return context.wrap_socket(connection, server_side=True), peer
 
-        self.get_request, self.url = accept_with_tls, self.url.replace("http", "https")
+        self.get_request = accept_with_tls
+        self.url = self.url.replace("http", "https")
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -75,7 +78,8 @@ class Script:
     """A program that appends its input to a file."""
 
     def __init__(self, folder):
-        self._log, path = folder / "events.jsonl", folder / "my hook.sh"
+        self._log = folder / "events.jsonl"
+        path = folder / "my hook.sh"
         path.write_text(f"#!/bin/sh\ncat >> '{self._log}'\necho chatter\n")
         path.chmod(0o700)
         self._log.touch()

@@ -22,7 +22,8 @@ for permission in ("media.factory.access", "media.factory.construct"):
     permissions.add_permission_for_role("viewer", permission, True)
 factory.set_permissions(permissions)
 
-token, auth = GstRtspServer.RTSPToken(), GstRtspServer.RTSPAuth()
+token = GstRtspServer.RTSPToken()
+auth = GstRtspServer.RTSPAuth()
 token.set_string("media.factory.role", "viewer")
 auth.set_supported_methods(GstRtsp.RTSPAuthMethod.DIGEST)
 auth.add_digest(user, password, token)

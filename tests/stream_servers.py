@@ -17,7 +17,8 @@ import pytest
 
 from tests.helpers import server_context
 
-USER, PASSWORD = "ann", "hun$ter@/2"
+USER = "ann"
+PASSWORD = "hun$ter@/2"
 LOGIN = f"{USER}:{quote(PASSWORD, safe='')}"
 
 
@@ -26,7 +27,8 @@ def files_of(folder):
         path = folder / request.path[1:].partition("?")[0]
         if not path.is_file():
             return request.send_error(404)
-        content, wanted = path.read_bytes(), request.headers["Range"]
+        content = path.read_bytes()
+        wanted = request.headers["Range"]
         start = int(re.findall(r"\d+", wanted)[0]) if wanted else 0
         request.send_response(206 if wanted else 200)
         request.send_header("Content-Range", f"bytes {start}-{len(content) - 1}/{len(content)}")

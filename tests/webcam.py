@@ -24,12 +24,14 @@ class Webcam:
     def __init__(self, monkeypatch):
         self.pictures = list(generate([Appearance(0, 0.5)], 1))
         self.devices = {0: "Front camera"}
-        self.rate, self.claimed_rate = 30, 30
+        self.rate = 30
+        self.claimed_rate = 30
         self.fault = None  # denied, failing, frozen, blocked or raising
         self.modes, self.mode = [], None  # with none, it ignores all that it is asked
         self.may_open = threading.Event()
         self.may_open.set()
-        self.opened, self.in_use = [], 0
+        self.opened = []
+        self.in_use = 0
         real = cv2.VideoCapture
         monkeypatch.setattr(
             cv2,
@@ -54,7 +56,8 @@ class Webcam:
 class _Capture:
     def __init__(self, webcam, index):
         webcam.may_open.wait()
-        self._webcam, self._frame = webcam, 0
+        self._webcam = webcam
+        self._frame = 0
         webcam.mode = webcam.modes[0] if webcam.modes else None
         self._asked = {}
         self._open = webcam.fault != "denied" and index in webcam.devices
@@ -66,10 +69,13 @@ class _Capture:
 
     def set(self, name, value):
         """As V4L2 does: the nearest size in the present format, once both sides are known."""
-        webcam, now = self._webcam, self._webcam.mode
+        webcam = self._webcam
+        now = self._webcam.mode
         if not now:
             return False
-        self._asked[name], size, offered = value, now[1:3], []
+        self._asked[name] = value
+        size = now[1:3]
+        offered = []
         if name == cv2.CAP_PROP_FOURCC:
             offered = [each for each in webcam.modes if cv2.VideoWriter.fourcc(*each[0]) == value]
         elif name == cv2.CAP_PROP_FRAME_HEIGHT:

@@ -19,7 +19,9 @@ class CameraEvents:
     def __init__(
         self, workspace: Workspace, camera: str, on_event: Callable[[Event], object] | None
     ) -> None:
-        self._workspace, self._camera, self._on_event = workspace, camera, on_event
+        self._workspace = workspace
+        self._camera = camera
+        self._on_event = on_event
         self._people = Presence(camera)
         self._suspects = Presence(camera)  # strangers and photos, so that each is told of once
         self._names: dict[str, str] = {}  # of those who are here
@@ -44,7 +46,8 @@ class CameraEvents:
         if arrived or abs(now - self._logged_at) >= LOG_SECONDS:
             for visit in set(self._people.visits) - self._logged:
                 self._log(visit)
-            self._logged, self._logged_at = set(self._people.visits), now
+            self._logged = set(self._people.visits)
+            self._logged_at = now
         self._see_suspects(faces, now)
 
     def note_feed(self, down: bool, now: float) -> None:
@@ -80,7 +83,8 @@ class CameraEvents:
     def _tell_left(self, visit: Visit) -> None:
         last_known = self._names.pop(visit.person)
         names = (each.name for each in self._workspace.people if each.id == visit.person)
-        name, live = next(names, last_known), visit.checked or None
+        name = next(names, last_known)
+        live = visit.checked or None
         self._tell(EventKind.LEFT, visit.last, name, person=visit.person, live=live)
 
     def _tell(

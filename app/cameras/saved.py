@@ -91,7 +91,8 @@ def save_camera(
     certificate: str = "",
 ) -> str | None:
     """Takes the place of a camera of that name. Returns a warning if its password can't be kept."""
-    name, warning = _checked(name), None
+    name = _checked(name)
+    warning = None
     match source:
         case Camera():
             new = SavedCamera(name, "camera", saved_form(source))

@@ -28,7 +28,8 @@ from stableface.models.faces.samples import Sample
 TICK_SECONDS = 0.2
 RETRY_SECONDS = 1.0
 # The same error is told again once it has been away for some frames, or has lasted this long.
-CLEAN_FRAMES, REMIND_SECONDS = 5, 300
+CLEAN_FRAMES = 5
+REMIND_SECONDS = 300
 RATE_FRAMES = 20  # enough to measure a rate
 OWNED_ELSEWHERE = (
     "Another Stableface is watching this camera, and logs its visits and sends its events. "
@@ -178,7 +179,8 @@ class CameraWorker:
 
     def _claim_camera(self) -> None:
         """A file shows who was there once, which is no news and no visit."""
-        source, on_event = self.feed.source, self._callbacks.on_event
+        source = self.feed.source
+        on_event = self._callbacks.on_event
         if self._events or isinstance(source, Video) or not self._callbacks.recognises:
             return
         has_use = on_event or self._workspace.settings.sightings
@@ -190,7 +192,8 @@ class CameraWorker:
                 self._events = CameraEvents(self._workspace, self.named.name, on_event)
 
     def _tell_notices(self) -> None:
-        feed, newest = self.feed, self.feed.newest
+        feed = self.feed
+        newest = self.feed.newest
         if (state := feed.state) is not self._state:
             self._state = state
             log.info("%s: %s", self._label, state.name.lower())
@@ -210,13 +213,15 @@ class CameraWorker:
         self._notices = notices
 
     def _recover(self, error: Exception) -> None:
-        self._recogniser, self._faces = None, ()
+        self._recogniser = None
+        self._faces = ()
         if (
             repr(error) != self._error
             or self._clean_frames >= CLEAN_FRAMES
             or time.monotonic() - self._error_at >= REMIND_SECONDS
         ):
-            self._error, self._error_at = repr(error), time.monotonic()
+            self._error = repr(error)
+            self._error_at = time.monotonic()
             self._callbacks.on_error(self.named.name, explain(error))
         self._clean_frames = 0
         self._stopping.wait(RETRY_SECONDS)

@@ -47,7 +47,9 @@ def with_copies(sources: Sequence[NamedSource], out: Path, yes: bool) -> list[Ta
 class Identification:
     def __init__(self, workspace: Workspace, as_json: bool, progress: ProgressBar) -> None:
         self.failed = False
-        self._workspace, self._as_json, self._progress = workspace, as_json, progress
+        self._workspace = workspace
+        self._as_json = as_json
+        self._progress = progress
         self._done = self._total = 0
 
     def files(self, tasks: Sequence[Task]) -> None:

@@ -15,7 +15,8 @@ WORKERS = min(MOST_WORKERS, os.cpu_count() or 1)
 
 def in_order(work: Callable[[T], R], items: Iterable[T]) -> Generator[Future[R], None, None]:
     """Works only a little ahead of its reader, so that the results don't fill the memory."""
-    pool, ahead = ThreadPoolExecutor(WORKERS, "photos"), deque[Future[R]]()
+    pool = ThreadPoolExecutor(WORKERS, "photos")
+    ahead = deque[Future[R]]()
     try:
         for item in items:
             ahead.append(pool.submit(work, item))

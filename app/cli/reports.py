@@ -31,7 +31,8 @@ class Timeline:
     """Prints a line for each stay in a video when it ends, and if `live`, when it begins."""
 
     def __init__(self, source: str, live: bool) -> None:
-        self._source, self._live = source, live
+        self._source = source
+        self._live = live
         self._presence = Presence(source, TIMELINE_GAP)
         self._labels: dict[str, str] = {}  # of the stays that deserve a line, by their id
         self._anyone = self._printed = False
@@ -39,13 +40,15 @@ class Timeline:
 
     def add(self, time: float, faces: Sequence[SeenFace]) -> None:
         if not self._live:  # in a slide show, nobody leaves between two frames
-            self._presence.leave_after, self._time = max(TIMELINE_GAP, time - self._time), time
+            self._presence.leave_after = max(TIMELINE_GAP, time - self._time)
+            self._time = time
         seen = {face.person or f"{_label(face)} {face.track}": face for face in faces}
         self._anyone |= bool(seen)
         for stay in self._presence.see({key: face.track for key, face in seen.items()}, time).left:
             self._end(stay)
         for stay in self._presence.visits:
-            face, lasted = seen.get(stay.person), stay.last - stay.first
+            face = seen.get(stay.person)
+            lasted = stay.last - stay.first
             if face and stay.id not in self._labels and (face.person or lasted >= SETTLING_SECONDS):
                 self._labels[stay.id] = _label(face)
                 if self._live:

@@ -69,9 +69,13 @@ class ProgressBar:
     def __call__(self, what: str, done: float, total: float) -> None:
         if self._bar is None:
             self._bar = tqdm(
-                total=1, leave=False, delay=0.5, disable=None, miniters=0,
+                total=1,
+                leave=False,
+                delay=0.5,
+                disable=None,
+                miniters=0,
                 bar_format="{desc}{percentage:3.0f}% {bar} {elapsed}",
-            )  # fmt: skip
+            )
         self._bar.set_description(printable(what), refresh=False)
         self._bar.update((min(1, done / total) if total else 0) - self._bar.n)
         if total and done >= total:

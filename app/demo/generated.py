@@ -16,7 +16,9 @@ from stableface.models.faces.pictures import as_picture
 
 ENROLLED = {"Sample A": 0, "Sample B": 1, "Sample C": 2}
 STRANGER = 3
-WIDTH, HEIGHT, RATE = 640, 360, 25
+WIDTH = 640
+HEIGHT = 360
+RATE = 25
 FACE_WIDTH, FACE_HEIGHT, NOSE = 200, 240, (100, 130)  # of the pictures in assets/
 
 
@@ -75,7 +77,8 @@ def generate(cast: Sequence[Appearance], seconds: float, start: float = 0) -> It
     noise = np.random.default_rng(0).integers(0, 6, (2 * HEIGHT, WIDTH, 3), np.uint8)
     opacity = _shape()[3]
     for index in range(round(seconds * RATE)):
-        picture, time = room.copy(), index / RATE
+        picture = room.copy()
+        time = index / RATE
         for each in (each for each in cast if each.since <= time < each.until):
             sway = 8 * math.sin(0.9 * (start + time) + 2 * each.face)
             left = round(each.across * WIDTH - FACE_WIDTH / 2 + sway)

@@ -39,12 +39,15 @@ class Dispatcher:
         instead: Destinations | None = None,
     ) -> None:
         """Destinations given `instead` take the place of the saved ones."""
-        self._workspace, self._instead, self._on_failure = workspace, instead, on_failure
+        self._workspace = workspace
+        self._instead = instead
+        self._on_failure = on_failure
         self._desktop = Desktop(notify)
         self._outboxes: dict[Setup, Outbox] = {}
         self._occupancy = Occupancy(working)
         self.failures: Mapping[Channel, str] = {}
-        self._lock, self._closed = threading.RLock(), False
+        self._lock = threading.RLock()
+        self._closed = False
         self._unsubscribe = workspace.subscribe(self._follow)
         self._follow(Changed.SETTINGS)
 
@@ -74,7 +77,8 @@ class Dispatcher:
         with self._lock:
             if self._closed:
                 return []
-            outboxes, self._closed = self._outboxes, True
+            outboxes = self._outboxes
+            self._closed = True
         self._unsubscribe()
         for outbox in outboxes.values():
             outbox.close()
@@ -106,7 +110,8 @@ class Dispatcher:
         with self._lock:
             if self._closed:
                 return
-            chosen, before = self._chosen, self._outboxes
+            chosen = self._chosen
+            before = self._outboxes
             setups: list[Setup] = [
                 ("desktop", bool(chosen.notify)),
                 ("program", chosen.program),

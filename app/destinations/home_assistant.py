@@ -7,7 +7,8 @@ from importlib.metadata import version
 
 from stableface.app.destinations.occupancy import Reading
 
-ONLINE, OFFLINE = "online", "offline"
+ONLINE = "online"
+OFFLINE = "offline"
 VERSION = version("stableface")
 
 

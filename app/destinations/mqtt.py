@@ -41,23 +41,30 @@ class Mqtt(Destination):
         occupancy: Occupancy,
         report: Report,
     ) -> None:
-        self._address, self._node = address, node
-        self._occupancy, self._report = occupancy, report
+        self._address = address
+        self._node = node
+        self._occupancy = occupancy
+        self._report = report
         self._peers = Peers(home)
         self._names: Mapping[str, str] = {}
-        self._topics, self._host, self._broker = Topics(""), "", ""
+        self._topics = Topics("")
+        self._host = ""
+        self._broker = ""
         self._showing = threading.Lock()
         self._shown: Mapping[str, tuple[str, Reading] | None] = {}  # name and reading, if known
         self._shown_from: object = None
         self._unacknowledged: list[MQTTMessageInfo] = []
         self._preparing = threading.Lock()
-        self._answered, self._closing = threading.Event(), False
+        self._answered = threading.Event()
+        self._closing = False
         # Two programs with one id would take turns to throw each other off.
         self._client = Client(CallbackAPIVersion.VERSION2, f"stableface{uuid.uuid4().hex[:12]}")
         self._client.max_queued_messages_set(MOST_WAITING)
         self._client.reconnect_delay_set(*RECONNECT_SECONDS)
-        self._client.on_connect, self._client.on_message = self._connected, self._received
-        self._client.on_connect_fail, self._client.on_disconnect = self._unreachable, self._lost
+        self._client.on_connect = self._connected
+        self._client.on_message = self._received
+        self._client.on_connect_fail = self._unreachable
+        self._client.on_disconnect = self._lost
 
     def prepare(self) -> None:
         with self._preparing:
@@ -65,7 +72,8 @@ class Mqtt(Destination):
                 return
             url = whole_url("mqtt", self._address)
             assert url.scheme and url.host
-            self._topics, self._host = Topics(self._node()), url.host.strip("[]")
+            self._topics = Topics(self._node())
+            self._host = url.host.strip("[]")
             port = url.port or PORTS[url.scheme]
             self._broker = f"{self._host}:{port}"
             if url.auth:
@@ -92,7 +100,8 @@ class Mqtt(Destination):
             own = self._occupancy.cameras
             self._peers.share(Peer(self._broker, own))
             if self._peers.forget_ended():
-                self._shown, self._shown_from = dict.fromkeys(self._shown), None
+                self._shown = dict.fromkeys(self._shown)
+                self._shown_from = None
             cameras = own + [camera for peer in self._peers.others() for camera in peer.cameras]
             names = self._names
             if not self._client.is_connected() or self._shown_from == (cameras, names):
@@ -103,7 +112,8 @@ class Mqtt(Destination):
             for person, sensor in shown.items():
                 if sensor != self._shown.get(person):
                     self._show(person, *sensor)
-            self._shown, self._shown_from = shown, (cameras, names)
+            self._shown = shown
+            self._shown_from = (cameras, names)
 
     def deliver(self, event: Event) -> None:
         self.tend()
@@ -162,7 +172,8 @@ class Mqtt(Destination):
         self.trouble = ""
         self._report(None)
         with self._showing:
-            self._shown, self._shown_from = {}, None
+            self._shown = {}
+            self._shown_from = None
         self.tend()
         self._retain(self._topics.status, ONLINE)
         client.subscribe([(self._topics.config("+"), 0), (self._topics.status, 0)])

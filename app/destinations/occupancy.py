@@ -37,9 +37,11 @@ class Occupancy:
         self._lock = threading.Lock()
 
     def note(self, event: Event) -> None:
-        camera, time = event.camera, event.time.timestamp()
+        camera = event.camera
+        time = event.time.timestamp()
         with self._lock:
-            arrivals, departures = self._arrivals[camera], self._departures[camera]
+            arrivals = self._arrivals[camera]
+            departures = self._departures[camera]
             match event.kind:
                 case EventKind.ARRIVED if event.person:
                     arrivals[event.person] = time

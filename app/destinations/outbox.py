@@ -51,7 +51,8 @@ class Destination:
 
 class Outbox:
     def __init__(self, destination: Destination, report: Report) -> None:
-        self.destination, self._report = destination, report
+        self.destination = destination
+        self._report = report
         self._waiting: deque[Event] = deque(maxlen=MOST_WAITING)
         self._sending = False
         self._arrival = threading.Condition()

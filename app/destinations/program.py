@@ -41,7 +41,8 @@ def split_command(command: str) -> list[str]:
     if path := shutil.which(os.path.expanduser(command)):  # noqa: PTH111 (Path would drop ./)
         return [path]
     words = shlex.shlex(command, posix=True)
-    words.whitespace_split, words.commenters, words.escape = True, "", ""  # C:\ stays as it is
+    words.whitespace_split = True
+    words.commenters = words.escape = ""  # C:\ stays as it is
     try:
         program, *arguments = words
     except ValueError as error:

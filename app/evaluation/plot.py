@@ -2,13 +2,15 @@
 
 from pathlib import Path
 
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from stableface.app.evaluation.report import Report
 from stableface.models.folders import replacing
 
-TEAL, AMBER = "#0b7a6b", "#b45309"
+TEAL = "#0b7a6b"
+AMBER = "#b45309"
 STRANGER_TICKS = (0, 0.5, 1, 2, 5, 10, 20, 50, 100)
 
 
@@ -23,7 +25,7 @@ def draw(title: str, report: Report) -> Figure:
 
 
 def save_plot(title: str, report: Report, path: Path) -> None:
-    with replacing(path) as scratch:
+    with replacing(path) as scratch, rc_context({"svg.fonttype": "none"}):  # text stays text
         draw(title, report).savefig(scratch)
 
 

@@ -71,14 +71,18 @@ class Report:
 def summarise(trial: Trial, calibration: Calibration | None) -> Report:
     """Without a calibration there is no threshold but the swept ones."""
     is_known = trial.truth != STRANGER
-    known, truth = trial.stabilities[is_known], trial.truth[is_known]
+    known = trial.stabilities[is_known]
+    truth = trial.truth[is_known]
     own = known[np.arange(len(known)), truth]
     left_out = not trial.strangers_given and len(trial.names) > 1
-    are_strangers, without_own = ~is_known | left_out, trial.stabilities.copy()
+    are_strangers = ~is_known | left_out
+    without_own = trial.stabilities.copy()
     without_own[is_known, truth] = -np.inf
     strangers = without_own[are_strangers]
-    closest, found = known.argmax(axis=1), np.isfinite(known).any(axis=1)
-    right, ahead = found & (closest == truth), (known > own[:, None]).sum(axis=1)
+    closest = known.argmax(axis=1)
+    found = np.isfinite(known).any(axis=1)
+    right = found & (closest == truth)
+    ahead = (known > own[:, None]).sum(axis=1)
 
     def rates(named: Flags, strangers_named: Flags, at: float) -> Rates:
         leak = _percent(strangers_named) if len(strangers) else None

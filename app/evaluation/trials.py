@@ -70,7 +70,9 @@ class Probe(NamedTuple):
 
 class Trials:
     def __init__(self, setup: Setup, progress: Progress, tell: Tell) -> None:
-        self._setup, self._progress, self._tell = setup, progress, tell
+        self._setup = setup
+        self._progress = progress
+        self._tell = tell
         self._spec = setup.spec
 
     @cached_property
@@ -120,7 +122,8 @@ class Trials:
 
         # Dealt like cards, person after person, so that the folds keep everyone's proportion.
         # Usable faces come first, so that no one fold gets all of a person's.
-        folds, truth = np.empty(len(probes), np.int64), np.full(len(probes), STRANGER)
+        folds = np.empty(len(probes), np.int64)
+        truth = np.full(len(probes), STRANGER)
         dealt = [
             row
             for rows in rows_of.values()
@@ -137,7 +140,8 @@ class Trials:
             ]
             held_out = np.flatnonzero(folds == fold)
             stabilities[held_out] = self._score(faces, [probes[row] for row in held_out])
-        names, photos = [each.name for each in people], [each.photo for each in probes]
+        names = [each.name for each in people]
+        photos = [each.photo for each in probes]
         return Trial(names, photos, truth, stabilities, folder / STRANGERS in rows_of, folds)
 
     def _can_be_split(self, folder: Path, probes: Sequence[Probe], rows: Sequence[int]) -> bool:
@@ -149,7 +153,9 @@ class Trials:
 
     def _enrol(self, folder: Path) -> tuple[list[str], list[Floats]]:
         """As `enroll --yes` would: the folder says who it is."""
-        names, faces, variant = [], [], replace(self._engine, spec=self._spec)
+        names = []
+        faces = []
+        variant = replace(self._engine, spec=self._spec)
         for each in person_folders(folder):
             try:
                 empty = Draft(self._engine, each.name, insisted=True)

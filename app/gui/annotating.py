@@ -53,7 +53,8 @@ def _identity(path: Path) -> tuple[int, int] | None:
 
 
 def _named_apart(folder: Path, sources: Sequence[Source], suffixes: list[str]) -> list[Path]:
-    paths, counts = [], dict[str, int]()
+    paths = []
+    counts = dict[str, int]()
     for source, suffix in zip(sources, suffixes, strict=True):
         stem = source.below / source.path.stem if isinstance(source, File) else Path("live")
         key = str(stem).casefold()
@@ -77,7 +78,8 @@ def save_annotated_photo(path: Path, picture: Picture, faces: Sequence[SeenFace]
     if (suffix := path.suffix.lower()) not in PHOTO_SUFFIXES:
         raise StablefaceError(f"Can't save a picture as {path}. Use {', '.join(PHOTO_SUFFIXES)}.")
     # Through memory, because Pillow's encoders can miss a short write to a full disk.
-    encoded, kind = io.BytesIO(), Image.registered_extensions()[suffix]
+    encoded = io.BytesIO()
+    kind = Image.registered_extensions()[suffix]
     options = {"quality": 92} if kind in ("JPEG", "WEBP") else {}
     Image.fromarray(_drawn(picture, faces)[..., ::-1]).save(encoded, kind, **options)
     with replacing(path) as scratch:

@@ -55,7 +55,8 @@ class Instance(QObject):
         return True
 
     def _answer(self) -> None:
-        socket, heard = self._server.nextPendingConnection(), bytearray()
+        socket = self._server.nextPendingConnection()
+        heard = bytearray()
 
         def listen() -> None:
             heard.extend(socket.readAll().data())

@@ -34,7 +34,8 @@ def prepare(application: QApplication) -> None:
 def open_window(
     home: Path, source: LiveSource | None, demo: bool = False, hidden: bool = False
 ) -> Window:
-    session, geometry = Session(home, demo), ""
+    session = Session(home, demo)
+    geometry = ""
     window = Window(session)
     with suppress(StablefaceError):  # the session names the mistake, once there is a window
         geometry = load_settings(home).geometry

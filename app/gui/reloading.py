@@ -17,7 +17,9 @@ class Reloader(Generic[T]):
         show: Callable[[T], object],
         failed: Callable[[str], object] | None = None,
     ) -> None:
-        self._session, self._show, self._failed = session, show, failed or session.warn
+        self._session = session
+        self._show = show
+        self._failed = failed or session.warn
         self._next: Callable[[], T] | None = None
         self.busy = False  # within `show`, it means that a newer result is on its way
 
@@ -27,7 +29,8 @@ class Reloader(Generic[T]):
             self._go_on()
 
     def _go_on(self) -> None:
-        work, self._next = self._next, None
+        work = self._next
+        self._next = None
         self.busy = work is not None
         if work:
             self._session.read(work, self._finish, self._fail)

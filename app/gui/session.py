@@ -28,7 +28,8 @@ T = TypeVar("T")
 Failed = Callable[[str], object] | None
 
 TICK_MS = 500  # a camera that has gone quiet sends no signal
-STALE_SECONDS, CLOSING_SECONDS = 1.0, 2.0
+STALE_SECONDS = 1.0
+CLOSING_SECONDS = 2.0
 
 
 class Tone(Enum):
@@ -55,7 +56,8 @@ class Session(QObject):
 
     def __init__(self, home: Path, demo: bool = False) -> None:
         super().__init__()
-        self.home, self.demo = home, demo
+        self.home = home
+        self.demo = demo
         self.workspace = Workspace(home, download=not demo)
         self.dispatcher: Dispatcher = Dispatcher(
             self.workspace, lambda: self.cameras.working, self._notify
@@ -69,12 +71,16 @@ class Session(QObject):
         )
         self.cameras = Cameras(self.workspace, callbacks, keep_samples=True)
         # Apart, so that nothing quick waits behind something slow.
-        self.long_jobs, self.scans = Jobs("work", threads=2), Jobs("scans")
-        self._reads, self._edits, self._saves = Jobs("reads", 3), Jobs("edits"), Jobs("settings")
+        self.long_jobs = Jobs("work", threads=2)
+        self.scans = Jobs("scans")
+        self._reads = Jobs("reads", 3)
+        self._edits = Jobs("edits")
+        self._saves = Jobs("settings")
         self.sources = Sources(self.workspace, self.cameras, self.configure)
         self.failures = dict(self.dispatcher.failures)
         self.has_tray = False
-        self.opened, self.start_error = False, ""
+        self.opened = False
+        self.start_error = ""
         self.starting: Job | None = None
         self.last_first: Callable[[Progress], object] = ignore  # for trying again
         self._views: dict[str, View] = {}
@@ -105,13 +111,15 @@ class Session(QObject):
             self.workspace.start(progress)
 
         def end(error: str = "") -> None:
-            self.starting, self.start_error = None, error
+            self.starting = None
+            self.start_error = error
             self.changed.emit()
 
         if self.starting:
             self.starting.cancel()
         cancelled = "" if self.engine else "Setting up was cancelled."
-        self.last_first, self.start_error = first, ""
+        self.last_first = first
+        self.start_error = ""
         self.starting = self.run(prepare, lambda _: end(), end, lambda: end(cancelled))
         self.changed.emit()
 
@@ -166,7 +174,8 @@ class Session(QObject):
 
     def view(self, camera: str | None) -> View | None:
         """None while recognition is held up: an old name could sit on a new face."""
-        feed, view = self.feed(camera), self._views.get(camera or "")
+        feed = self.feed(camera)
+        view = self._views.get(camera or "")
         return view if feed and view and 0 <= feed.now - view.frame.time < STALE_SECONDS else None
 
     def faces(self, camera: str | None) -> Sequence[SeenFace]:

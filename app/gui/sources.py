@@ -88,7 +88,8 @@ class Sources(QObject):
             self.changed.emit()
 
     def show_alone(self, name: str | None) -> None:
-        self.alone, self._selected = name, name or self._selected
+        self.alone = name
+        self._selected = name or self._selected
         self.changed.emit()
 
     def use(self, source: LiveSource | None) -> None:
@@ -102,7 +103,8 @@ class Sources(QObject):
 
     def resume(self) -> None:
         """Once the settings are read. A first run takes the first camera."""
-        settings, self._following = self._workspace.settings, True
+        settings = self._workspace.settings
+        self._following = True
         if self._video:
             self.play(self._video)
         elif self._asked_for:
@@ -122,7 +124,8 @@ class Sources(QObject):
         if self._following:
             path = str(video.path.absolute()) if video else ""
             self._configure(lambda: self._workspace.change_settings(video=path), ignore)
-        self.alone, self._selected = self.video, self.video or ""
+        self.alone = self.video
+        self._selected = self.video or ""
         self.sync()
 
     def add(self, name: str, source: Camera | Stream) -> None:
@@ -167,13 +170,15 @@ class Sources(QObject):
             return chosen, save_camera(self._workspace, chosen, source, *kept)
 
         def saved(outcome: tuple[str, str | None]) -> None:
-            chosen, warning = checked_name(outcome[0]), outcome[1]
+            chosen = checked_name(outcome[0])
+            warning = outcome[1]
             self._for_this_run.pop(chosen, None)
             self._held_off.discard(chosen)
             if warning and isinstance(source, Stream):
                 self._for_this_run[chosen] = source
                 self.warned.emit(warning)
-            self.alone, self._selected = None, chosen
+            self.alone = None
+            self._selected = chosen
             if (worker := self._cameras.workers.get(chosen)) and worker.feed.down:
                 self._cameras.close(chosen)  # to open again with its new password
             self.sync()
@@ -183,7 +188,8 @@ class Sources(QObject):
     def _name_for(self, source: Camera | Stream) -> str:
         """The one that it is saved under, or else a free one."""
         settings = self._workspace.settings
-        saved_as, name = saved_form(source), "Stream"
+        saved_as = saved_form(source)
+        name = "Stream"
         if isinstance(source, Camera):
             name = (plugged_in(source) or source).name or "Camera"
         known = (each.name for each in settings.cameras if each.source == saved_as)

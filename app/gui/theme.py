@@ -25,15 +25,31 @@ class Colours:
 
 
 LIGHT = Colours(
-    window="#f3f5f6", card="#ffffff", hover="#e6eaec", line="#d0d7db", text="#1a2226",
-    muted="#59666d", accent="#0b7a6b", on_accent="#ffffff", tint="#d9efeb", warning="#b03a1e",
+    window="#f3f5f6",
+    card="#ffffff",
+    hover="#e6eaec",
+    line="#d0d7db",
+    text="#1a2226",
+    muted="#59666d",
+    accent="#0b7a6b",
+    on_accent="#ffffff",
+    tint="#d9efeb",
+    warning="#b03a1e",
     warning_tint="#fbe4dd",
-)  # fmt: skip
+)
 DARK = Colours(
-    window="#15191c", card="#20262a", hover="#2c3439", line="#3b454b", text="#e9eef0",
-    muted="#9daab1", accent="#43cdb8", on_accent="#06221e", tint="#1b3d39", warning="#ff9b80",
+    window="#15191c",
+    card="#20262a",
+    hover="#2c3439",
+    line="#3b454b",
+    text="#e9eef0",
+    muted="#9daab1",
+    accent="#43cdb8",
+    on_accent="#06221e",
+    tint="#1b3d39",
+    warning="#ff9b80",
     warning_tint="#47231b",
-)  # fmt: skip
+)
 ASSETS = Path(str(resources.files("stableface.assets")))
 STAGE = "#0c0f11"  # behind video, in both themes
 
@@ -165,7 +181,8 @@ def follow_system_theme(application: QApplication) -> None:
 
 def apply_theme(application: QApplication, scheme: Qt.ColorScheme) -> None:
     chosen = DARK if scheme == Qt.ColorScheme.Dark else LIGHT
-    palette, role = QPalette(QColor(chosen.card), QColor(chosen.window)), QPalette.ColorRole
+    palette = QPalette(QColor(chosen.card), QColor(chosen.window))
+    role = QPalette.ColorRole
     for colour, roles in (
         (chosen.card, [role.Base, role.ToolTipBase]),
         (chosen.window, [role.AlternateBase]),

@@ -17,7 +17,9 @@ class Tray(QSystemTrayIcon):
         self, window: QWidget, session: Session, show: Callable[[], None], quit: Callable[[], None]
     ) -> None:
         super().__init__(window)
-        self._window, self._session, self._show = window, session, show
+        self._window = window
+        self._session = session
+        self._show = show
         self.menu = QMenu(window)
         self.menu.addAction("Open Stableface", show)
         self._off = self.menu.addAction("Turn the cameras off", lambda: self._switch(False))

@@ -35,7 +35,8 @@ class Window(QMainWindow):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.session, self._leaving = session, False
+        self.session = session
+        self._leaving = False
         self.setWindowTitle("Stableface demo: generated faces" if session.demo else "Stableface")
         self.setWindowIcon(app_icon())
         self.setAcceptDrops(True)
@@ -61,7 +62,8 @@ class Window(QMainWindow):
         self._bar = panel(bar, "bar")
 
         body = QWidget()
-        self.setup, self.message = SetupStrip(body, session), MessageStrip(body, session)
+        self.setup = SetupStrip(body, session)
+        self.message = MessageStrip(body, session)
         self.work = WorkStrip(body, session, button("Use a folder instead…", self.setup.use_folder))
         self.footer = Footer(session, self.setup)
         body.setLayout(column(self._bar, self.pages, self.footer, gap=0))

@@ -44,7 +44,8 @@ def latest_days(
     while last >= first and len(lines) < lines_wanted:
         start = max(first, last - (stride - 1) * ONE_DAY)
         lines += _lines(workspace, start, last, person)
-        last, stride = start - ONE_DAY, min(2 * stride, 64)
+        last = start - ONE_DAY
+        stride = min(2 * stride, 64)
     return Days(lines, last if last >= first else None)
 
 

@@ -14,7 +14,9 @@ from stableface.enrollment.coverage import Direction, ring
 from stableface.enrollment.one_person import may_join, most_typical, resemblances
 from stableface.models.gallery.gallery import Person, Recording, StoredSample
 
-NEIGHBOURS, SAMPLES_A_NEIGHBOUR, STRANGERS_SHOWN = 8, 30, 150
+NEIGHBOURS = 8
+SAMPLES_A_NEIGHBOUR = 30
+STRANGERS_SHOWN = 150
 MOST_ON_THE_MAP = 3000
 PICTURES_COMPARED = 2
 
@@ -42,12 +44,15 @@ class Profile:
 
 def profile(workspace: Workspace, person_id: str) -> Profile:
     """Until recognition is ready, it has only what is stored."""
-    person, recordings = workspace.person(person_id), workspace.gallery.recordings(person_id)
-    samples, snapshot = workspace.gallery.samples(person_id), workspace.snapshot
+    person = workspace.person(person_id)
+    recordings = workspace.gallery.recordings(person_id)
+    samples = workspace.gallery.samples(person_id)
+    snapshot = workspace.snapshot
     if snapshot is None or (derived := workspace.derived(person_id)).subnet is None:
         return Profile(person, recordings, samples, {}, set(), [], 0, [])
 
-    own, calibration = _first_views(derived.vectors), snapshot.engine.spec.calibration
+    own = _first_views(derived.vectors)
+    calibration = snapshot.engine.spec.calibration
     ranked = [
         (place, stability)
         for place, stability in resemblances(derived.faces, snapshot)
@@ -118,7 +123,8 @@ def likeliest_owners(
     workspace: Workspace, person: str, samples: Collection[int]
 ) -> tuple[list[Person], list[bytes]]:
     """Everyone else, by their likeness to these samples of the person's, and some to show."""
-    faces, snapshot = _faces(workspace, person, samples), workspace.snapshot
+    faces = _faces(workspace, person, samples)
+    snapshot = workspace.snapshot
     fits = {}
     if faces and snapshot:
         ranked = resemblances(floats([*faces.values()]), snapshot)

@@ -28,7 +28,8 @@ class HintFinder:
     """Remembers its work, so that after an edit it looks again only at those whom it touched."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace, self._lock = workspace, threading.Lock()
+        self._workspace = workspace
+        self._lock = threading.Lock()
         self._spec: EngineSpec | None = None
         self._people: dict[str, _Examined] = {}
 
@@ -37,7 +38,8 @@ class HintFinder:
         with self._lock:
             spec = self._workspace.engine.spec
             if spec is not self._spec:
-                self._spec, self._people = spec, {}
+                self._spec = spec
+                self._people = {}
             self._catch_up()
             self._judge(spec)
             found = [self._oriented(hint) for each in self._people.values() for hint in each.hints]
@@ -52,7 +54,8 @@ class HintFinder:
             [hint.person, hint.other],
             key=lambda each: (people[each].created, people[each].whole.samples),
         )
-        moved, kept = people[newer].whole, people[older].whole
+        moved = people[newer].whole
+        kept = people[older].whole
         return Hint(hint.kind, newer, older, moved.samples, moved.typical, kept.typical)
 
     def _catch_up(self) -> None:
@@ -65,7 +68,8 @@ class HintFinder:
         for person in sorted(current.keys() - self._people.keys()):
             if recordings := self._cut(person):
                 whole = joined([part for parts in recordings for part in parts])
-                stamp, created = current[person].stamp, current[person].created
+                stamp = current[person].stamp
+                created = current[person].created
                 self._people[person] = _Examined(stamp, created, recordings, whole)
 
     def _cut(self, person: str) -> list[list[Part]]:
@@ -89,12 +93,14 @@ class HintFinder:
             others = {ids[index]: people[index].whole for index in nearest}
             if each.grounds != (others, threshold):
                 judge = Judge(ids[place], others, spec, threshold)
-                each.grounds, each.hints = (others, threshold), list(judge.hints(each.recordings))
+                each.grounds = (others, threshold)
+                each.hints = list(judge.hints(each.recordings))
 
 
 def _one_a_cause(hints: Sequence[Hint]) -> list[Hint]:
     """Misfiled samples make two people look like one, and duplicates each point at the other."""
-    kept, pairs = [], set()
+    kept = []
+    pairs = set()
     for hint in sorted(hints, key=lambda hint: (hint.kind.value, -hint.samples[0])):
         pair = frozenset([hint.person, hint.other])
         if hint.kind is not Kind.DUPLICATE or pair not in pairs:

@@ -134,11 +134,13 @@ class Judge:
 
     def _placed(self, halves: Sequence[Part]) -> list[tuple[Part, str | None]]:
         """A recording's parts, each with whoever else it fits. One face's poses stay whole."""
-        main, odd = halves[0], halves[-1]
+        main = halves[0]
+        odd = halves[-1]
         faces = np.vstack([part.judged for part in halves])
         centres = floats([part.centre for part in (main, *self.others.values())])
         likeness = self.spec.cohort.likeness(faces, centres)  # one call, as each is slow
-        of_main, of_odd = likeness[: len(main.judged)], likeness[-len(odd.judged) :]
+        of_main = likeness[: len(main.judged)]
+        of_odd = likeness[-len(odd.judged) :]
         fits = np.median(of_main, axis=0), np.median(of_odd, axis=0)
         whose = [self._best(each[1:]) for each in fits]
         least = self.spec.calibration.doubt

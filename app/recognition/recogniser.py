@@ -32,8 +32,10 @@ class Recogniser:
     ) -> None:
         """`keep_samples` holds each track's latest samples in memory. `label` is for the log."""
         self._log = VerdictLog(label)
-        self.snapshot, self._point = snapshot, _point(snapshot, strictness)
-        self.strictness, self._keep_samples = strictness, keep_samples
+        self.snapshot = snapshot
+        self._point = _point(snapshot, strictness)
+        self.strictness = strictness
+        self._keep_samples = keep_samples
         self._check = LivenessCheck() if liveness else None
         self._tracker = FaceTracker(snapshot.engine.front_end)
         self._strangers = RecentStrangers()
@@ -49,16 +51,16 @@ class Recogniser:
         if snapshot is self.snapshot and strictness == self.strictness:
             return
         if snapshot.engine.name != self.snapshot.engine.name:
-            self._tracker, self._strangers = (
-                FaceTracker(snapshot.engine.front_end),
-                RecentStrangers(),
-            )
+            self._tracker = FaceTracker(snapshot.engine.front_end)
+            self._strangers = RecentStrangers()
         for track in self._tracker.tracks:
             if snapshot is not self.snapshot:
                 track.forget_evidence()
             track.identity.evidence.person = None  # the name must be earned at the new threshold
-        self.snapshot, self.strictness = snapshot, strictness
-        self._point, self._rivals = _point(snapshot, strictness), None
+        self.snapshot = snapshot
+        self.strictness = strictness
+        self._point = _point(snapshot, strictness)
+        self._rivals = None
 
     def samples(self, track: int) -> list[Sample]:
         """Any thread may ask."""
@@ -78,7 +80,8 @@ class Recogniser:
 
     def frame(self, frame: Frame) -> list[SeenFace]:
         """The next frame of a video. A face that is missed for an instant keeps its box."""
-        time, tracker = frame.time, self._tracker
+        time = frame.time
+        tracker = self._tracker
         if not tracker.tracks and tracker.detector.rests(time):
             return []
 
@@ -108,7 +111,9 @@ class Recogniser:
             y, quality = engine.examine(frame.picture, track.face, track.latest.quality)
             return quality, y[None], isnn.stability(y[None])[0]
 
-        engine, isnn, check = self.snapshot.engine, self.snapshot.isnn, self._check
+        engine = self.snapshot.engine
+        isnn = self.snapshot.isnn
+        check = self._check
         chance_real = (lambda: check.chance(frame.picture, track.face)) if check else None
         if track.update(embed, chance_real, self._point) and self._keep_samples:
             self._keep_sample(frame.picture, track)
@@ -123,7 +128,9 @@ class Recogniser:
             track.samples.append(sample)
 
     def _seen(self, track: FaceTrack, whole: Box) -> SeenFace:
-        point, evidence, liveness = self._point, track.identity.evidence, track.liveness
+        point = self._point
+        evidence = track.identity.evidence
+        liveness = track.liveness
         reason: Flaw | Reason = track.why_unnamed(point)
         if reason in (Reason.LOOKING, Reason.NO_MATCH):
             reason = track.latest.quality.flaw or reason

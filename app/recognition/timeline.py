@@ -7,16 +7,20 @@ from stableface.core.tracks.presence import TIMELINE_GAP, Presence, Visit
 from stableface.models.faces.frames import Frame
 from stableface.models.gallery.snapshot import Snapshot
 
-LOOK_SECONDS, REPORT_SECONDS = 0.07, 1.0
+LOOK_SECONDS = 0.07
+REPORT_SECONDS = 1.0
 
 
 def scan(
     frames: Iterable[Frame], snapshot: Snapshot, strictness: str
 ) -> Iterator[tuple[float, list[Visit]]]:
     """Now and then, and at the end: the seconds that are done, and every visit so far."""
-    recogniser, presence = Recogniser(snapshot, strictness), Presence("", TIMELINE_GAP)
+    recogniser = Recogniser(snapshot, strictness)
+    presence = Presence("", TIMELINE_GAP)
     ended: list[Visit] = []
-    time, look_at, report_at = 0.0, 0.0, REPORT_SECONDS
+    time = 0.0
+    look_at = 0.0
+    report_at = REPORT_SECONDS
     for frame in frames:
         time = frame.time
         if time >= look_at:

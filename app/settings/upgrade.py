@@ -9,7 +9,8 @@ OLD_KEYS = {"source_kind", "source"}
 
 
 def upgraded(fields: dict[str, Any]) -> dict[str, Any]:
-    kind, source = fields.get("source_kind"), str(fields.get("source", ""))
+    kind = fields.get("source_kind")
+    source = str(fields.get("source", ""))
     new = {key: value for key, value in fields.items() if key not in OLD_KEYS}
     match kind:
         case "camera":

@@ -33,7 +33,8 @@ class Converter:
     """One for a video, because setting it up costs more than a frame. For any thread."""
 
     def __init__(self) -> None:
-        self._reformatter, self._lock = VideoReformatter(), threading.Lock()
+        self._reformatter = VideoReformatter()
+        self._lock = threading.Lock()
 
     def bgr(self, raw: av.VideoFrame) -> Picture:
         with self._lock:
@@ -51,7 +52,9 @@ class DecodedFrame(Frame):
         self, raw: av.VideoFrame, display: Display, converter: Converter, index: int, time: float
     ) -> None:
         super().__init__(_NOT_YET, index, time)
-        self._raw, self._display, self._converter = raw, display, converter
+        self._raw = raw
+        self._display = display
+        self._converter = converter
         self._unturned = max(1, round(raw.width * display.stretch)), raw.height
 
     @property

@@ -67,7 +67,9 @@ class Clock:
     """Turns timestamps, which may be missing, repeat or start over, into times that go forward."""
 
     def __init__(self, origin: float | None, step: float, longest_gap: float = math.inf) -> None:
-        self._origin, self._step, self._longest_gap = origin, step, longest_gap
+        self._origin = origin
+        self._step = step
+        self._longest_gap = longest_gap
         self._last: float | None = None
 
     def time(self, stamp: float | None) -> float:
@@ -79,9 +81,11 @@ class Clock:
             time = stamp - self._origin
             if self._last is None:
                 if time < DECODER_DELAY:
-                    self._origin, time = stamp, 0.0
+                    self._origin = stamp
+                    time = 0.0
             elif not -1 < time - self._last < self._longest_gap:
-                self._origin, time = stamp - expected, expected
+                self._origin = stamp - expected
+                time = expected
             elif time <= self._last:
                 time = self._last + self._step / 2  # a short step, for the stamps to catch up
         self._last = time
@@ -91,7 +95,8 @@ class Clock:
 class Decoder:
     def __init__(self, container: InputContainer, stream: VideoStream, rotation: int = 0) -> None:
         self.damaged_at: float | None = None  # the time of the first frame that was spoiled
-        self._stream, self._rotation = stream, rotation
+        self._stream = stream
+        self._rotation = rotation
         self._converter = Converter()
         self._first_stretch = stream.codec_context.sample_aspect_ratio
         stream.codec_context.options = {"max_pixels": str(MOST_PIXELS_A_FRAME)}
@@ -103,7 +108,8 @@ class Decoder:
 
     def frames(self, packets: Iterable["av.Packet[Any]"]) -> Iterator[Frame]:
         """Goes on past damage."""
-        index, time = 0, 0.0
+        index = 0
+        time = 0.0
         pose: Display | None = None
         for packet in packets:
             try:

@@ -21,8 +21,10 @@ BACKEND = BACKENDS.get(sys.platform, cv2.CAP_V4L2)
 NEEDS_PERMISSION = sys.platform == "darwin"
 
 WANTED_SIZE, WANTED_RATE = (1280, 720), 30
-SMALLER_SIZE, SLOWEST_RATE = (640, 480), 9  # if slower at 720p; a mode of 10 measures under 10
-TRIAL_SECONDS, WORTH_THE_PIXELS = 2.0, 1.25  # to measure a size's rate; times as fast
+SMALLER_SIZE = 640, 480
+SLOWEST_RATE = 9  # at the wanted size; a mode of 10 measures under 10
+TRIAL_SECONDS = 2.0  # to measure a size's rate
+WORTH_THE_PIXELS = 1.25  # times as fast
 FIRST_FRAME_SECONDS = 20.0
 STALL_SECONDS = 2.0  # without a new picture, after which a camera counts as lost
 BLACK = 8  # no pixel of an infrared camera's unlit frames is brighter
@@ -54,7 +56,8 @@ def has_permission() -> bool:
         return True
     import AVFoundation as system
 
-    device, video = system.AVCaptureDevice, system.AVMediaTypeVideo
+    device = system.AVCaptureDevice
+    video = system.AVMediaTypeVideo
     status = device.authorizationStatusForMediaType_(video)
     if status == system.AVAuthorizationStatusNotDetermined:
         device.requestAccessForMediaType_completionHandler_(video, lambda granted: None)
@@ -71,7 +74,9 @@ class CameraReader:
     """It outlives a connection, so that opening a dead driver again doesn't pass for recovery."""
 
     def __init__(self, camera: Camera, rotation: int, stopping: threading.Event) -> None:
-        self._camera, self._rotation, self._stopping = camera, rotation, stopping
+        self._camera = camera
+        self._rotation = rotation
+        self._stopping = stopping
         self._dots: Picture = np.empty(0, np.uint8)  # a sample of the last picture
         self._repeated = False
         self._moving = False  # the last change was a small one, as between frames of a scene
@@ -94,14 +99,16 @@ class CameraReader:
             capture.release()
 
     def _read(self, capture: cv2.VideoCapture, mode: "_Mode") -> Iterator[Frame]:
-        deadline, lit = time.monotonic() + FIRST_FRAME_SECONDS, False
+        deadline = time.monotonic() + FIRST_FRAME_SECONDS
+        lit = False
         while not self._stopping.is_set():
             read, picture = capture.read()
             frame = Frame(turned(_in_colour(as_picture(picture)), self._rotation)) if read else None
             if frame and not self._is_frozen(frame):
                 mode.count_frame()
                 deadline = time.monotonic() + STALL_SECONDS
-                was_lit, lit = lit, int(self._dots.max()) > BLACK
+                was_lit = lit
+                lit = int(self._dots.max()) > BLACK
                 # Infrared cameras light every other frame.
                 if (lit or not was_lit) and not self._stopping.is_set():
                     yield frame
@@ -119,7 +126,8 @@ class CameraReader:
 
         A virtual camera's still picture repeats too, but it is the first or comes with a cut.
         """
-        before, self._dots = self._dots, np.ascontiguousarray(frame.picture[::7, ::7])
+        before = self._dots
+        self._dots = np.ascontiguousarray(frame.picture[::7, ::7])
         comparable = before.shape == self._dots.shape
         change = cv2.norm(before, self._dots, cv2.NORM_L1) / before.size if comparable else CUT
         self._repeated = not change

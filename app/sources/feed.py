@@ -51,9 +51,12 @@ class Feed:
         self.source = source
         self.newest: Frame | None = None
         self.untrusted: UntrustedCertificate | None = None  # while that keeps it from opening
-        self._on_frame, self._rotation = on_frame, rotation
-        self._state, self._error = State.OPENING, ""
-        self._started, self._lit_at = time.monotonic(), 0.0
+        self._on_frame = on_frame
+        self._rotation = rotation
+        self._state = State.OPENING
+        self._error = ""
+        self._started = time.monotonic()
+        self._lit_at = 0.0
         self._arrivals: deque[float] = deque(maxlen=60)
         self._player = Player()
         self._changed = threading.Condition()
@@ -150,20 +153,24 @@ class Feed:
         self._player.seek(seconds)
 
     def _run(self) -> None:
-        connect, explained, rest = self._connector(), "", RETRY_SECONDS
+        connect = self._connector()
+        explained = ""
+        rest = RETRY_SECONDS
         while not self._stopping.is_set():
             before = self.newest
             try:
                 for frame in connect():
                     self._publish(frame)
                 if not isinstance(self.source, Video):
-                    self._state, self.untrusted = self._why_it_ended(), None
+                    self._state = self._why_it_ended()
+                    self.untrusted = None
                     self._stopping.wait(RETRY_SECONDS)
             except Exception as error:
                 if self.newest is not before:
                     rest = RETRY_SECONDS
                 if repr(error) != explained:  # or the log would grow with every try
-                    explained, self._error = repr(error), explain(error)
+                    explained = repr(error)
+                    self._error = explain(error)
                 self.untrusted = error if isinstance(error, UntrustedCertificate) else None
                 self._state = State.FAILED
                 self._stopping.wait(rest)
@@ -186,7 +193,8 @@ class Feed:
             self._arrivals.clear()
         self._arrivals.append(frame.time)
         with self._changed:
-            self.newest, self._state = frame, State.LIVE
+            self.newest = frame
+            self._state = State.LIVE
             self.untrusted = None
             self._changed.notify_all()
         self._on_frame()

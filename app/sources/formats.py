@@ -21,26 +21,82 @@ MOST_PIXELS = 250_000_000  # the largest phone cameras have 200 million
 PHOTO_FORMATS = ["JPEG", "PNG", "WEBP", "HEIF", "AVIF", "TIFF", "BMP", "GIF", "PPM", "JPEG2000"]
 PILLOW_ERRORS = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError, KeyError)
 PHOTO_SUFFIXES = (
-    ".avif", ".bmp", ".gif", ".heic", ".heif", ".jp2", ".jpeg", ".jpg", ".pgm", ".png", ".ppm",
-    ".tif", ".tiff", ".webp",
-)  # fmt: skip
+    ".avif",
+    ".bmp",
+    ".gif",
+    ".heic",
+    ".heif",
+    ".jp2",
+    ".jpeg",
+    ".jpg",
+    ".pgm",
+    ".png",
+    ".ppm",
+    ".tif",
+    ".tiff",
+    ".webp",
+)
 VIDEO_SUFFIXES = (
-    ".3gp", ".avi", ".dv", ".flv", ".m2ts", ".m4v", ".mjpeg", ".mjpg", ".mkv", ".mov", ".mp4",
-    ".mpeg", ".mpg", ".mts", ".ogv", ".ts", ".webm", ".wmv",
-)  # fmt: skip
+    ".3gp",
+    ".avi",
+    ".dv",
+    ".flv",
+    ".m2ts",
+    ".m4v",
+    ".mjpeg",
+    ".mjpg",
+    ".mkv",
+    ".mov",
+    ".mp4",
+    ".mpeg",
+    ".mpg",
+    ".mts",
+    ".ogv",
+    ".ts",
+    ".webm",
+    ".wmv",
+)
 # Most of these are TIFF or MP4 inside, and would open as their small preview.
 RAW_SUFFIXES = (
-    ".3fr", ".arw", ".cr2", ".cr3", ".crw", ".dcr", ".dng", ".erf", ".iiq", ".kdc", ".mos", ".mrw",
-    ".nef", ".nrw", ".orf", ".pef", ".raf", ".raw", ".rw2", ".rwl", ".sr2", ".srf", ".srw", ".x3f",
-)  # fmt: skip
+    ".3fr",
+    ".arw",
+    ".cr2",
+    ".cr3",
+    ".crw",
+    ".dcr",
+    ".dng",
+    ".erf",
+    ".iiq",
+    ".kdc",
+    ".mos",
+    ".mrw",
+    ".nef",
+    ".nrw",
+    ".orf",
+    ".pef",
+    ".raf",
+    ".raw",
+    ".rw2",
+    ".rwl",
+    ".sr2",
+    ".srf",
+    ".srw",
+    ".x3f",
+)
 DAMAGED = "it is not a photo or video, or is cut short or damaged. Save it again"
 RAW = "a camera's RAW file"
 # Formats that aren't read, by where their signature starts.
 _SIGNATURES = (
-    (0, b"\xff\x0a", "JPEG XL"), (4, b"JXL \r\n", "JPEG XL"), (0, b"II\xbc", "JPEG XR"),
-    (8, b"CR\x02", RAW), (4, b"ftypcrx ", RAW), (0, b"FUJIFILMCCD", RAW), (0, b"IIRO", RAW),
-    (0, b"IIU\x00", RAW), (0, b"8BPS", "a Photoshop file"),
-)  # fmt: skip
+    (0, b"\xff\x0a", "JPEG XL"),
+    (4, b"JXL \r\n", "JPEG XL"),
+    (0, b"II\xbc", "JPEG XR"),
+    (8, b"CR\x02", RAW),
+    (4, b"ftypcrx ", RAW),
+    (0, b"FUJIFILMCCD", RAW),
+    (0, b"IIRO", RAW),
+    (0, b"IIU\x00", RAW),
+    (0, b"8BPS", "a Photoshop file"),
+)
 _SUBFILE_TYPE, _REDUCED, _SUB_IFDS, _DNG_VERSION = 254, 1, 330, 50706  # in TIFF
 
 register_heif_opener()

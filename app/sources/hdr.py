@@ -9,7 +9,9 @@ import numpy as np
 from stableface.core.arrays import Picture
 from stableface.models.faces.pictures import as_picture
 
-WHITE_NITS, PEAK_NITS, GAMMA = 100, 1000, 2.2
+WHITE_NITS = 100
+PEAK_NITS = 1000
+GAMMA = 2.2
 # BT.2020's primaries in BT.709's, in the order blue, green, red.
 _PRIMARIES = np.array(
     [[1.1187, -0.1006, -0.0182], [-0.0083, 1.1329, -0.1246], [-0.0728, -0.5876, 1.6605]], np.float32

@@ -15,9 +15,18 @@ from stableface.core.urls import safe_url
 
 # What systems and photo programs keep among pictures. Hidden files are passed over too.
 SYSTEM_NAMES = {
-    "#recycle", "#snapshot", "$recycle.bin", "@eadir", "@recycle", "@recently-snapshot", "__macosx",
-    "ehthumbs.db", "lost+found", "system volume information", "thumbs.db",
-}  # fmt: skip
+    "#recycle",
+    "#snapshot",
+    "$recycle.bin",
+    "@eadir",
+    "@recycle",
+    "@recently-snapshot",
+    "__macosx",
+    "ehthumbs.db",
+    "lost+found",
+    "system volume information",
+    "thumbs.db",
+}
 THUMBNAIL_SUFFIX = ".thm"
 
 

@@ -53,8 +53,11 @@ class Player:
     def play(self, path: Path, rotation: int) -> Iterator[Frame]:
         """To the end of the file, or until the next seek."""
         with self._told:
-            start, self._wanted = self._wanted or 0, None
-        file, pace, shown = VideoFile(path, rotation=rotation), Pace(), None
+            start = self._wanted or 0
+            self._wanted = None
+        file = VideoFile(path, rotation=rotation)
+        pace = Pace()
+        shown = None
         self.duration = max(self.duration, file.seconds)
         for frame in file.frames(start):
             if shown:
@@ -65,7 +68,8 @@ class Player:
             with self._told:
                 if self._is_interrupted():
                     return
-                self.position, self.duration = frame.time, max(self.duration, frame.time)
+                self.position = frame.time
+                self.duration = max(self.duration, frame.time)
             yield (shown := frame)
         if shown:
             self._rest(1 / file.rate)

@@ -8,7 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-SIGNATURE, END = b"#EXTM3U", b"\n#EXT-X-ENDLIST\n"
+SIGNATURE = b"#EXTM3U"
+END = b"\n#EXT-X-ENDLIST\n"
 MOST_BYTES = 256 << 20  # of a playlist or an encrypted segment, which are read whole
 
 

@@ -14,7 +14,8 @@ from stableface.app.sources.decoding import READ_ERRORS, main_video, start_of
 from stableface.core.arrays import Floats, floats
 
 RATE = 48_000
-JITTER, LONGEST_GAP = RATE // 25, RATE * 60  # samples; a longer gap is a clock that has jumped
+JITTER = RATE // 25  # samples
+LONGEST_GAP = RATE * 60  # a longer one is a clock that has jumped
 
 
 def main_sound(container: InputContainer) -> AudioStream | None:
@@ -24,7 +25,9 @@ def main_sound(container: InputContainer) -> AudioStream | None:
 
 class SoundCopy:
     def __init__(self, track: AudioStream, output: OutputContainer) -> None:
-        self._output, self._pieces, self._written = output, _in_step(track), 0
+        self._output = output
+        self._pieces = _in_step(track)
+        self._written = 0
         if output.format.name == "avi":  # which can't allow for AAC's delay
             self._stream = output.add_stream("pcm_s16le", RATE, layout="stereo")
         else:
@@ -33,7 +36,9 @@ class SoundCopy:
     def copy(self, until: float) -> None:
         while self._written < until * RATE and (piece := next(self._pieces, None)) is not None:
             frame = av.AudioFrame.from_ndarray(piece, "fltp", "stereo")
-            frame.rate, frame.pts, frame.time_base = RATE, self._written, Fraction(1, RATE)
+            frame.rate = RATE
+            frame.pts = self._written
+            frame.time_base = Fraction(1, RATE)
             self._written += frame.samples
             self._output.mux(self._stream.encode(frame))
 
@@ -46,7 +51,8 @@ def _in_step(track: AudioStream) -> Iterator[Floats]:
     """Without a break from the first picture on: gaps and damage become silence."""
     assert isinstance(track.container, InputContainer)
     video = main_video(track.container)
-    origin, made = (video and start_of(video)) or 0, 0
+    origin = (video and start_of(video)) or 0
+    made = 0
     for time, piece in _decoded(track.container, track):
         late = 0 if time is None else round((time - origin) * RATE) - made
         if late < 0 and not made:
@@ -60,12 +66,14 @@ def _in_step(track: AudioStream) -> Iterator[Floats]:
 
 def _decoded(source: InputContainer, track: AudioStream) -> Iterator[tuple[float | None, Floats]]:
     """Pieces of (2, samples), with their times. A broadcast may change its channels on the way."""
-    resampler, last_form = av.AudioResampler(), None
+    resampler = av.AudioResampler()
+    last_form = None
     with suppress(*READ_ERRORS):
         for packet in source.demux(track):
             with suppress(av.FFmpegError):
                 for frame in packet.decode():
                     if (form := (frame.format.name, frame.layout.name, frame.rate)) != last_form:
-                        resampler, last_form = av.AudioResampler("fltp", "stereo", RATE), form
+                        resampler = av.AudioResampler("fltp", "stereo", RATE)
+                        last_form = form
                     for piece in resampler.resample(frame):
                         yield piece.time, floats(piece.to_ndarray())

@@ -96,7 +96,8 @@ class StreamReader:
             self._last_frame = time.monotonic()
 
     def _video_of(self, container: InputContainer) -> VideoStream:
-        video, label = main_video(container), self._stream.label
+        video = main_video(container)
+        label = self._stream.label
         if video is None:
             raise StablefaceError(f"{label} sends no video. Check the address.")
         codec = video.codec_context
@@ -159,7 +160,8 @@ def _opened(stream: Stream, url: str, wanted: Callable[[], bool]) -> Iterator[In
 def _tunnelled(url: str, certificate: str) -> Iterator[str]:
     """Gives the URL at which FFmpeg finds the stream without its TLS."""
     bare, login = split_login(url)
-    camera, (scheme, port) = urlsplit(bare), TUNNELLED[_scheme(url)]
+    camera = urlsplit(bare)
+    (scheme, port) = TUNNELLED[_scheme(url)]
     connect = partial(
         tls.connect, camera.hostname or "", camera.port or port, certificate, FIRST_FRAME_SECONDS
     )

@@ -17,12 +17,14 @@ from stableface.core.errors import StablefaceError
 
 LOOPBACK = "127.0.0.1"
 CHUNK_BYTES = 1 << 16  # more than a TLS record, so that none is left half read
-SEND_SECONDS, LOOK_SECONDS = 20.0, 0.1
+SEND_SECONDS = 20.0
+LOOK_SECONDS = 0.1
 
 
 class UntrustedCertificate(StablefaceError):
     def __init__(self, host: str, fingerprint: str, why: str, changed: bool) -> None:
-        self.fingerprint, self.changed = fingerprint, changed
+        self.fingerprint = fingerprint
+        self.changed = changed
         verdict = "is not the one that you trusted" if changed else f"isn't trusted ({why})"
         self.cause = f"The certificate of {host} {verdict}, so nothing was sent to it."
         super().__init__(
@@ -67,7 +69,8 @@ def _fingerprint(connection: ssl.SSLSocket) -> str:
 @contextmanager
 def tunnel(open_connection: Callable[[], ssl.SSLSocket]) -> Iterator[str]:
     """Gives a loopback address at which FFmpeg can speak plainly to the camera."""
-    first, done = [open_connection()], threading.Event()  # here, so that a refusal is raised
+    first = [open_connection()]  # here, so that a refusal is raised
+    done = threading.Event()
 
     def serve() -> None:
         with listener:

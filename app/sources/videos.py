@@ -40,7 +40,9 @@ class VideoFile:
     def __init__(self, path: Path, tell: Tell = ignore, rotation: int = 0) -> None:
         """`tell` hears of damage that could be read past."""
         check_readable(path)
-        self.path, self._tell, self._rotation = path, tell, rotation
+        self.path = path
+        self._tell = tell
+        self._rotation = rotation
         self.is_animation = content_of(path) is Content.ANIMATION
         if self.is_animation:
             self.rate, self.seconds = animation_timing(path)
@@ -77,10 +79,12 @@ class VideoFile:
         with self._opened() as (container, stream):
             codec = stream.codec_context
             large = codec.width * codec.height > MOST_PIXELS_FOR_ONE_CORE
-            codec.thread_type, codec.thread_count = "AUTO", 0 if large else 1
+            codec.thread_type = "AUTO"
+            codec.thread_count = 0 if large else 1
             if start:
                 _seek(container, stream, start)
-            packets, decoder = _Packets(container), Decoder(container, stream, self._rotation)
+            packets = _Packets(container)
+            decoder = Decoder(container, stream, self._rotation)
             frame = None
             for frame in decoder.frames(packets.of(stream)):
                 if packets.failed:
@@ -102,7 +106,8 @@ class _Packets:
 
     def __init__(self, container: InputContainer) -> None:
         self._container = container
-        self.reached, self.failed = 0.0, False
+        self.reached = 0.0
+        self.failed = False
 
     def of(self, stream: VideoStream) -> Iterator["av.Packet[Any]"]:
         for failures in count():

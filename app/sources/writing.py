@@ -28,7 +28,8 @@ class VideoWriter:
     def __init__(self, output: OutputContainer, rate: float, source: InputContainer | None) -> None:
         """`source` gives the sound."""
         self._output = output
-        self._reformatter, self._last_tick = VideoReformatter(), -1
+        self._reformatter = VideoReformatter()
+        self._last_tick = -1
         usual = Fraction(rate).limit_denominator(1001)
         self._stream = output.add_stream("h264", usual, ENCODING, pix_fmt="yuv420p")
         # AVI has no timestamps: each frame has its place in an even beat.
@@ -43,7 +44,8 @@ class VideoWriter:
         self._sound = SoundCopy(track, output) if track else None
 
     def add(self, picture: Picture, time: float) -> None:
-        codec, tick = self._stream.codec_context, round(time / self._tick)
+        codec = self._stream.codec_context
+        tick = round(time / self._tick)
         if self._last_tick < 0:
             codec.height, codec.width = (side + side % 2 for side in picture.shape[:2])
         elif tick <= self._last_tick:
@@ -56,7 +58,9 @@ class VideoWriter:
             dst_color_range=ColorRange.MPEG,
             threads=1,
         )
-        frame.pts, frame.time_base, self._last_tick = tick, self._tick, tick
+        frame.pts = tick
+        frame.time_base = self._tick
+        self._last_tick = tick
         self._encode(frame)
         if self._sound:
             self._sound.copy(until=time)

@@ -40,7 +40,8 @@ class Contents:
     def __init__(self, gallery: Gallery, tell: Callable[[Changed], None]) -> None:
         self.listing = Listing()
         self.snapshot: Snapshot | None = None
-        self._gallery, self._tell = gallery, tell
+        self._gallery = gallery
+        self._tell = tell
         self._templates: Templates | None = None
         self._snapshot_is_whole = False
         self._reading = threading.Lock()
@@ -50,7 +51,8 @@ class Contents:
         """From now on there is a snapshot, too."""
         with self._reading:
             if not self._templates or self._templates.engine.name != engine.name:
-                self._templates, self._snapshot_is_whole = Templates(self._gallery, engine), False
+                self._templates = Templates(self._gallery, engine)
+                self._snapshot_is_whole = False
 
     def refresh(self, progress: Progress = ignore) -> None:
         """For a caller who waits for the result, and shows its progress."""
@@ -67,7 +69,8 @@ class Contents:
     def _train(self, progress: Progress, give_way: Callable[[], bool]) -> None:
         """Reading goes on meanwhile, so that a deletion reaches the snapshot in the midst of it."""
         while (untrained := self._read()) and (templates := self._templates):
-            tick, read_at = ticking(untrained, LEARNING, progress), time.monotonic()
+            tick = ticking(untrained, LEARNING, progress)
+            read_at = time.monotonic()
             for person in untrained:
                 if give_way():
                     return
@@ -81,7 +84,8 @@ class Contents:
     def _read(self) -> list[Person]:
         """Returns those who must be trained. A gallery that can't be read names nobody."""
         self._reading.acquire()
-        listing, snapshot = self.listing, self.snapshot
+        listing = self.listing
+        snapshot = self.snapshot
         try:
             return self._catch_up()
         except GalleryBusy:
@@ -102,7 +106,8 @@ class Contents:
             else:
                 self.listing = self.listing.updated(self._gallery, state)
                 self._snapshot_is_whole = False
-            templates, people = self._templates, self.listing.people
+            templates = self._templates
+            people = self.listing.people
             if not templates or self._snapshot_is_whole:
                 return []
             engine = state.engine or templates.engine.name

@@ -46,7 +46,8 @@ def require_same_person(
 ) -> None:
     """Raises DifferentPeople unless those samples are confirmed to show `to`."""
     with gallery.store.reading() as db:
-        name, staying = gallery.person(to).name, set(samples_of(db, to)).difference(samples)
+        name = gallery.person(to).name
+        staying = set(samples_of(db, to)).difference(samples)
     known, offered = (
         stacked(vectors_of(gallery, engine, sorted(each)), engine.spec)
         for each in (staying, samples)
@@ -68,7 +69,9 @@ def _train(gallery: Gallery, draft: Draft) -> _Trained:
 
 
 def _save(gallery: Gallery, change: Change, trained: _Trained) -> str:
-    draft, known, spec = trained.draft, trained.known, trained.draft.engine.spec
+    draft = trained.draft
+    known = trained.known
+    spec = trained.draft.engine.spec
     person = _target(gallery, draft)
     had = samples_of(change.db, person.id) if person else []
     is_fresh = known.keys() == set(had)

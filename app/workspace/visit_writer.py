@@ -17,7 +17,8 @@ class VisitWriter:
     """It keeps the newest word of each visit until the gallery has taken it."""
 
     def __init__(self, gallery: Gallery, report: Callable[[Exception | None], None]) -> None:
-        self._gallery, self._report = gallery, report
+        self._gallery = gallery
+        self._report = report
         self._pending: dict[str, Visit | None] = {}  # None forgets one
         self._queueing = threading.Lock()
         self._closing = threading.Event()
@@ -57,7 +58,8 @@ class VisitWriter:
 
     def _write(self) -> None:
         with self._queueing:
-            batch, self._pending = self._pending, {}
+            batch = self._pending
+            self._pending = {}
         if not batch:
             return
         forgotten = [key for key, visit in batch.items() if visit is None]

@@ -230,7 +230,8 @@ class Workspace:
 
     def check_merge(self, person: str, into: str) -> None:
         with self.gallery.store.reading() as db:
-            name, samples = self.gallery.person(person).name, samples_of(db, person)
+            name = self.gallery.person(person).name
+            samples = samples_of(db, person)
         require_same_person(self.gallery, self.engine, samples, f"the samples of {name}", into)
 
     def move_samples(

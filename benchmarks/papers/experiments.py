@@ -78,7 +78,8 @@ class Study:
 
     def distances(self):
         """Table I, for x scaled to unit length."""
-        same, different = [], []
+        same = []
+        different = []
         for model, test in zip(self._trained("ISS1"), self._tests, strict=True):
             lengths = -model(test.x) / np.sqrt(test.crops[0].size)
             own = test.person[:, None] == np.arange(lengths.shape[1])
@@ -126,7 +127,8 @@ def locality(faces, sizes=(2, 3, 5, 10, 20, 50, 100), draws=3):
         chosen = np.zeros(len(order), bool)
         for person in np.unique(faces.person):
             chosen[order[faces.person[order] == person][:size]] = True
-        train, test = faces[chosen], faces[~chosen]
+        train = faces[chosen]
+        test = faces[~chosen]
         if method == "PCA":
             project = pca(train.x, LOCALITY_DIMENSIONS).transform
         else:

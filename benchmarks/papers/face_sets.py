@@ -46,7 +46,8 @@ def _numbered(labels):
 
 def _crops(paths):
     """The classic engine's rough crop. Where it finds no face, the set's usual place is cut."""
-    front_end, places = load_front_end("classic"), []
+    front_end = load_front_end("classic")
+    places = []
     for path in paths:
         picture = read_photo(path)
         face = max(front_end.detect(picture), key=partial(prominence, picture), default=None)

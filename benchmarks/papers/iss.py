@@ -6,7 +6,9 @@ from stableface.core.iss.face_space import train_sga
 from stableface.core.iss.measures import PAPER_MEASURES
 from stableface.core.iss.subnet import train_subnet
 
-P, M, STEPS = 50, 20, 40_000
+P = 50
+M = 20
+STEPS = 40_000
 
 
 class Network:

@@ -77,7 +77,9 @@ def fss(train):
 
 def bayes(train):
     """The log-odds that a difference of two faces is within a person, by two subspace densities."""
-    gallery, person, random = train.x, train.person, np.random.default_rng(0)
+    gallery = train.x
+    person = train.person
+    random = np.random.default_rng(0)
     firsts = random.integers(len(person), size=5000)
     seconds = [
         random.choice(np.flatnonzero((person == person[first]) == (number < 1000)))
@@ -128,7 +130,8 @@ def pdbnn(train, epochs=10, centre_rate=1e-6, variance_rate=1e-4):
         winners = logsumexp(logs, axis=2).argmax(axis=1)
         for index in np.flatnonzero(winners != train.person):
             for sign, who in ((1, train.person[index]), (-1, winners[index])):
-                share, gap = sign * softmax(logs[index, who])[:, None], ys[index] - centres[who]
+                share = sign * softmax(logs[index, who])[:, None]
+                gap = ys[index] - centres[who]
                 centres[who] += centre_rate * share * gap / variances[who]
                 variances[who] += variance_rate * share * (gap**2 / variances[who] - 1) / 2
     return lambda x: logsumexp(log_parts(model.transform(x).astype(float)), axis=2)

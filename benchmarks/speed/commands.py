@@ -28,15 +28,19 @@ from stableface.app.workspace.workspace import Workspace
 
 def folder(options):
     """1,000 photos, with the program's start included."""
-    photos, home, cores = photo_folder(1000), home_with(len(CAST)), sorted(os.sched_getaffinity(0))
+    photos = photo_folder(1000)
+    home = home_with(len(CAST))
+    cores = sorted(os.sched_getaffinity(0))
 
     def identify(count):
-        began, pin = time.monotonic(), partial(os.sched_setaffinity, 0, cores[:count])
+        began = time.monotonic()
+        pin = partial(os.sched_setaffinity, 0, cores[:count])
         with command(home, "identify", "--json", photos, preexec_fn=pin) as process:
             lines = process.stdout.read()
         return time.monotonic() - began, lines
 
-    (one, expected), (two, lines) = identify(1), identify(2)
+    (one, expected) = identify(1)
+    (two, lines) = identify(2)
     figures = {"one core, s": round(one, 1), "two cores, s": round(two, 1)}
     return {
         "1,000 photos": figures | {"ratio": round(one / two, 2), "same lines": lines == expected}
@@ -44,7 +48,8 @@ def folder(options):
 
 
 def enrolling(options):
-    table, clip = {}, webcam_clip(60)
+    table = {}
+    clip = webcam_clip(60)
     for people in (len(CAST), 1000):
         home = shutil.copytree(home_with(people), FOLDER / f"enrolling among {people}")
         with Workspace(home) as workspace:
@@ -80,7 +85,8 @@ def start(options):
 
 
 def long_clip(minutes):
-    path, again = FOLDER / f"{minutes} minutes.mp4", ["-stream_loop", str(minutes - 1)]
+    path = FOLDER / f"{minutes} minutes.mp4"
+    again = ["-stream_loop", str(minutes - 1)]
     loop = ["ffmpeg", "-v", "error", *again, "-i", webcam_clip(60), "-c", "copy", path]
     subprocess.run(loop, check=True)
     return path
@@ -90,7 +96,8 @@ def growth(options):
     """Each job at its usual size and at ten times that, with the program's start included."""
 
     def photo(times):
-        path, side = FOLDER / f"{times}.jpg", round(1000 * times**0.5)
+        path = FOLDER / f"{times}.jpg"
+        side = round(1000 * times**0.5)
         face = Image.fromarray(next(scenes.clip("fadg0-day2"))[..., ::-1])
         face.resize((4 * side, 3 * side)).save(path)
         return path
@@ -104,7 +111,8 @@ def growth(options):
         return shutil.copytree(home_with(people), FOLDER / f"a copy of {people}")
 
     def cost(home, *arguments):
-        began, peak = time.monotonic(), 0
+        began = time.monotonic()
+        peak = 0
         with command(home, *arguments) as process:
             while process.poll() is None:
                 with suppress(IndexError):  # it has just ended

@@ -12,7 +12,8 @@ PEOPLE = 10_000
 
 
 def crowd(options):
-    home, photo = home_with(PEOPLE), next(photo_folder(1).iterdir())
+    home = home_with(PEOPLE)
+    photo = next(photo_folder(1).iterdir())
 
     def launch():
         began = time.monotonic()
@@ -29,7 +30,8 @@ def crowd(options):
             arrived.clear()
         return time.monotonic() - began
 
-    launches, arrived = [launch() for _ in range(3)], threading.Event()
+    launches = [launch() for _ in range(3)]
+    arrived = threading.Event()
     with Workspace(home) as watching, Workspace(home) as other:
         watching.start()
         watching.follow()

@@ -59,7 +59,8 @@ def video(options):
 
 def photos(options):
     paths = sorted(photo_folder(50).iterdir())
-    recogniser, start = new_recogniser(), time.process_time()
+    recogniser = new_recogniser()
+    start = time.process_time()
     for path in paths:
         recogniser.photo(read_photo(path))
     ours = (time.process_time() - start) / len(paths)
@@ -85,7 +86,9 @@ def still(options):
 
 
 def breakdown(options):
-    recogniser, spent, calls = new_recogniser(liveness=True), Counter(), Counter()
+    recogniser = new_recogniser(liveness=True)
+    spent = Counter()
+    calls = Counter()
     front_end = type(recogniser.snapshot.engine.front_end)
     stages = {
         "embedding": (Engine, "embed"),

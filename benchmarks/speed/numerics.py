@@ -15,11 +15,15 @@ from stableface.models.engines.table import ENGINES
 
 
 def matching(options):
-    engine, picture = load_engine("deep"), next(scenes.clip("fadg0-day2"))
-    spec, faces = engine.spec, engine.front_end.detect(picture)
+    engine = load_engine("deep")
+    picture = next(scenes.clip("fadg0-day2"))
+    spec = engine.spec
+    faces = engine.front_end.detect(picture)
     y = directions(engine.embed(picture, faces))
-    template, p = spec.template(spec.train(spec.cohort.faces[:50])), y.size
-    embedding, table = best_of(partial(engine.embed, picture, faces), 10), {}
+    template = spec.template(spec.train(spec.cohort.faces[:50]))
+    p = y.size
+    embedding = best_of(partial(engine.embed, picture, faces), 10)
+    table = {}
     for people in (1000, 10_000):
         templates = floats([template] * people)
         isnn = spec.isnn(templates)
@@ -42,15 +46,19 @@ def matching(options):
 
 
 def learning(options):
-    random, steps, table = np.random.default_rng(0), 200, {}
-    deep, classic = ENGINES["deep"].tuning, ENGINES["classic"].tuning
+    random = np.random.default_rng(0)
+    steps = 200
+    table = {}
+    deep = ENGINES["deep"].tuning
+    classic = ENGINES["classic"].tuning
     for name, kernel, equation, shape in (
         ("ASGA, deep", kernels.asga_steps, equations.asga_step, (deep.m, deep.p)),
         ("ASGA, the paper's", kernels.asga_steps, equations.asga_step, (20, 50)),
         ("SGA, deep", kernels.sga_steps, equations.sga_step, (deep.p, 128)),
         ("SGA, classic", kernels.sga_steps, equations.sga_step, (classic.p, 2310)),
     ):
-        weights, rates = random_orthonormal(*shape, random), floats([1e-4] * steps)
+        weights = random_orthonormal(*shape, random)
+        rates = floats([1e-4] * steps)
         inputs = floats(random.normal(0, shape[1] ** -0.5, (steps, shape[1])))
         theirs = best_of(partial(equation, weights, inputs[0], rates[0]), 100)
         ours = best_of(partial(kernel, weights, inputs, rates), 2) / steps

@@ -17,7 +17,8 @@ def _time(pictures):
         str(networks_folder() / DETECTOR.file_name), "", (640, 480)
     )
     network = cv2.FaceRecognizerSF.create(str(networks_folder() / EMBEDDER.file_name), "")
-    counts, start = [], time.process_time()
+    counts = []
+    start = time.process_time()
     for picture in pictures:
         rows = detector.detect(picture)[1]
         counts.append(0 if rows is None else len(rows))

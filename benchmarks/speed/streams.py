@@ -13,7 +13,8 @@ from benchmarks.broker import free_port
 from benchmarks.speed.setups import FOLDER, command, home_with, peak_megabytes
 from stableface.app.sources.writing import write_clip
 
-WARM_UP, SECONDS = 8, 20
+WARM_UP = 8
+SECONDS = 20
 
 
 def processor_seconds(process):
@@ -39,7 +40,8 @@ def watch(clip, count):
             time.sleep(WARM_UP)
             began = processor_seconds(process)
             time.sleep(SECONDS)
-            cores, peak = (processor_seconds(process) - began) / SECONDS, peak_megabytes(process)
+            cores = (processor_seconds(process) - began) / SECONDS
+            peak = peak_megabytes(process)
             process.terminate()
             events = [json.loads(line) for line in process.stdout]
     arrivals = [each["camera"] for each in events if each["event"] == "arrived"]

@@ -7,7 +7,8 @@ import sys
 import time
 from pathlib import Path
 
-WARM_UP, SECONDS = 4, 20
+WARM_UP = 4
+SECONDS = 20
 
 
 def measure_window(home, clip):
@@ -38,7 +39,11 @@ def watch(home, clip, launched):
 
     application = QApplication([])
     prepare(application)
-    window, ages, beats, painted, named = open_window(Path(home), Video(clip)), {}, [], [], []
+    window = open_window(Path(home), Video(clip))
+    ages = {}
+    beats = []
+    painted = []
+    named = []
     session = window.session
 
     def note_frame(frame):

@@ -85,7 +85,8 @@ class Isnn:
     """Everyone's templates (people, k), which one kernel call scores."""
 
     def __init__(self, templates: Floats, cohort: Cohort) -> None:
-        self._templates, self._cohort = floats(templates), cohort
+        self._templates = floats(templates)
+        self._cohort = cohort
         self._clearances = floats(self._templates[:, -1:].ravel())
 
     def __len__(self) -> int:

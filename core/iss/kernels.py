@@ -81,9 +81,12 @@ def asga_steps(weights: Floats, inputs: Floats, rates: Floats) -> None:
             for i in range(len(y)):
                 z += weights[j, i] * y[i]
                 length += weights[j, i] * weights[j, i]
-            outputs[j], scaled[j] = z, z / length
+            outputs[j] = z
+            scaled[j] = z / length
         for j in range(len(weights)):
-            step, twice, own = rates[t] * outputs[j], outputs[j] + outputs[j], scaled[j]
+            step = rates[t] * outputs[j]
+            twice = outputs[j] + outputs[j]
+            own = scaled[j]
             for i in range(len(y)):
                 w = weights[j, i]
                 weights[j, i] = w - step * (residual[i] - own * w)

@@ -23,7 +23,8 @@ ROWS_AT_ONCE = 512
 
 def neighbour_graph(x: Matrix, neighbours: int) -> Edges:
     """Joins two samples when either is among the other's nearest."""
-    neighbours, lengths = min(neighbours, len(x) - 1), (x**2).sum(axis=1)
+    neighbours = min(neighbours, len(x) - 1)
+    lengths = (x**2).sum(axis=1)
     nearest = []
     for start in range(0, len(x), ROWS_AT_ONCE):
         rows = np.arange(start, min(start + ROWS_AT_ONCE, len(x)))

@@ -58,7 +58,8 @@ class Calibration:
         faces, people = stabilities.shape
         if not people:
             return [None] * faces
-        best, top = stabilities.argmax(axis=1), stabilities.max(axis=1)
+        best = stabilities.argmax(axis=1)
+        top = stabilities.max(axis=1)
         near_people = (stabilities > top[:, None] - self.too_close).sum(axis=1)
         # [i, j]: face j also points at face i's person, at least nearly as firmly.
         near_faces = ((best[:, None] == best) & (top > top[:, None] - self.too_close)).sum(axis=1)

@@ -16,7 +16,8 @@ T = TypeVar("T", bound=Track)
 class IouTracker(Generic[T]):
     def __init__(self, new_track: Callable[[int, Detection, float], T]) -> None:
         self.tracks: list[T] = []
-        self._new_track, self._ids = new_track, itertools.count(1)
+        self._new_track = new_track
+        self._ids = itertools.count(1)
 
     def update(self, faces: Sequence[Detection], time: float) -> list[T]:
         """The track of each face, in the faces' order. The best overlaps are paired first."""
@@ -31,7 +32,8 @@ class IouTracker(Generic[T]):
         for _, index, track in sorted(pairs, key=lambda pair: -pair[0]):
             if index not in found and track not in found.values():
                 found[index] = track
-                track.face, track.seen_at = faces[index], time
+                track.face = faces[index]
+                track.seen_at = time
         for index, face in enumerate(faces):
             if index not in found:
                 found[index] = self._new_track(next(self._ids), face, time)

@@ -15,7 +15,8 @@ MEMORY_SECONDS = 20.0
 class Evidence:
     def __init__(self) -> None:
         self.stabilities: Floats = floats([])  # one for each person, once there is any weight
-        self.weight, self.looks = 0.0, 0
+        self.weight = 0.0
+        self.looks = 0
         self.person: int | None = None
         self._added_at = -math.inf
 

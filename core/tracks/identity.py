@@ -43,10 +43,8 @@ class Identity:
         """Embedding costs far more than tracking, so a settled track gets less of it."""
         if self.embedded is None or self.doubted or view.jolted or not view.seamless:
             return True
-        evidence, changed = (
-            self.evidence,
-            view.quality.look @ self.embedded.quality.look < SAME_LOOK,
-        )
+        evidence = self.evidence
+        changed = view.quality.look @ self.embedded.quality.look < SAME_LOOK
         weighty = evidence.weight >= ENOUGH_WEIGHT
         if evidence.looks >= ENOUGH_LOOKS or (weighty and evidence.person is not None):
             soon, later = DECIDED_PACE
@@ -63,7 +61,9 @@ class Identity:
         """Whether this is still the same person."""
         if self.y is None:
             return True
-        calibration, evidence, unbroken = point.calibration, self.evidence, not self.broken
+        calibration = point.calibration
+        evidence = self.evidence
+        unbroken = not self.broken
         # Small steps can lead from one person to another, so a clear view must fit the verdict.
         if evidence.person is not None:
             own = stabilities[evidence.person]
@@ -92,10 +92,13 @@ class Identity:
         self, view: Observation, y: Floats, stabilities: Floats, point: OperatingPoint
     ) -> None:
         self.evidence.add(stabilities, view.quality.weight, view.time)
-        self.y, self.embedded, self.trusted_at = y, view, view.time
+        self.y = y
+        self.embedded = view
+        self.trusted_at = view.time
         self.broken = self.doubted = False
         if stabilities.max(initial=-math.inf) > point.threshold:
-            self.unknown_since, self.unknown_views = math.inf, 0
+            self.unknown_since = math.inf
+            self.unknown_views = 0
         elif view.quality.clear:
             self.unknown_since = min(self.unknown_since, view.time)
             self.unknown_views += 1
@@ -105,7 +108,8 @@ class Identity:
 
         That is at the second `clear` view of somebody else, or when the grace runs out.
         """
-        again, self.doubted = self.doubted, True
+        again = self.doubted
+        self.doubted = True
         return not (again and clear) and time - self.trusted_at <= GRACE_SECONDS
 
     def is_stranger(self, point: OperatingPoint) -> bool:

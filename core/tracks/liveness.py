@@ -55,11 +55,14 @@ class Liveness:
     def add(self, chance: float | None, time: float) -> None:
         """`chance` is the network's, that the face is real. None if this look can't be judged."""
         if chance is None:
-            self.verdict, self._sum = Verdict.UNCHECKED, 0.0
-            self._looked_at, self._spoof_since = time, math.inf
+            self.verdict = Verdict.UNCHECKED
+            self._sum = 0.0
+            self._looked_at = time
+            self._spoof_since = math.inf
             return
         step = min(max(_log_odds(chance) - _log_odds(NEUTRAL), -MOST_A_LOOK), MOST_A_LOOK)
-        self._sum, self._looked_at = min(max(self._sum + step, -BOUND), BOUND), time
+        self._sum = min(max(self._sum + step, -BOUND), BOUND)
+        self._looked_at = time
         if self._sum >= MOST_A_LOOK:
             self.verdict = Verdict.REAL
         elif self._sum == -BOUND:
@@ -76,6 +79,7 @@ class Liveness:
 
     def distrust(self) -> None:
         """Another face may be here now. It inherits any suspicion, but no trust."""
-        self._sum, self._looked_at = min(self._sum, 0), -math.inf
+        self._sum = min(self._sum, 0)
+        self._looked_at = -math.inf
         if self.passed:
             self.verdict = Verdict.PENDING

@@ -35,7 +35,8 @@ class _Stay:
 
 class Presence:
     def __init__(self, camera: str, leave_after: float = LEAVE_AFTER) -> None:
-        self._camera, self.leave_after = camera, leave_after
+        self._camera = camera
+        self.leave_after = leave_after
         self._stays: dict[str, _Stay] = {}
 
     @property
@@ -52,7 +53,8 @@ class Presence:
         for person, track in people.items():
             if stay := self._stays.get(person):
                 if track != stay.track:
-                    stay.track, stay.before = track, stay.visit
+                    stay.track = track
+                    stay.before = stay.visit
                 passed = stay.visit.checked or person in checked
                 stay.visit = replace(stay.visit, last=max(time, stay.visit.last), checked=passed)
             else:
@@ -73,5 +75,6 @@ class Presence:
         return None
 
     def close(self) -> list[Visit]:
-        left, self._stays = self.visits, {}
+        left = self.visits
+        self._stays = {}
         return left

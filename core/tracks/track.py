@@ -32,7 +32,8 @@ class Track:
 
     def update(self, embed: Embed, chance_real: ChanceReal | None, point: OperatingPoint) -> bool:
         """Take in the `latest` observation. Says whether an embedding of it has counted."""
-        time, counted = self.latest.time, False
+        time = self.latest.time
+        counted = False
         if self.latest.quality.flaw is Flaw.TOO_SMALL:
             if not self.identity.outlasts_doubt(time):
                 self.start_afresh()
@@ -54,12 +55,14 @@ class Track:
 
     def start_afresh(self) -> None:
         """Somebody else may be here now, who must earn everything anew."""
-        self.identity, self.stranger = Identity(), None
+        self.identity = Identity()
+        self.stranger = None
         self.liveness.distrust()
 
     def forget_evidence(self) -> None:
         """The gallery has changed, so the next frame judges the face anew."""
-        self.identity.evidence, self.identity.embedded = Evidence(), None
+        self.identity.evidence = Evidence()
+        self.identity.embedded = None
 
     def stabilities(self, people: Sequence[str]) -> Floats:
         """Its average for each of the people, but none for those whom it is not."""

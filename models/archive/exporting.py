@@ -89,7 +89,8 @@ def export_gallery(gallery: Gallery, path: Path, progress: Progress = ignore) ->
     if path.exists() and gallery.store.exists and path.samefile(gallery.store.path):
         raise StablefaceError(f"{path} is the gallery itself. Choose another file.")
     with gallery.store.reading():
-        state, people = gallery.state, gallery.people()
+        state = gallery.state
+        people = gallery.people()
         recordings = [gallery.recordings(each.id) for each in people]
         samples = [gallery.sample_ids(each.id) for each in people]
     with replacing(path) as scratch, zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as archive:

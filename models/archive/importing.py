@@ -34,13 +34,16 @@ def import_archive(
             for person in counted(manifest.people, "Importing", progress):
                 adding.add_person(person)
             adding.add_visits(progress, retention_days)
-            change.sentence, change.notes = adding.sentence, adding.notes
+            change.sentence = adding.sentence
+            change.notes = adding.notes
     return change
 
 
 class _Import:
     def __init__(self, gallery: Gallery, change: Change, archive: Archive) -> None:
-        self._gallery, self._change, self._archive = gallery, change, archive
+        self._gallery = gallery
+        self._change = change
+        self._archive = archive
         # Who had each picture before the import.
         self._holders = {
             sample.sha256: gallery.holders(sample.sha256)
@@ -100,7 +103,8 @@ class _Import:
             )
 
     def _add_samples(self, person: ListedPerson, target: str | None) -> str:
-        change, is_new = self._change, target is None
+        change = self._change
+        is_new = target is None
         if target is None:
             name = self._free_name(person.name)
             target = add_person(change, name, person.id, timestamp(person.created))

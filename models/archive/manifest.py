@@ -10,7 +10,8 @@ from stableface.models.engines.table import ENGINES
 from stableface.models.faces.samples import face_from_json, face_to_json
 from stableface.models.gallery.names import checked_name, from_earlier_release
 
-MANIFEST, VISITS = "manifest.json", "visits.jsonl"
+MANIFEST = "manifest.json"
+VISITS = "visits.jsonl"
 VERSION = 3
 LONGEST_VISIT_DAYS = 366
 

@@ -23,13 +23,25 @@ from stableface.models.archive.manifest import (
 )
 from stableface.models.faces.samples import Sample
 
-MOST_BYTES, MOST_MANIFEST_BYTES, MOST_PICTURE_BYTES = 16 << 30, 256 << 20, 1 << 20
-MOST_LINE_BYTES, LINES_AT_ONCE = 1 << 16, 1000
+MOST_BYTES = 16 << 30
+MOST_MANIFEST_BYTES = 256 << 20
+MOST_PICTURE_BYTES = 1 << 20
+MOST_LINE_BYTES = 1 << 16
+LINES_AT_ONCE = 1000
 # What zipfile, msgspec, Pillow and the manifest's checks raise on bad bytes.
 SIGNS_OF_DAMAGE = (
-    zipfile.BadZipFile, zlib.error, DecompressionBombError, msgspec.DecodeError, OSError, EOFError,
-    RuntimeError, ValueError, KeyError, OverflowError, StablefaceError,
-)  # fmt: skip
+    zipfile.BadZipFile,
+    zlib.error,
+    DecompressionBombError,
+    msgspec.DecodeError,
+    OSError,
+    EOFError,
+    RuntimeError,
+    ValueError,
+    KeyError,
+    OverflowError,
+    StablefaceError,
+)
 
 
 class _TooLarge(Exception):
@@ -38,7 +50,8 @@ class _TooLarge(Exception):
 
 class Archive:
     def __init__(self, path: Path, file: zipfile.ZipFile) -> None:
-        self._path, self._file = path, file
+        self._path = path
+        self._file = file
         with _explained(path):
             self.manifest = parse_manifest(self._read(MANIFEST, MOST_MANIFEST_BYTES))
 
@@ -53,7 +66,8 @@ class Archive:
         if self.manifest.version == 1:
             return
         with _explained(self._path):
-            file, size = self._open(VISITS, MOST_BYTES), self._file.getinfo(VISITS).file_size
+            file = self._open(VISITS, MOST_BYTES)
+            size = self._file.getinfo(VISITS).file_size
         with file:
             while batch := self._next_visits(file):
                 yield from batch

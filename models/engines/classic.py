@@ -30,7 +30,8 @@ def rough_crop(picture: Picture, face: Detection) -> Picture:
 
 
 class ClassicFrontEnd(FrontEnd):
-    patch_side, patch_face = 64, 36
+    patch_side = 64
+    patch_face = 36
 
     def __init__(self) -> None:
         # Handed over as text, because OpenCV can't open non-ASCII paths on Windows.

@@ -12,7 +12,8 @@ from stableface.models.engines.onnx_session import OnnxSession
 from stableface.models.engines.yunet import YuNet
 from stableface.models.faces.pictures import similarity, warp
 
-CHIP_SIDE, OUTPUTS = 112, 128
+CHIP_SIDE = 112
+OUTPUTS = 128
 # Where SFace expects YuNet's five points, as x + iy.
 CHIP_POINTS = np.array([38.2946, 73.5318, 56.0252, 41.5493, 70.7299]) + 1j * np.array(
     [51.6963, 51.5014, 71.7366, 92.3655, 92.2041]
@@ -34,14 +35,16 @@ def chip(picture: Picture, face: Detection) -> Picture:
     """The face as SFace expects it, by the least-squares similarity of its landmarks."""
     assert face.landmarks is not None
     points = face.landmarks[:, 0] + 1j * face.landmarks[:, 1]
-    origin, target = points.mean(), CHIP_POINTS.mean()
+    origin = points.mean()
+    target = CHIP_POINTS.mean()
     spokes = points - origin
     turn = np.vdot(spokes, CHIP_POINTS - target) / (np.vdot(spokes, spokes) or 1)
     return warp(picture, similarity(turn or 1, origin, target), CHIP_SIDE)
 
 
 class DeepFrontEnd(FrontEnd):
-    patch_side, patch_face = 96, 64
+    patch_side = 96
+    patch_face = 64
 
     def __init__(self) -> None:
         self._detector = YuNet()

@@ -48,7 +48,8 @@ class Engine:
         self, picture: Picture, face: Detection, quality: Quality | None = None
     ) -> Examined:
         """A face may be named or enrolled exactly when this finds no flaw in it."""
-        quality, (y,) = quality or assess(picture, face), self.embed(picture, [face])
+        quality = quality or assess(picture, face)
+        (y,) = self.embed(picture, [face])
         if quality.flaw is None and not self.spec.is_clear(y):
             quality = replace(quality, flaw=Flaw.UNCLEAR, weight=0, clear=False)
         return Examined(y, quality)
@@ -65,7 +66,8 @@ class Engine:
 
         A photo also teaches its mirror image. Video has variety enough without.
         """
-        picture, front_end = sample.picture(), self.front_end
+        picture = sample.picture()
+        front_end = self.front_end
         face = (
             sample.face
             if front_end.found(sample.face)

@@ -20,11 +20,14 @@ from stableface.models.engines.networks import (
     require,
 )
 
-SIDE, SURROUNDINGS = 80, 2.7  # the network sees this many pixels, of this many times the face's box
-HOPELESS, BEYOND_DOUBT = 0.01, 0.96
+SIDE = 80  # pixels
+SURROUNDINGS = 2.7  # times the face's box
+HOPELESS = 0.01
+BEYOND_DOUBT = 0.96
 WELL_LIT = 110  # a mean level
 # A grey source has one chroma everywhere. A colour sensor doesn't, even before a grey print.
-FLAT_SHARE, LEAST_CONTRAST = 0.98, 2
+FLAT_SHARE = 0.98
+LEAST_CONTRAST = 2
 DIM = 50  # the level below which even a face's colours differ by next to nothing
 NIGHTFALL_SECONDS = 10
 
@@ -138,7 +141,8 @@ class LivenessCheck:
 
     def chance(self, picture: Picture, face: Detection) -> float | None:
         """That the face is real, if that can be judged."""
-        self._in_colour, self._grey_since = self._in_colour or has_colour(picture), math.inf
+        self._in_colour = self._in_colour or has_colour(picture)
+        self._grey_since = math.inf
         if not self._in_colour:
             return None
         return _chance_real(self._network, picture, face)

@@ -122,7 +122,8 @@ class _Unusable(StablefaceError):
 
 
 def _fetch(network: Network, progress: Progress) -> bytes:
-    content, certificates = bytearray(), truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    content = bytearray()
+    certificates = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     with urlopen(network.url, timeout=PATIENCE_SECONDS, context=certificates) as response:
         while len(content) < network.size and (chunk := response.read(CHUNK_BYTES)):
             content += chunk

@@ -22,7 +22,8 @@ class Upright(NamedTuple):
 
     def box(self, face: Detection) -> Box:
         """Where the face is in the photo as it was given."""
-        box, (height, width) = face.box, self.picture.shape[:2]
+        box = face.box
+        (height, width) = self.picture.shape[:2]
         for _ in range(self.quarters):
             box = Box(box.y, width - box.x - box.width, box.height, box.width)
             height, width = width, height

@@ -20,7 +20,8 @@ def for_any_size(published: bytes) -> bytes:
 
     model = onnx.load_model_from_string(published)
     _, _, height, width = model.graph.input[0].type.tensor_type.shape.dim
-    height.dim_param, width.dim_param = "height", "width"
+    height.dim_param = "height"
+    width.dim_param = "width"
     for output in model.graph.output:
         output.type.tensor_type.ClearField("shape")
     del model.graph.value_info[:]
@@ -43,7 +44,8 @@ class YuNet:
         scores = np.sqrt(classes * objectness)[:, 0]
         hits = np.flatnonzero(scores > least_score)
         grid = _grid(*padded.shape[2:])[hits]
-        corners, sides = grid[:, :2], np.exp(boxes[hits, 2:])
+        corners = grid[:, :2]
+        sides = np.exp(boxes[hits, 2:])
         points = (corners[:, None] + landmarks[hits].reshape(-1, 5, 2)).reshape(-1, 10)
         places = np.concatenate([corners + boxes[hits, :2] - sides / 2, sides, points], axis=1)
         return _merged(scores[hits].astype(float), places * grid[:, 2:])
@@ -71,6 +73,7 @@ def _merged(scores: np.ndarray, places: np.ndarray) -> list[Detection]:
         near = np.hypot(*(centres - centres[best]).T) <= boxes[best, 2] / 4
         weights = scores[near] ** 8
         place = weights @ places[near] / weights.sum()
-        box, landmarks = Box(*place[:4].tolist()), floats(place[4:].reshape(5, 2))
+        box = Box(*place[:4].tolist())
+        landmarks = floats(place[4:].reshape(5, 2))
         faces.append(Detection(box, landmarks, float(scores[best])))
     return faces

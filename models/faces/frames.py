@@ -39,7 +39,8 @@ class Frame:
     def at(self, index: int, time: float) -> Self:
         """The same picture at another place in a sequence."""
         moved = copy.copy(self)
-        moved.index, moved.time = index, time
+        moved.index = index
+        moved.time = time
         return moved
 
     def _make_grey(self) -> Picture:

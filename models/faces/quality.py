@@ -15,9 +15,13 @@ SMALLEST, FULL_SIZE = 30, 80  # pixels
 LEAST_CONTRAST = 3.5  # the standard deviation of the grey levels
 LEAST_SHARPNESS, FULL_SHARPNESS = 0.24, 0.4
 # The detector's score falls for a bowed or half-hidden face, and further for what is no face.
-DOUBTFUL, UNSURE, SURE = 0.7, 0.8, 0.9
-LEAST_FACING, CLEAR = 0.02, 0.7
-SIDE, LOOK_SIDE = 48, 16
+DOUBTFUL = 0.7
+UNSURE = 0.8
+SURE = 0.9
+LEAST_FACING = 0.02
+CLEAR = 0.7
+SIDE = 48
+LOOK_SIDE = 16
 
 
 def assess(picture: Picture, face: Detection) -> Quality:

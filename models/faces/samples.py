@@ -53,7 +53,8 @@ def cut_sample(
     quality: float,
 ) -> Sample:
     matrix = framing(face, FACE_SIZE, SIDE)
-    cut, placed = warp(picture, matrix, SIDE), face.moved(matrix)
+    cut = warp(picture, matrix, SIDE)
+    placed = face.moved(matrix)
     own = cut[placed.box.slices()].copy()
     for other in others:
         cut[other.moved(matrix).box.grown(1.2).slices()] = BLANK
@@ -71,7 +72,8 @@ def face_to_json(face: Detection) -> str:
 def face_from_json(text: str) -> Detection:
     """Raises ValueError, TypeError or KeyError for anything but a face within a sample."""
     fields = json.loads(text)
-    box, points = Box(*map(float, fields["box"])), fields["landmarks"]
+    box = Box(*map(float, fields["box"]))
+    points = fields["landmarks"]
     landmarks = None if points is None else np.array(points, float).reshape(5, 2)
     inside = all(np.all(np.abs(each) <= 2 * SIDE) for each in (box, landmarks) if each is not None)
     if not inside or min(box.width, box.height) < 1:

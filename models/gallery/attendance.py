@@ -83,7 +83,9 @@ def attendance(gallery: Gallery, selection: Selection) -> Iterator[Attendance]:
 
 def _summed(day: date, tallies: dict[str, _Tally]) -> Iterator[Attendance]:
     for person, each in sorted(tallies.items(), key=lambda item: name_key(item[1].name)):
-        first, last, present = local(each.first), local(each.last), timedelta(seconds=each.seconds)
+        first = local(each.first)
+        last = local(each.last)
+        present = timedelta(seconds=each.seconds)
         yield Attendance(day, person, each.name, first, last, present, each.visits, each.checked)
 
 
@@ -101,5 +103,6 @@ class _Days:
         while end > (boundary := self.end_of(day)):
             if boundary > start:  # or else the clocks skipped the whole day
                 yield day, start, boundary
-            day, start = day + timedelta(1), boundary
+            day = day + timedelta(1)
+            start = boundary
         yield day, start, end

@@ -75,7 +75,8 @@ class Change:
     def insert(self, table: str, **values: Any) -> Any:
         """Returns the new row's id."""
         rowid = self.db.execute(_insert(table, list(values)), list(values.values())).lastrowid
-        key, last = values.get("id", rowid), self._steps[-1] if self._steps else None
+        key = values.get("id", rowid)
+        last = self._steps[-1] if self._steps else None
         if isinstance(last, _Inserted) and last.table == table:
             last.ids.append(key)
         else:

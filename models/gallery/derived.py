@@ -100,10 +100,12 @@ def _worked_out(gallery: Gallery, engine: Engine, person: str, tick: Tick) -> tu
         stored = _stored_vectors(gallery, spec, samples)
         query = "SELECT template, data FROM subnets WHERE recipe = ? AND id = ?"
         template, packed = db.execute(query, [spec.id, person]).fetchone() or (None, None)
-    vectors, is_new = _completed(gallery, engine, samples, stored, tick), len(stored) < len(samples)
+    vectors = _completed(gallery, engine, samples, stored, tick)
+    is_new = len(stored) < len(samples)
     subnet = None if unpack(template) is None else unpack_subnet(packed)
     if subnet is None and len(faces := stacked(vectors, spec)):
-        subnet, is_new = spec.train(faces), True
+        subnet = spec.train(faces)
+        is_new = True
     return Derived(person, stamp, spec, vectors, subnet), is_new
 
 

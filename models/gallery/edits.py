@@ -63,7 +63,8 @@ def move_samples(gallery: Gallery, samples: Collection[int], to: str | NewPerson
             _require_free(gallery, name)
             target = add_person(change, name)
         else:
-            target, name = to, gallery.person(to).name
+            target = to
+            name = gallery.person(to).name
             change.touch(target)
         change.sentence = f"Moved {_described(gallery, samples, owners)} to {name}."
         for owner in owners:
@@ -121,14 +122,16 @@ def undo(gallery: Gallery, earlier: Change) -> Change:
 def add_person(
     change: Change, name: str, person: str | None = None, created: str | None = None
 ) -> str:
-    person, created = person or uuid.uuid4().hex, created or timestamp()
+    person = person or uuid.uuid4().hex
+    created = created or timestamp()
     change.touch(person)
     change.insert("people", id=person, name=name, hint=name_hint(name), created=created)
     return person
 
 
 def add_recording(change: Change, person: str, source: str, created: str | None = None) -> str:
-    recording, source = uuid.uuid4().hex, printable(safe_url(source))
+    recording = uuid.uuid4().hex
+    source = printable(safe_url(source))
     change.touch(person)
     change.insert(
         "recordings", id=recording, person=person, source=source, created=created or timestamp()

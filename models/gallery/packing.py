@@ -40,5 +40,6 @@ def _sealed(content: bytes) -> bytes:
 def _unsealed(blob: object) -> memoryview | None:
     if not isinstance(blob, bytes):
         return None
-    crc, content = blob[:CRC_BYTES], memoryview(blob)[CRC_BYTES:]
+    crc = blob[:CRC_BYTES]
+    content = memoryview(blob)[CRC_BYTES:]
     return content if zlib.crc32(content).to_bytes(CRC_BYTES) == crc else None

@@ -40,7 +40,8 @@ class Templates:
     """What scoring needs of each person under one engine."""
 
     def __init__(self, gallery: Gallery, engine: Engine) -> None:
-        self.engine, self._gallery = engine, gallery
+        self.engine = engine
+        self._gallery = gallery
         self._entries: dict[str, _Entry] = {}
         self._training = threading.Lock()
 
@@ -71,7 +72,10 @@ class Templates:
 
     def snapshot(self, people: Sequence[Person], revision: int) -> Snapshot:
         """Those who await training keep their last template, or are left out."""
-        ids, names, templates, unseen = [], [], [], []
+        ids = []
+        names = []
+        templates = []
+        unseen = []
         for person in people:
             entry = self._entries.get(person.id, _UNTRAINED)
             if entry.template is not None:

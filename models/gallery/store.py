@@ -93,7 +93,8 @@ class Store:
     @contextmanager
     def hurried(self) -> Iterator[None]:
         """For work that can be done later, and so shouldn't wait for another program."""
-        usual, self._thread.patience = self._thread.patience, HURRIED_SECONDS
+        usual = self._thread.patience
+        self._thread.patience = HURRIED_SECONDS
         try:
             yield
         finally:
@@ -169,7 +170,8 @@ class Store:
     def _prepare(self, db: Database, progress: Progress) -> bool:
         """Returns whether the file itself is ready, rather than its stand-in."""
         with db.atomic():
-            (owner, version), tables = _header(db), set(db.table_names())
+            (owner, version) = _header(db)
+            tables = set(db.table_names())
             if owner != APPLICATION_ID and tables:
                 raise self.trouble("is another program's database. Move it away")
             if version > FORMAT:

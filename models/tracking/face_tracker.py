@@ -85,11 +85,13 @@ class FaceTracker:
             else:  # the detector can miss a face that is still there
                 place = look_at(frame.grey, track.face)
                 track.look = place if look is not None and place @ look > STEADY_LOOK else None
-        self._last, self._time = frame, frame.time
+        self._last = frame
+        self._time = frame.time
         return in_view
 
     def _faces(self, frame: Frame, matched: dict[FaceTrack, Detection]) -> list[Detection]:
-        faces, lost_one = list(matched.values()), False
+        faces = list(matched.values())
+        lost_one = False
         for track in sorted(self.tracks, key=lambda each: -each.seen_at):
             if track in matched:
                 continue
@@ -111,12 +113,14 @@ class FaceTracker:
         return any(room.covers(each.face.box) > 0.05 for each in others)
 
     def _assess(self, frame: Frame, track: FaceTrack, look: Floats | None) -> None:
-        quality, crowded = assess(frame.picture, track.face), self._is_crowded(track)
+        quality = assess(frame.picture, track.face)
+        crowded = self._is_crowded(track)
         continuity = 0.0
         if look is not None and not crowded:
             continuity = float(quality.look @ look)
             if continuity <= SMOOTH_LOOK:  # a detector's guesses jump, so try the old place too
                 continuity = max(continuity, float(look_at(frame.grey, track.latest.face) @ look))
         track.latest = Observation(track.face, quality, frame.time, crowded, continuity)
-        track.look, track.detected_at = quality.look, frame.time
+        track.look = quality.look
+        track.detected_at = frame.time
         track.template = TemplateTracker(frame.grey, track.face)

@@ -13,10 +13,14 @@ from stableface.models.faces.frames import Frame
 from stableface.models.faces.pictures import as_picture
 
 # An empty scene that has changed gets a finer search, to tell a far face that it is too small.
-USUAL, FINE, FINE_SECONDS = Sides(320, 640), Sides(640, 640), 5.0
+USUAL = Sides(320, 640)
+FINE = Sides(640, 640)
+FINE_SECONDS = 5.0
 # Seconds between searches: just after a face was lost, while the scene changes, and while only the
 # people who are being tracked move;
-AFTER_LOSS, WHILE_MOVING, WHILE_THEY_MOVE = 0.06, 0.3, 0.6
+AFTER_LOSS = 0.06
+WHILE_MOVING = 0.3
+WHILE_THEY_MOVE = 0.6
 ONCE_STILL, WHILE_STILL = 3.0, 20.0  # after the last change, and from then on
 COLUMNS, ROWS = 64, 48  # of the scene's thumbnail,
 CHANGE, CHANGE_IN_THE_DARK = 14, 6  # in any cell of which this many grey levels are a change
@@ -40,7 +44,8 @@ class MotionGatedDetector:
         time = frame.time
         if self.rests(time, lost_one):
             return faces
-        self._checked_at, scene = time, _thumbnail(frame.grey)
+        self._checked_at = time
+        scene = _thumbnail(frame.grey)
         changes = self._changes(scene)
         if changes.any():
             self._changed_at = time
@@ -49,11 +54,13 @@ class MotionGatedDetector:
             rest = ONCE_STILL if self.detected_at <= self._changed_at else WHILE_STILL
         if not lost_one and time - self.detected_at < rest:
             return faces
-        self.detected_at, self._detected_scene = time, scene
+        self.detected_at = time
+        self._detected_scene = scene
         faces = self._front_end.detect(frame.picture, USUAL, known=faces)
         since_fine = time - self._finely_detected_at
         if not faces and since_fine >= FINE_SECONDS and self._changed_at > self._finely_detected_at:
-            faces, self._finely_detected_at = self._front_end.detect(frame.picture, FINE), time
+            faces = self._front_end.detect(frame.picture, FINE)
+            self._finely_detected_at = time
         return faces
 
     def _changes(self, scene: Picture) -> NDArray[np.bool]:
@@ -66,7 +73,8 @@ class MotionGatedDetector:
 
 def _beyond(faces: list[Detection], changes: NDArray[np.bool], grey: Picture) -> bool:
     """Whether anything has changed but these people's heads and the bodies below them."""
-    (height, width), others = grey.shape, changes.copy()
+    (height, width) = grey.shape
+    others = changes.copy()
     for face in faces:
         x, y, across, _ = face.box.grown(SHOULDERS)
         body = Box(x * COLUMNS / width, y * ROWS / height, across * COLUMNS / width, 2 * ROWS)

@@ -9,7 +9,8 @@ from stableface.core.arrays import Picture
 from stableface.core.detection import Detection
 from stableface.models.faces.pictures import as_picture, framing, similarity
 
-SIDE, REACH = 32, 4  # pixels: the face in the template, and how far it may move in a frame
+SIDE = 32  # pixels of the face in the template,
+REACH = 4  # and how far it may move in a frame
 SAME_PICTURE = 0.93  # in correlation; above what two people in one place and light reach
 
 
@@ -30,6 +31,7 @@ class TemplateTracker:
 
 def _cut(grey: Picture, face: Detection, side: int) -> Picture:
     """Four samples a pixel: a quarter of the time that averaging a large face down would take."""
-    matrix, size = framing(face, 2 * SIDE, 2 * side), (2 * side, 2 * side)
+    matrix = framing(face, 2 * SIDE, 2 * side)
+    size = (2 * side, 2 * side)
     sampled = cv2.warpAffine(grey, matrix, size, borderMode=cv2.BORDER_REPLICATE)
     return as_picture(cv2.resize(sampled, (side, side), interpolation=cv2.INTER_AREA))

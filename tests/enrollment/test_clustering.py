@@ -115,7 +115,8 @@ def test_a_clear_source_settles_an_ambiguous_one(order):
 
 
 def test_an_ambiguous_photo_does_not_discard_a_good_video():
-    notes, clusterings = [], [photos(in_photo(0, "a"), in_photo(1, "a")), video(in_video(2, 0, 9))]
+    notes = []
+    clusterings = [photos(in_photo(0, "a"), in_photo(1, "a")), video(in_video(2, 0, 9))]
     assert [each.source for each in takes_of_one(clusterings, NOBODY, notes.append)] == ["clip"]
     assert "Skipped: photos shows 2 people" in notes[0]
 

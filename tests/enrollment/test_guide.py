@@ -59,7 +59,8 @@ def test_head_turns_fill_the_ring_and_meet_the_prompts(turning):
 
 def test_the_subnet_grown_while_recording_agrees_with_a_retrained_one(turning, deep):
     guide, _ = turning
-    take, spec = guide.finish(), deep.spec
+    take = guide.finish()
+    spec = deep.spec
     grown = Draft(deep, "Ada", takes=[take], learner=guide.learner).subnet(take.faces[:0])
     templates = np.array([spec.template(each) for each in (grown, spec.train(take.faces))])
     assert np.abs(np.diff(spec.isnn(templates).stability(take.faces))).max() < 0.03
@@ -103,7 +104,8 @@ def test_under_classic_variety_fills_the_ring(classic):
 
 @pytest.mark.parametrize("engine", ["deep", "classic"])
 def test_a_motionless_picture_fills_nothing(shared, engine):
-    still, random = level_face(), np.random.default_rng(0)
+    still = level_face()
+    random = np.random.default_rng(0)
     noisy = (cv2.add(still, random.integers(0, 12, still.shape, np.uint8)) for _ in range(30))
     last = guided(guide_for(load_engine(engine)), noisy, 5)[-1]
     assert last.started and not last.ring and 1 <= last.samples < 10 and last.missing

@@ -26,7 +26,8 @@ def test_faces_join_only_when_they_are_confirmed(known, offered):
 
 
 def test_a_relative_who_is_not_clearly_different_is_not_joined():
-    father, son = faces(0, 30), around(np.tile(0.51 * centre(0) + 0.85 * centre(1), (30, 1)))
+    father = faces(0, 30)
+    son = around(np.tile(0.51 * centre(0) + 0.85 * centre(1), (30, 1)))
     assert not clearly_differ(father, son, SPEC) and not may_join(father, son, SPEC)
     assert group([father, son], SPEC) == [[0], [1]]
 

@@ -127,7 +127,8 @@ def test_a_photo_on_its_side_is_turned(deep, cast):
 
 
 def test_a_neighbour_in_a_samples_margin_is_blanked(deep):
-    subject, neighbour = generated(0)[:, 200:375], generated(1)[:, 272:440]
+    subject = generated(0)[:, 200:375]
+    neighbour = generated(1)[:, 272:440]
     found = pick(deep, [np.hstack([generated()[:, :160], subject, neighbour])])
     (sample,) = found.take(pick(deep, [generated(0)]).take().faces).samples
     assert np.abs(sample.picture()[60:160, -8:].astype(int) - BLANK).max() < 6

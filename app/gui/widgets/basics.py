@@ -131,7 +131,8 @@ class Disclosure(QWidget):
 
     def __init__(self, text: str, details: QWidget) -> None:
         super().__init__()
-        self._text, self._details = text, details
+        self._text = text
+        self._details = details
         self._link = button(text, self._toggle, "link")
         self.setLayout(column(row(self._link, STRETCH), details, gap=4))
         details.hide()
@@ -148,10 +149,8 @@ class Placeholder(QFrame):
     def __init__(self, title: str, text: str, *buttons: QPushButton) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self.title, self.text = (
-            label(title, "title", centred=True),
-            label(text, "muted", centred=True),
-        )
+        self.title = label(title, "title", centred=True)
+        self.text = label(text, "muted", centred=True)
         offers = row(STRETCH, *buttons, STRETCH)
         self.setLayout(column(STRETCH, self.title, self.text, offers, STRETCH, margin=24, gap=14))
 

@@ -7,7 +7,10 @@ from contextlib import suppress
 
 import numpy as np
 
-RATE, NOTES, NOTE_SECONDS, VOLUME = 44_100, (880, 1320), 0.14, 0.3
+RATE = 44_100
+NOTES = (880, 1320)
+NOTE_SECONDS = 0.14
+VOLUME = 0.3
 BUFFER_MS = 50
 
 
@@ -30,7 +33,8 @@ def _play() -> None:
     def chunks(rest: np.ndarray) -> Generator[bytes, int, None]:
         wanted = yield b""
         while True:
-            chunk, rest = rest[:wanted], rest[wanted:]
+            chunk = rest[:wanted]
+            rest = rest[wanted:]
             wanted = yield chunk.tobytes()
 
     sound = waveform()

@@ -24,7 +24,8 @@ class Question(QDialog):
         self.setWindowTitle("Stableface")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setFixedWidth(width)
-        self.title, self.text = label(title, "heading"), label(text, "muted")
+        self.title = label(title, "heading")
+        self.text = label(text, "muted")
         self.cancel = button("Cancel", self.reject)
         self._answers = row(STRETCH, self.cancel)
         self.setLayout(column(self.title, self.text, *fields, self._answers, margin=20))
@@ -62,7 +63,8 @@ def choose(
     parent: QWidget, title: str, text: str, answers: Mapping[str, Callable[[], object]]
 ) -> None:
     """The first answer is the main one."""
-    question, (main, *others) = Question(parent, title, text), answers
+    question = Question(parent, title, text)
+    (main, *others) = answers
     for action in reversed(others):
         question.offer(action, answers[action])
     question.offer(main, answers[main], "primary")

@@ -38,7 +38,8 @@ class FaceStrip(QWidget):
             painter.setPen(Qt.PenStyle.NoPen)
             for place in range(shown):
                 image = QImage.fromData(self.pictures[place * (count - 1) // max(1, shown - 1)])
-                left, scale = place * (self._side + GAP), self._side / max(1, image.width())
+                left = place * (self._side + GAP)
+                scale = self._side / max(1, image.width())
                 brush = QBrush(image)
                 brush.setTransform(QTransform(scale, 0, 0, scale, left, 0))
                 painter.setBrush(brush)

@@ -29,7 +29,8 @@ class SetupStrip(Strip):
     """When recognition isn't what it should be: why, and the ways on."""
 
     def __init__(self, parent: QWidget, session: Session) -> None:
-        self._session, self._shown = session, ""
+        self._session = session
+        self._shown = ""
         self._upgrade = button("Upgrade", lambda: self._switch(DEFAULT_ENGINE), "primary")
         self._again = button(
             "Try again", lambda: self._session.start(session.last_first), "primary"
@@ -64,7 +65,8 @@ class SetupStrip(Strip):
         self._refresh()
 
     def _refresh(self) -> None:
-        session, problem = self._session, self.problem
+        session = self._session
+        problem = self.problem
         message = problem or FELL_BACK * self.offers_upgrade
         if message == self._shown:
             return
@@ -89,7 +91,8 @@ class Footer(QFrame):
 
     def __init__(self, session: Session, setup: SetupStrip) -> None:
         super().__init__()
-        self._session, self._setup = session, setup
+        self._session = session
+        self._setup = setup
         self.setProperty("role", "footer")
         self.setFixedHeight(FOOTER_HEIGHT)
         self.status = label(role="muted", wrap=False)
@@ -105,7 +108,8 @@ class Footer(QFrame):
         self._refresh()
 
     def _refresh(self) -> None:
-        session, failures = self._session, self._session.failures
+        session = self._session
+        failures = self._session.failures
         engine = f"{session.engine.name} engine" if session.engine else "recognition isn't ready"
         parts = [cameras_in_words(session), engine]
         if session.demo:

@@ -89,7 +89,8 @@ class Grid(QListView):
         return [self.tiles.tiles[index.row()].sample for index in self.selectedIndexes()]
 
     def select_samples(self, samples: Sequence[int]) -> None:
-        wanted, selection = set(samples), QItemSelection()
+        wanted = set(samples)
+        selection = QItemSelection()
         for place, tile in enumerate(self.tiles.tiles):
             if tile.sample in wanted:
                 selection.select(self.tiles.index(place), self.tiles.index(place))
@@ -101,7 +102,9 @@ class Grid(QListView):
 class _TilePainter(QStyledItemDelegate):
     def __init__(self, grid: Grid, thumbnails: Thumbnails, shape: Shape) -> None:
         super().__init__(grid)
-        self._tiles, self._thumbnails, self._shape = grid.tiles, thumbnails, shape
+        self._tiles = grid.tiles
+        self._thumbnails = thumbnails
+        self._shape = shape
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         line = option.fontMetrics.height() + 1
@@ -112,7 +115,9 @@ class _TilePainter(QStyledItemDelegate):
         }[self._shape]
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        tile, theme, flag = self._tiles.tiles[index.row()], colours(), QStyle.StateFlag
+        tile = self._tiles.tiles[index.row()]
+        theme = colours()
+        flag = QStyle.StateFlag
         selected = bool(option.state & flag.State_Selected)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -140,14 +145,18 @@ class _TilePainter(QStyledItemDelegate):
             picture = QRectF(area.center().x() - PORTRAIT / 2, area.top() + 10, PORTRAIT, PORTRAIT)
             self._thumbnails.draw(painter, tile.sample, picture, PORTRAIT / 2)
             _draw_badge(painter, tile, QPointF(area.center().x(), picture.bottom() - 6))
-            words, align = area.adjusted(8, PORTRAIT + 18, -8, 0), Qt.AlignmentFlag.AlignHCenter
+            words = area.adjusted(8, PORTRAIT + 18, -8, 0)
+            align = Qt.AlignmentFlag.AlignHCenter
         else:
             side = area.height() - 12
             picture = QRectF(area.x() + 6, area.y() + 6, side, side)
             self._thumbnails.draw(painter, tile.sample, picture, 6)
             _draw_badge(painter, tile, QPointF(area.right() - 34, area.center().y()))
-            words, align = area.adjusted(side + 14, 5, -6, 0), Qt.AlignmentFlag.AlignLeft
-        theme, plain, bold = colours(), painter.font(), painter.font()
+            words = area.adjusted(side + 14, 5, -6, 0)
+            align = Qt.AlignmentFlag.AlignLeft
+        theme = colours()
+        plain = painter.font()
+        bold = painter.font()
         bold.setWeight(QFont.Weight.DemiBold)
         for place, text in enumerate([tile.title, *tile.lines]):
             painter.setFont(plain if place else bold)

@@ -14,17 +14,16 @@ class HistoryButtons(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._workspace = session.workspace
-        self.undo, self.redo = (
-            button("Undo", session.undo, "quiet"),
-            button("Redo", session.redo, "quiet"),
-        )
+        self.undo = button("Undo", session.undo, "quiet")
+        self.redo = button("Redo", session.redo, "quiet")
         self.redo.setShortcut(QKeySequence.StandardKey.Redo)
         self.setLayout(row(self.undo, self.redo, gap=0))
         session.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        undo, redo = self._workspace.history.next_undo, self._workspace.history.next_redo
+        undo = self._workspace.history.next_undo
+        redo = self._workspace.history.next_redo
         text = f"Undo: {undo.rstrip('.')}" if undo else "Undo"
         text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, WIDEST)
         self.undo.setText(literal(text))

@@ -59,7 +59,8 @@ def draw_face(
 ) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    named, spoof = face.name is not None, face.reason is Reason.SPOOF
+    named = face.name is not None
+    spoof = face.reason is Reason.SPOOF
     unclear = face.reason is Reason.LOOKING or isinstance(face.reason, Flaw)
     colour = NAMED if named else SPOOF if spoof else UNCLEAR if unclear else UNKNOWN
     width = 3.5 if selected else 2
@@ -110,7 +111,9 @@ def _draw_chip(
     font = QFont()
     font.setPixelSize(size)
     font.setWeight(QFont.Weight.DemiBold if note else QFont.Weight.Normal)
-    metrics, pad, height = QFontMetricsF(font), 11, CHIP_HEIGHT
+    metrics = QFontMetricsF(font)
+    pad = 11
+    height = CHIP_HEIGHT
     text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, LONGEST_CHIP)
     note_width = metrics.horizontalAdvance(note) + 6 if note else 0
     width = metrics.horizontalAdvance(text) + note_width + 2 * pad

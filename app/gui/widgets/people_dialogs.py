@@ -21,7 +21,8 @@ from stableface.app.gui.widgets.thumbnails import Thumbnails
 from stableface.models.gallery.gallery import Person
 from stableface.models.gallery.names import name_key
 
-PORTRAIT, CELL = 64, QSize(100, 100)
+PORTRAIT = 64
+CELL = QSize(100, 100)
 Faces = tuple[str, Sequence[bytes]]  # a caption, and JPEG pictures
 
 
@@ -53,7 +54,8 @@ class Portraits(QListWidget):
 class _PortraitPainter(QStyledItemDelegate):
     def __init__(self, portraits: Portraits, thumbnails: Thumbnails) -> None:
         super().__init__(portraits)
-        self._portraits, self._thumbnails = portraits, thumbnails
+        self._portraits = portraits
+        self._thumbnails = thumbnails
 
     def sizeHint(
         self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
@@ -66,7 +68,8 @@ class _PortraitPainter(QStyledItemDelegate):
         option: QStyleOptionViewItem,
         index: QModelIndex | QPersistentModelIndex,
     ) -> None:
-        person, theme = self._portraits.people[index.row()], colours()
+        person = self._portraits.people[index.row()]
+        theme = colours()
         cell = QRectF(option.rect).adjusted(1, 1, -1, -1)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -97,7 +100,8 @@ def ask_person(
     create: Callable[[str], object] | None = None,
 ) -> None:
     """`pictures` show who is asked about. With `create`, a typed name can be a new person's."""
-    strip, portraits = FaceStrip(), Portraits(thumbnails)
+    strip = FaceStrip()
+    portraits = Portraits(thumbnails)
     strip.show_pictures(pictures)
     search = text_field(
         "Search people", example="Search, or type a new name" if create else "Search"

@@ -35,7 +35,8 @@ class CoverageRing(QWidget):
         self.setAccessibleName("Pose coverage")
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, circle = colours(), QRectF(self.rect()).adjusted(4, 4, -4, -4)
+        theme = colours()
+        circle = QRectF(self.rect()).adjusted(4, 4, -4, -4)
         with QPainter(self) as painter:
             for part in Direction:
                 colour, width = (theme.accent, 4) if part in self.covered else (theme.line, 2)
@@ -64,21 +65,26 @@ class GuideView(VideoView):
         for part in Direction:
             # A part lies where the nose goes in the picture.
             degrees = part * PART_DEGREES if self.mirrored else 180 - part * PART_DEGREES
-            colour, width = QColor(255, 255, 255, 120), 4
+            colour = QColor(255, 255, 255, 120)
+            width = 4
             if part in self.guidance.ring:
-                colour, width = NAMED, RING_WIDTH
+                colour = NAMED
+                width = RING_WIDTH
             elif part in self.guidance.prompt.directions:
-                colour, width = UNCLEAR, 6
+                colour = UNCLEAR
+                width = 6
             draw_part(painter, around, degrees, colour, width)
         if self.guidance.countdown:
             self._count(painter, circle)
 
     def _place(self, area: QRectF) -> QRectF:
-        side, centre = 0.78 * min(area.width(), area.height()), area.center()
+        side = 0.78 * min(area.width(), area.height())
+        centre = area.center()
         self._face = self.guidance.face and glided(self._face, self.guidance.face, 0.2)
         if self._face:
             face = self.on_screen(self._face)
-            side, centre = min(side, 1.9 * face.height()), face.center()
+            side = min(side, 1.9 * face.height())
+            centre = face.center()
         reach = side / 2 + RING_GAP + RING_WIDTH
         x = min(max(centre.x(), area.left() + reach), area.right() - reach)
         y = min(max(centre.y(), area.top() + reach), area.bottom() - reach)

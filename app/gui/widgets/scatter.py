@@ -13,7 +13,10 @@ from stableface.app.gui.widgets.basics import short
 from stableface.app.gui.widgets.thumbnails import Thumbnails
 from stableface.app.insights.face_space import Dot
 
-MARGIN, REACH, PREVIEW, MOST_LABELS = 26, 14, 96, 40
+MARGIN = 26
+REACH = 14
+PREVIEW = 96
+MOST_LABELS = 40
 GOLDEN_TURN = 0.382  # of the colour wheel, which keeps any number of hues apart
 
 
@@ -23,7 +26,8 @@ class Scatter(QWidget):
     def __init__(self, name: str, thumbnails: Thumbnails, about_origin: bool = False) -> None:
         """A plot `about_origin` has axes, one scale for both, and its last group in the accent."""
         super().__init__()
-        self._thumbnails, self._about_origin = thumbnails, about_origin
+        self._thumbnails = thumbnails
+        self._about_origin = about_origin
         self.dots: Sequence[Dot] = ()
         self.hovered: int | None = None
         self._unit = np.empty((0, 2))  # the dots' places, from -1 to 1
@@ -35,7 +39,9 @@ class Scatter(QWidget):
         thumbnails.loaded.connect(self._show_preview)
 
     def show_dots(self, dots: Sequence[Dot]) -> None:
-        self.dots, self.hovered, self._groups = dots, None, defaultdict(list)
+        self.dots = dots
+        self.hovered = None
+        self._groups = defaultdict(list)
         places = np.array([(dot.x, -dot.y) for dot in dots]).reshape(-1, 2)
         if dots and not self._about_origin:
             places -= (places.min(axis=0) + places.max(axis=0)) / 2
@@ -51,7 +57,8 @@ class Scatter(QWidget):
         return np.asarray(half + self._unit * (half - MARGIN))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, places = colours(), self.places()
+        theme = colours()
+        places = self.places()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self._about_origin:
@@ -78,7 +85,8 @@ class Scatter(QWidget):
         return QColor.fromHslF((0.47 + number * GOLDEN_TURN) % 1, 0.7, lightness)
 
     def _draw_labels(self, painter: QPainter, places: np.ndarray) -> None:
-        metrics, taken = self.fontMetrics(), list[QRectF]()
+        metrics = self.fontMetrics()
+        taken = list[QRectF]()
         for number, ((name, _), members) in enumerate(self._groups.items()):
             text = f"● {short(name)}" if self._about_origin else short(name)
             area = QRectF(0, 0, metrics.horizontalAdvance(text) + 4, metrics.height())
@@ -95,7 +103,8 @@ class Scatter(QWidget):
         """Above the bulk of the dots and below them, the nearest first."""
         left = np.clip(np.median(dots[:, 0]) - label.width() / 2, 0, self.width() - label.width())
         gaps = np.abs(dots[:, 1] - np.median(dots[:, 1]))
-        bulk, line = dots[gaps <= 4 * np.median(gaps), 1], label.height()
+        bulk = dots[gaps <= 4 * np.median(gaps), 1]
+        line = label.height()
         tops = [
             top
             for step in range(4)
@@ -104,7 +113,8 @@ class Scatter(QWidget):
         return [label.translated(left, np.clip(top, 0, self.height() - line)) for top in tops]
 
     def _draw_preview(self, painter: QPainter, dot: Dot, x: float, y: float) -> None:
-        theme, height = colours(), PREVIEW + self.fontMetrics().height() + 12
+        theme = colours()
+        height = PREVIEW + self.fontMetrics().height() + 12
         painter.setPen(QPen(QColor(theme.text), 2))
         painter.drawEllipse(QPointF(x, y), 6, 6)
         left = x + 12 if x < self.width() / 2 else x - 20 - PREVIEW
@@ -158,5 +168,6 @@ class Scatter(QWidget):
 
 
 def _covers(area: QRectF, places: np.ndarray) -> bool:
-    centre, half = area.center(), (area.width() / 2 + 3, area.height() / 2 + 3)
+    centre = area.center()
+    half = (area.width() / 2 + 3, area.height() / 2 + 3)
     return bool((np.abs(places - (centre.x(), centre.y())) < half).all(axis=1).any())

@@ -20,11 +20,13 @@ class StabilityBars(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.closest: Sequence[tuple[str, float]] = ()
-        self._threshold, self.numbers = math.inf, False
+        self._threshold = math.inf
+        self.numbers = False
         self.setAccessibleName("Closest people")
 
     def show_scores(self, closest: Sequence[tuple[str, float]], threshold: float) -> None:
-        self.closest, self._threshold = closest, threshold
+        self.closest = closest
+        self._threshold = threshold
         self.setAccessibleDescription(
             ", ".join(f"{name}: {self.reading(score)}" for name, score in closest)
         )
@@ -39,8 +41,12 @@ class StabilityBars(QWidget):
         return self.width() * min(1, max(0.02, 0.5 + (stability - self._threshold) / SPAN))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, metrics, width = colours(), self.fontMetrics(), self.width()
-        line, mark, top = metrics.height(), width / 2, 0
+        theme = colours()
+        metrics = self.fontMetrics()
+        width = self.width()
+        line = metrics.height()
+        mark = width / 2
+        top = 0
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for name, stability in self.closest:

@@ -10,7 +10,8 @@ from stableface.app.gui.theme import icon, restyle
 from stableface.app.gui.widgets.basics import STRETCH, button, label, row
 
 FOOTER_HEIGHT = 36
-MESSAGE_MS, PATIENCE_MS = 10_000, 300
+MESSAGE_MS = 10_000
+PATIENCE_MS = 300
 
 
 class Strip(QFrame):
@@ -19,7 +20,8 @@ class Strip(QFrame):
     def __init__(self, parent: QWidget, *controls: QWidget) -> None:
         super().__init__(parent)
         self._parent = parent
-        self.text, self._sign = label(), label(wrap=False)
+        self.text = label()
+        self._sign = label(wrap=False)
         self._sign.setFixedWidth(18)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._layout = row(row(self._sign, self.text), row(STRETCH, *controls))

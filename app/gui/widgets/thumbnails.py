@@ -29,9 +29,11 @@ class Thumbnails(QObject):
 
     def draw(self, painter: QPainter, sample: int, area: QRectF, radius: float) -> None:
         """A blank tile until the picture has come."""
-        image, brush = self._image(sample), QBrush(QColor(colours().hover))
+        image = self._image(sample)
+        brush = QBrush(QColor(colours().hover))
         if image and not image.isNull():
-            brush, scale = QBrush(image), area.width() / image.width()
+            brush = QBrush(image)
+            scale = area.width() / image.width()
             brush.setTransform(QTransform(scale, 0, 0, scale, area.left(), area.top()))
         hint = QPainter.RenderHint
         painter.setRenderHints(hint.Antialiasing | hint.SmoothPixmapTransform)
@@ -75,7 +77,9 @@ class Pictures(QWidget):
 
     def __init__(self, name: str, thumbnails: Thumbnails, side: int, radius: int) -> None:
         super().__init__()
-        self._thumbnails, self._side, self._radius = thumbnails, side, radius
+        self._thumbnails = thumbnails
+        self._side = side
+        self._radius = radius
         self.setAccessibleName(name)
         self.show_samples(())
         thumbnails.loaded.connect(self.update)

@@ -35,12 +35,14 @@ class Timeline(QWidget):
         self.show_people({}, 0)
 
     def show_position(self, position: float, duration: float) -> None:
-        self._position, self._duration = position, duration
+        self._position = position
+        self._duration = duration
         self.update()
 
     def show_people(self, lanes: Mapping[str, Stays], scanned: float) -> None:
         """Up to `scanned` seconds: the rest has not been looked through yet."""
-        self.lanes, self._scanned = lanes, scanned
+        self.lanes = lanes
+        self._scanned = scanned
         self.setMinimumHeight(LANE * (1 + max(1, len(lanes))))
         self.setAccessibleDescription(
             ", ".join(f"{name} from {clock(stays[0][0])}" for name, stays in lanes.items())
@@ -53,7 +55,8 @@ class Timeline(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """A click on a name goes to that person's next appearance."""
-        lane, people = int(event.position().y() // LANE), list(self.lanes.values())
+        lane = int(event.position().y() // LANE)
+        people = list(self.lanes.values())
         if event.position().x() >= NAMES - END:
             self.mouseMoveEvent(event)
         elif 0 < lane <= len(people):
@@ -89,7 +92,8 @@ class Timeline(QWidget):
                 painter.setPen(QColor(theme.muted))
                 under = QRectF(NAMES, LANE, self.width() - NAMES, LANE)
                 painter.drawText(under, Qt.AlignmentFlag.AlignVCenter, self.note)
-            head, ink = self.spot(self._position), theme.accent if self.hasFocus() else theme.text
+            head = self.spot(self._position)
+            ink = theme.accent if self.hasFocus() else theme.text
             painter.setPen(QPen(QColor(ink), 1.5))
             painter.setBrush(QColor(ink))
             painter.drawLine(QLineF(head, QPointF(head.x(), LANE * (len(self.lanes) + 0.8))))

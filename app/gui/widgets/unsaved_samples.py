@@ -50,7 +50,8 @@ class UnsavedSamples(QListWidget):
 class _SamplePainter(QStyledItemDelegate):
     def __init__(self, view: UnsavedSamples, side: int) -> None:
         super().__init__(view)
-        self._view, self._side = view, side
+        self._view = view
+        self._side = side
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(self._side + GAP, self._side + GAP)
@@ -58,9 +59,11 @@ class _SamplePainter(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         area = QRectF(option.rect.left() + 1, option.rect.top() + 1, self._side, self._side)
         image = QImage.fromData(self._view.samples[index.row()].jpeg)
-        brush, scale = QBrush(image), self._side / max(1, image.width())
+        brush = QBrush(image)
+        scale = self._side / max(1, image.width())
         brush.setTransform(QTransform(scale, 0, 0, scale, area.left(), area.top()))
-        left_out, theme = bool(option.state & QStyle.StateFlag.State_Selected), colours()
+        left_out = bool(option.state & QStyle.StateFlag.State_Selected)
+        theme = colours()
         focused = option.state & QStyle.StateFlag.State_HasFocus
         painter.save()
         painter.setRenderHints(

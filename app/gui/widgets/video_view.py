@@ -25,7 +25,8 @@ class VideoView(QWidget):
         super().__init__()
         self.session = session
         self.camera: str | None = None
-        self._area, self._scale = QRectF(), 1.0
+        self._area = QRectF()
+        self._scale = 1.0
         self.setAccessibleName("Live picture")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -109,7 +110,8 @@ class FacesView(VideoView):
         self._boxes: dict[int, Box] = {}
 
     def draw_over(self, painter: QPainter, area: QRectF) -> None:
-        faces, before = self.session.faces(self.camera), self._boxes
+        faces = self.session.faces(self.camera)
+        before = self._boxes
         self._boxes = {face.track: glided(before.get(face.track), face.box) for face in faces}
         for face in faces:
             box = self.on_screen(self._boxes[face.track])

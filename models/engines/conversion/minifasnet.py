@@ -47,11 +47,13 @@ class _Unpickler(pickle.Unpickler):
 
 def read_weights(published: bytes) -> dict[str, Floats]:
     """PyTorch's old format: five pickles, then each storage as a count and its values."""
-    stream, types = io.BytesIO(published), dict[str, str]()
+    stream = io.BytesIO(published)
+    types = dict[str, str]()
     *_, tensors, keys = (_Unpickler(stream, types).load() for _ in range(5))
     storages = {}
     for key in keys:
-        count, kind = int.from_bytes(stream.read(8), "little"), np.dtype(types[key])
+        count = int.from_bytes(stream.read(8), "little")
+        kind = np.dtype(types[key])
         storages[key] = np.frombuffer(stream.read(count * kind.itemsize), kind)
     return {
         name.removeprefix("module."): floats(
@@ -93,10 +95,14 @@ class _Graph:
         _, depth, side, _ = filters.shape
         filters = _widened(filters, 0) if side > 1 else _widened(filters, 0, 1)
         maps = self.add(
-            "Conv", maps, filters, _widened(biases, 0),
+            "Conv",
+            maps,
+            filters,
+            _widened(biases, 0),
             group=len(filters) if depth == 1 else 1,
-            strides=[stride] * 2, pads=[int(side == 3)] * 4,
-        )  # fmt: skip
+            strides=[stride] * 2,
+            pads=[int(side == 3)] * 4,
+        )
         slopes = self._weights.get(f"{name}.prelu.weight")
         return maps if slopes is None else self._prelu(maps, _widened(slopes, 0))
 

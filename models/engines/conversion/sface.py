@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 Weights = NDArray[np.float64]
-SIDE, BLOCK = 112, 64
+SIDE = 112
+BLOCK = 64
 LAYERS = ["conv_1", *(f"conv_{n}{kind}" for n in range(2, 15) for kind in ("_dw", ""))]
 
 
@@ -74,7 +75,8 @@ class _Graph:
 
 
 def convert(content: bytes) -> bytes:
-    published, graph = _Published(content), _Graph()
+    published = _Published(content)
+    graph = _Graph()
     x = graph.add("Sub", "chip", published["scalar_op1"])
     # A factor on each channel, which goes into the next layer's weights.
     owed = published["scalar_op2"].repeat(3)

@@ -154,7 +154,8 @@ def test_a_locked_gallery_holds_up_no_name_and_loses_no_visit(rig, films, home):
 
 
 def test_an_error_is_told_once_while_it_lasts_and_again_when_it_recurs(rig, films, monkeypatch):
-    failures, see = [], Recogniser.frame
+    failures = []
+    see = Recogniser.frame
 
     def frame(recogniser, frame):
         if failures:
@@ -173,7 +174,8 @@ def test_an_error_is_told_once_while_it_lasts_and_again_when_it_recurs(rig, film
 
 
 def test_diverted_frames_are_not_named(rig, films):
-    frames, door = [], rig.camera("Door", EMPTY)
+    frames = []
+    door = rig.camera("Door", EMPTY)
     rig.cameras.workers["Door"].diversion = frames.append
     door.showing = films["Ada"]
     eventually(lambda: len(frames) > 10)

@@ -63,7 +63,8 @@ def test_merge_says_when_the_faces_may_be_two_peoples(workspace, stableface, ans
 
 
 def test_export_typed_for_import_costs_no_backup(stableface, answering, tmp_path):
-    backup, original = tmp_path / "people.zip", (FIXTURES / "format-1" / "export.zip").read_bytes()
+    backup = tmp_path / "people.zip"
+    original = (FIXTURES / "format-1" / "export.zip").read_bytes()
     backup.write_bytes(original)
     for answer in ("", "n\n"):
         assert "stableface import" in answering(answer, "export", backup, status=1).err

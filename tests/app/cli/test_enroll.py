@@ -78,7 +78,8 @@ def test_a_strangers_clip_is_refused_for_an_enrolled_name(cast, stableface):
 def test_a_stream_is_checked_for_liveness_unless_its_camera_says_not(deep, stableface):
     printed = liveness.pictures(liveness.TAKES / "print/0001_00_03_03")
     with Studio(film(itertools.islice(printed, 3))) as studio:
-        url, briefly = studio.source.url, ("--seconds", 2)
+        url = studio.source.url
+        briefly = ("--seconds", 2)
         assert "photo or screen" in stableface("enroll", "A", url, *briefly, status=1).err
         assert not people(stableface)
         stableface("cameras", "add", "Door", url, "--no-liveness")
@@ -112,7 +113,8 @@ def test_one_photo_each_of_two_strangers_gives_one_unless_yes(deep, stableface):
 
 
 def test_a_photo_that_is_not_confirmed_is_left_out_by_name_or_put_back(deep, stableface):
-    own, other = sorted(STRANGERS[0].parent.iterdir())[:2], STRANGERS[1]
+    own = sorted(STRANGERS[0].parent.iterdir())[:2]
+    other = STRANGERS[1]
     outcome = stableface("enroll", "A", *own, other)
     assert "2 samples" in outcome.out and f"{other} may be someone else" in outcome.err
     assert "--yes" in stableface("enroll", "A", other, status=1).err

@@ -1,5 +1,6 @@
 import json
 import re
+import sys
 from dataclasses import astuple, replace
 from xml.etree import ElementTree
 
@@ -107,7 +108,8 @@ def test_the_table_names_thresholds_and_strangers(stableface, folder):
 
 
 def test_folds_never_train_on_their_probes(stableface, folder, monkeypatch):
-    trained, train = [], EngineSpec.train
+    trained = []
+    train = EngineSpec.train
 
     def watched(spec, faces):
         trained.append((subnet := train(spec, faces), faces))
@@ -148,7 +150,13 @@ def test_bad_input_is_explained(stableface, folder, part, options, words):
     assert words in stableface("evaluate", folder / part, *CLASSIC, *options, status=1).err
 
 
-@pytest.mark.usefixtures("qapp")  # other tests need one that can also show widgets
+def test_without_matplotlib_a_plot_is_refused_before_the_work(stableface, folder, monkeypatch):
+    monkeypatch.delitem(sys.modules, "stableface.app.evaluation.plot")
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    outcome = stableface("evaluate", folder, *CLASSIC, "--plot", "plot.png", status=1)
+    assert ".[plot]" in outcome.err and not outcome.out
+
+
 def test_plots_replace_a_file_only_when_told_to(stableface, folder, tmp_path, monkeypatch):
     command = "evaluate", folder / "enroll", *CLASSIC, "--folds", 3, "--plot"
     png, svg, pdf = (tmp_path / f"plot.{suffix}" for suffix in ("png", "svg", "PDF"))

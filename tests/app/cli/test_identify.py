@@ -57,7 +57,8 @@ def streaming(face):
 
 def test_a_video_gives_a_line_of_json_a_frame_and_logs_nothing(demo, stableface, plain, home):
     stableface("sightings", "--on")
-    before, outcome = all_bytes(home), stableface("identify", "--json", plain)
+    before = all_bytes(home)
+    outcome = stableface("identify", "--json", plain)
     assert len(outcome.lines) == 10 and outcome.names[-1] == ["Sample A", None]
     last = outcome.lines[-1]
     known, stranger = sorted(last.pop("faces"), key=lambda face: face["box"])
@@ -99,7 +100,8 @@ def test_a_video_that_breaks_off_still_gives_its_lines_and_copy(demo, stableface
 
 def test_photos_are_examined_side_by_side_and_come_in_order(monkeypatch):
     monkeypatch.setattr(parallel, "WORKERS", 2)
-    second_is_done, begun = threading.Event(), []
+    second_is_done = threading.Event()
+    begun = []
 
     def work(item):
         begun.append(item)
@@ -113,7 +115,8 @@ def test_photos_are_examined_side_by_side_and_come_in_order(monkeypatch):
 
 
 def test_copies_are_drawn_on_and_keep_their_sub_folders(demo, stableface, plain, tmp_path, qapp):
-    folder, copies = tmp_path / "in", tmp_path / "copies"
+    folder = tmp_path / "in"
+    copies = tmp_path / "copies"
     photo = save(folder / "2026" / "a.png", generated(0))
     save(folder / "2027" / "a.png", generated(1))
     ffmpeg(plain, "-f lavfi -i sine=d=0.4 -c:v copy", folder / "a.mp4")
@@ -158,7 +161,8 @@ def test_several_streams_are_all_watched_until_ctrl_c(demo, home, tmp_path, stab
     with streaming(0) as first, streaming(1) as second:
         urls = [f"http://ann:hunter2@{first}/video", f"http://{second}/v?pw=P@hunter2"]
         command = [PROGRAM, "identify", "--json", "--no-liveness", *urls, "--annotate", tmp_path]
-        seen, printed = {}, b""
+        seen = {}
+        printed = b""
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
             while len(seen) < 2:
                 printed += (text := process.stdout.readline())

@@ -23,7 +23,8 @@ def watching(*arguments):
     """The running command, with its `events` so far, and the lines that it has `said`."""
     command = [sys.executable, "-m", "stableface", "watch", "--json", *arguments]
     with subprocess.Popen(command, stdout=PIPE, stderr=PIPE, text=True) as process:
-        process.events, process.said = [], []
+        process.events = []
+        process.said = []
         readers = [
             threading.Thread(target=process.events.extend, args=[map(json.loads, process.stdout)]),
             threading.Thread(target=process.said.extend, args=[process.stderr]),
@@ -75,7 +76,8 @@ def test_two_streams_through_every_destination(
         with watching("--leave-after", "4") as watch:
             eventually(lambda: story(watch.events, "Door") and story(watch.events, "Yard"), 60)
             eventually(lambda: "ON" in heard.latest.values())
-            door.showing, yard.showing = empty_room(512, 384), None
+            door.showing = empty_room(512, 384)
+            yard.showing = None
             eventually(lambda: len(watch.events) == 4)
             yard.showing = ada
             eventually(lambda: len(watch.events) == 6)
@@ -84,9 +86,12 @@ def test_two_streams_through_every_destination(
     assert watch.returncode == 0
     assert story(watch.events, "Door") == [("arrived", "Ada"), ("left", "Ada")]
     assert story(watch.events, "Yard") == [
-        ("stranger", None), ("camera_lost", None), ("camera_back", None),
-        ("arrived", "Ada"), ("left", "Ada"),
-    ]  # fmt: skip
+        ("stranger", None),
+        ("camera_lost", None),
+        ("camera_back", None),
+        ("arrived", "Ada"),
+        ("left", "Ada"),
+    ]
     eventually(lambda: len(heard.events) == len(watch.events))
     for camera in ("Door", "Yard"):
         for events in (script.events, web.events, heard.events):
@@ -102,7 +107,8 @@ def test_its_own_options_replace_the_saved_and_a_killed_watch_goes_offline(
     demo, home, web, broker, script, down
 ):
     change_settings(home, destinations=Destinations(webhook=Address(web.url)))
-    heard, url = broker.subscribe(), down.replace("//", "//ada:hunter2@")
+    heard = broker.subscribe()
+    url = down.replace("//", "//ada:hunter2@")
     with watching(url, "--mqtt", broker.url, "--exec", script.command) as watch:
         eventually(lambda: heard.events and script.events and "online" in heard.latest.values(), 60)
         watch.kill()

@@ -20,8 +20,12 @@ def test_a_program_gets_the_event_as_text_on_its_input(dispatch, event, script, 
     (got,) = script.events
     assert datetime.fromisoformat(got.pop("time")).utcoffset() is not None
     assert got == {
-        "event": "arrived", "name": AWKWARD, "camera": "Door", "confidence": 0.98, "live": None,
-    }  # fmt: skip
+        "event": "arrived",
+        "name": AWKWARD,
+        "camera": "Door",
+        "confidence": 0.98,
+        "live": None,
+    }
     assert "chatter" not in capfd.readouterr().out
 
 
@@ -44,7 +48,8 @@ def test_a_failing_program_is_reported(dispatch, event, monkeypatch, command, ca
 
 
 def test_notifications_are_chosen_by_kind_and_person(dispatch, event, club):
-    shown, muted = [], ((EventKind.ARRIVED, club.named("Sample B").id),)
+    shown = []
+    muted = ((EventKind.ARRIVED, club.named("Sample B").id),)
     kinds = (EventKind.ARRIVED, EventKind.LEFT)
     with dispatch(shown.append, notify=kinds, muted=muted) as dispatcher:
         for kind in ("arrived", "left", "camera_lost"):
@@ -182,7 +187,8 @@ def test_a_webhooks_secrets_go_to_the_keyring_alone(dispatch, club, web, secrets
 
 
 def test_without_a_keyring_the_environment_has_the_url(dispatch, club, web, monkeypatch):
-    dispatcher, url = dispatch(), f"{web.url}?token=hunter2"
+    dispatcher = dispatch()
+    url = f"{web.url}?token=hunter2"
     assert "STABLEFACE_WEBHOOK" in save_address(club, "webhook", url)
     with pytest.raises(StablefaceError, match="STABLEFACE_WEBHOOK"):
         dispatcher.test("webhook")

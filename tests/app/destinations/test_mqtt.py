@@ -12,9 +12,16 @@ from tests.helpers import eventually
 # From Home Assistant's pages on MQTT discovery and on the MQTT binary sensor.
 DISCOVERY_TOPIC = re.compile(r"homeassistant/binary_sensor/[\w-]+/[\w-]+/config", re.ASCII)
 SENSOR_KEYS = {
-    "name", "unique_id", "device_class", "state_topic", "availability", "availability_mode",
-    "json_attributes_topic", "device", "origin",
-}  # fmt: skip
+    "name",
+    "unique_id",
+    "device_class",
+    "state_topic",
+    "availability",
+    "availability_mode",
+    "json_attributes_topic",
+    "device",
+    "origin",
+}
 
 
 def sensors(subscriber):
@@ -37,7 +44,8 @@ def showing(subscriber, **expected):
 
 
 def test_a_person_is_present_while_any_camera_sees_them(dispatch, event, broker):
-    heard, dispatcher = broker.subscribe(), dispatch(mqtt=Address(broker.url))
+    heard = broker.subscribe()
+    dispatcher = dispatch(mqtt=Address(broker.url))
     showing(heard, A="OFF", B="OFF", C="OFF")
     for sensor in sensors(heard):
         assert sensor.keys() == SENSOR_KEYS and sensor["device_class"] == "presence"
@@ -60,18 +68,22 @@ def test_a_sensor_names_the_camera(dispatch, event, broker):
         topics = (each["json_attributes_topic"] for each in sensors(heard))
         return {json.loads(heard.latest[topic])["camera"] for topic in topics}
 
-    heard, dispatcher = broker.subscribe(), dispatch(mqtt=Address(broker.url))
+    heard = broker.subscribe()
+    dispatcher = dispatch(mqtt=Address(broker.url))
     showing(heard, A="OFF", B="OFF", C="OFF")
     for kind, camera, shown in [
-        ("arrived", "Door", "Door"), ("arrived", "Yard", "Yard"),
-        ("left", "Yard", "Door"), ("left", "Door", None),
-    ]:  # fmt: skip
+        ("arrived", "Door", "Door"),
+        ("arrived", "Yard", "Yard"),
+        ("left", "Yard", "Door"),
+        ("left", "Door", None),
+    ]:
         dispatcher.send(event(kind, camera=camera))
         eventually(lambda shown=shown: cameras() == {shown, None})
 
 
 def test_people_before_a_dead_camera_are_unavailable_and_not_away(dispatch, event, broker):
-    heard, working = broker.subscribe(), {"Door": True, "Yard": True}
+    heard = broker.subscribe()
+    working = {"Door": True, "Yard": True}
     dispatcher = dispatch(mqtt=Address(broker.url), working=working)
     dispatcher.send(event("arrived"))
     showing(heard, A="ON", B="OFF", C="OFF")
@@ -87,7 +99,8 @@ def test_people_before_a_dead_camera_are_unavailable_and_not_away(dispatch, even
 
 
 def test_two_processes_of_one_computer_agree_on_presence(dispatch, event, other, broker):
-    heard, mqtt = broker.subscribe(), Address(broker.url)
+    heard = broker.subscribe()
+    mqtt = Address(broker.url)
     door = dispatch(mqtt=mqtt, working={"Door": True})
     door.send(event("arrived"))
     showing(heard, A="ON", B="OFF", C="OFF")
@@ -117,7 +130,8 @@ def test_sensors_follow_the_gallery_even_over_a_pause(dispatch, club, broker):
 
 
 def test_events_wait_for_a_restarted_broker(dispatch, event, broker):
-    heard, dispatcher = broker.subscribe(), dispatch(mqtt=Address(broker.url))
+    heard = broker.subscribe()
+    dispatcher = dispatch(mqtt=Address(broker.url))
     showing(heard, A="OFF", B="OFF", C="OFF")
     broker.stop()
     eventually(lambda: "mqtt" in dispatcher.failures)
@@ -143,7 +157,8 @@ def test_two_computers_with_the_same_people_share_a_broker(dispatch, event, home
 
 def test_tls_and_a_login(dispatch, broker, authority, monkeypatch):
     port = broker.add_secure_port(authority[1], "ada", "P@ss/2")
-    heard, url = broker.subscribe(), f"mqtts://ada:P@ss%2F2@127.0.0.1:{port}"
+    heard = broker.subscribe()
+    url = f"mqtts://ada:P@ss%2F2@127.0.0.1:{port}"
     with (
         dispatch(mqtt=Address(url)) as untrusting,
         pytest.raises(StablefaceError, match="certificate"),

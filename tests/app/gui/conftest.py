@@ -23,7 +23,9 @@ class User:
     """Drives the window with real clicks and keys."""
 
     def __init__(self, qtbot, window):
-        self.qtbot, self.window, self.session = qtbot, window, window.session
+        self.qtbot = qtbot
+        self.window = window
+        self.session = window.session
         self._has_quit = False
 
     def until(self, condition, seconds=25):
@@ -145,7 +147,8 @@ def choosing(monkeypatch):
     """Answers the system's file dialogs."""
 
     def answer(*paths):
-        first, every = str(paths[0]), [*map(str, paths)]
+        first = str(paths[0])
+        every = [*map(str, paths)]
         monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (first, ""))
         monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (first, ""))
         monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: (every, ""))

@@ -13,7 +13,8 @@ from stableface.app.workspace.workspace import Workspace
 from stableface.core.tracks.presence import Visit
 from tests.galleries import seen
 
-LEFT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+LEFT = Qt.MouseButton.LeftButton
+NO_KEYS = Qt.KeyboardModifier.NoModifier
 DAY = date(2024, 6, 12)  # no country changes its clocks near it
 
 
@@ -94,10 +95,8 @@ def test_one_visit_is_reassigned_or_deleted_and_undone(log, launch):
     log(("A", "Door", DAY, 9, 10), ("B", "Door", DAY, 8, 9), ("B", "Door", DAY, 12, 12.5))
     user = open_all_days(launch)
     page = user.window.attendance
-    a, b = (
-        ("Sample A", "09:00", "10:00", "1 h 00 min"),
-        ("Sample B", "08:00", "09:00", "1 h 00 min"),
-    )
+    a = ("Sample A", "09:00", "10:00", "1 h 00 min")
+    b = ("Sample B", "08:00", "09:00", "1 h 00 min")
     before = a, ("Sample B", "08:00", "12:30", "1 h 30 min")
     shows(user, *before)
     user.click_item(page.table, 1)

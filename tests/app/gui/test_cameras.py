@@ -86,7 +86,8 @@ def test_a_camera_goes_off_even_if_that_cannot_be_saved(door, launch, home):
 
 
 def test_the_picture_goes_on_while_recognition_is_stuck(door, launch, monkeypatch):
-    release, painted = threading.Event(), set()
+    release = threading.Event()
+    painted = set()
     user = launch()
     user.until(user.faces)
     monkeypatch.setattr(Recogniser, "frame", lambda *_: release.wait() and [])
@@ -100,10 +101,12 @@ def test_a_camera_is_mirrored_with_its_boxes(door, launch):
     door.pictures = list(generate([Appearance(0, 0.2)], 1))
     user = launch()
     user.sees("Sample A")
-    video, box = tile(user, "Door").video, user.faces()[0].box
+    video = tile(user, "Door").video
+    box = user.faces()[0].box
 
     def face_is_on_the_right():
-        picture, spot = video.grab().toImage(), video.on_screen(box).center().toPoint()
+        picture = video.grab().toImage()
+        spot = video.on_screen(box).center().toPoint()
         assert picture.pixelColor(spot).red() > picture.pixelColor(spot).blue()  # not the room
         return spot.x() > video.width() / 2
 
@@ -187,7 +190,8 @@ def test_a_saved_stream_asked_for_by_its_shown_address_keeps_its_password(
 def test_a_cameras_own_certificate_is_asked_about_once(
     demo, launch, secrets, stableface, authority
 ):
-    heard, camera = [], behind_login(mjpeg(generate([Appearance(0, 0.5)], 1)))
+    heard = []
+    camera = behind_login(mjpeg(generate([Appearance(0, 0.5)], 1)))
     with serving(noting(heard, camera), authority[1]) as host:
         stableface("cameras", "add", "Hall", f"https://{LOGIN}@{host}/v", "--no-liveness")
         user = launch()

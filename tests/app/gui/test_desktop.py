@@ -29,7 +29,8 @@ def command_of(entry):
 def test_the_menu_entry_and_the_login_entry_start_the_program(demo, launch, monkeypatch, tmp_path):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
-    user, at_login = launch(), tmp_path / "autostart" / "stableface.desktop"
+    user = launch()
+    at_login = tmp_path / "autostart" / "stableface.desktop"
     user.click("Settings")
     user.click("Add to the application menu")
     user.is_told("application menu")
@@ -119,7 +120,8 @@ def test_the_window_opens_inside_the_screen_and_remembers_its_place(demo, launch
     window = reopened()
     screen = window.screen().availableGeometry()
     assert screen.contains(window.frameGeometry())
-    user, place = launch(), QRect(4, 60, 792, 480)
+    user = launch()
+    place = QRect(4, 60, 792, 480)
     user.until(lambda: user.session.opened)
     user.window.setGeometry(place)
     user.quits()
@@ -161,7 +163,8 @@ def xvfb(monkeypatch, tmp_path):
 
 
 def test_the_installed_program_runs_on_xcb_takes_a_second_launch_and_quits(demo, xvfb, home):
-    program, clip = PROGRAM.with_name("stableface-window"), demo / "generated faces.mp4"
+    program = PROGRAM.with_name("stableface-window")
+    clip = demo / "generated faces.mp4"
     find = ["xdotool", "search", "--sync", "--onlyvisible", "--name", "^Stableface$"]
     with subprocess.Popen([program], stderr=subprocess.PIPE, text=True) as first:
         try:

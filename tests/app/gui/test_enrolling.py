@@ -108,7 +108,8 @@ def test_a_recording_pauses_with_the_camera_and_ends_itself(
 ):
     user = launch(Camera(0))
     user.sees("Sample A")
-    before, page = all_bytes(home).count(b"JFIF"), record(user, "Sample A")
+    before = all_bytes(home).count(b"JFIF")
+    page = record(user, "Sample A")
     webcam.fault = "failing"
     user.until(lambda: user.session.feed(user.session.selected).down)
     left = page.enrolment.guidance.seconds_left
@@ -169,7 +170,8 @@ def test_turning_the_camera_off_leads_to_the_review(demo, launch, stranger):
 
 def test_an_import_and_a_switch_of_engine_lose_no_recording(demo, deep, launch, stranger, tmp_path):
     user = launch(stranger)
-    page, workspace = record(user, "Dee"), user.session.workspace
+    page = record(user, "Dee")
+    workspace = user.session.workspace
     workspace.export(tmp_path / "all.zip")
     workspace.delete(person(user, "Sample A").id)
     workspace.import_file(tmp_path / "all.zip")
@@ -183,7 +185,9 @@ def test_an_import_and_a_switch_of_engine_lose_no_recording(demo, deep, launch, 
 
 
 def test_closing_between_finish_and_the_review_offers_to_save(demo, launch, stranger, monkeypatch):
-    user, may_finish, finish = launch(stranger), threading.Event(), Enrolment.finish
+    user = launch(stranger)
+    may_finish = threading.Event()
+    finish = Enrolment.finish
     monkeypatch.setattr(Enrolment, "finish", lambda self: (may_finish.wait(40), finish(self)))
     page = record(user, "Dee")
     user.click("Finish")
@@ -287,7 +291,8 @@ def test_the_others_in_one_persons_files_can_be_named_too(demo, launch, choosing
 
 @pytest.mark.parametrize("whose", ["the same person's", "another's"])
 def test_a_photo_that_is_not_confirmed_is_crossed_out_until_a_click(deep, launch, choosing, whose):
-    user, own = launch(), sorted(STRANGERS[0].parent.iterdir())[:2]
+    user = launch()
+    own = sorted(STRANGERS[0].parent.iterdir())[:2]
     page = review(user, choosing, "Dee", *own, STRANGERS[1])
     reads(user, "2 samples of Dee")
     reads(user, "The crossed-out photos may be someone else")

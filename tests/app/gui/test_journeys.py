@@ -23,7 +23,8 @@ def video_of(tmp_path, *faces):
 
 def click_face(user, place):
     """Once it has been in view long enough to have some pictures."""
-    camera, here = user.session.selected, user.window.live.here
+    camera = user.session.selected
+    here = user.window.live.here
     video = user.window.live.grid.tiles[camera].video
 
     def clicked():
@@ -178,7 +179,8 @@ def test_a_video_pauses_and_its_timeline_jumps_to_a_person(demo, launch, tmp_pat
 
 
 def test_a_dropped_video_plays_and_is_remembered(demo, launch):
-    user, data = launch(), QMimeData()
+    user = launch()
+    data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(demo / "Sample B (generated).mp4")])
     keys = Qt.KeyboardModifier.NoModifier
     user.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, keys))
@@ -218,7 +220,8 @@ def test_a_shorter_retention_is_asked_about_first(demo, launch):
 @pytest.mark.usefixtures("deep")
 def test_the_window_shows_the_engine_and_settings_that_it_runs(demo, launch, tmp_path, stableface):
     user = launch(video_of(tmp_path, 0))
-    status, engines = user.window.footer.status, user.window.settings.engine.buttons
+    status = user.window.footer.status
+    engines = user.window.settings.engine.buttons
     user.sees("Sample A")
     stableface("people", "rename", "Sample A", "Z")
     user.sees("Z")

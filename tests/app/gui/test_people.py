@@ -155,7 +155,8 @@ def test_a_persons_page(cast, other, launch):
     user.open_person("Ada")
     page = user.window.person
     user.until(lambda: page.profile.stable_space)
-    profile, grid = page.profile, page.samples.grid
+    profile = page.profile
+    grid = page.samples.grid
     assert len(profile.ring) >= 4 and len(profile.confused_with) == 3
     reach = {"Ada": [], "Other people": []}
     for dot in page.facts.plot.dots:
@@ -210,7 +211,8 @@ def test_a_large_gallery_loads_only_the_portraits_in_view(workspace, launch):
     )
     user = launch()
     user.click("People")
-    page, images = user.window.people, user.window.thumbnails.images
+    page = user.window.people
+    images = user.window.thumbnails.images
     user.until(lambda: images and user.session.idle)
     assert len(page.grid.tiles.tiles) == 60 and len(images) < 30
     user.qtbot.keyClicks(page.search, "no. 59")

@@ -70,7 +70,8 @@ def test_a_gallery_that_fell_back_offers_the_upgrade_until_it_is_done(
 def test_a_released_gallery_is_upgraded_with_progress_and_keeps_its_camera(
     shared, webcam, launch, home, monkeypatch
 ):
-    embedded, vectors = [], Engine.vectors
+    embedded = []
+    vectors = Engine.vectors
     monkeypatch.setattr(Engine, "vectors", lambda *given: embedded.append(1) or vectors(*given))
     monkeypatch.setattr("stableface.app.workspace.polling.AGAIN_SECONDS", 0.01)
     home.mkdir()
@@ -100,7 +101,8 @@ def test_a_damaged_gallery_is_explained(launch, home):
 
 
 def test_a_mistake_in_the_settings_is_named_and_never_overwritten(demo, webcam, launch, home):
-    file, typed = home / "settings.json", '{"strictness": "strcit"}'
+    file = home / "settings.json"
+    typed = '{"strictness": "strcit"}'
     file.write_text(typed)
     user = launch()
     user.until(lambda: "strcit" in user.window.setup.text.text())
@@ -117,7 +119,8 @@ def test_a_mistake_in_the_settings_is_named_and_never_overwritten(demo, webcam, 
 
 def test_messages_move_nothing_and_an_error_is_unlike_a_success(demo, launch):
     user = launch()
-    window, looks = user.window, []
+    window = user.window
+    looks = []
     user.until(lambda: user.session.engine)
     places = window.geometry(), window.pages.geometry()
     for tell in (user.session.say, user.session.warn):

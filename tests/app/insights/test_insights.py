@@ -89,7 +89,9 @@ def test_a_person_split_off_later_is_the_newer_though_their_samples_are_older(wo
 def test_an_edit_has_few_people_judged_again(workspace, ada, monkeypatch):
     for person in range(10, 40):
         add(workspace, str(person), made_up(person, 1))
-    finder, judged, judge = HintFinder(workspace), [], Judge.hints
+    finder = HintFinder(workspace)
+    judged = []
+    judge = Judge.hints
     assert finder.find() == []
     monkeypatch.setattr(Judge, "hints", lambda *given: judged.append(True) or judge(*given))
     twin = add(workspace, "Twin", made_up(ADA))
@@ -100,7 +102,8 @@ def test_an_edit_has_few_people_judged_again(workspace, ada, monkeypatch):
 
 def test_only_different_faces_are_shown_side_by_side(workspace, ada):
     ben = add(workspace, "Ben", made_up(BEN, 5), made_up(ADA, 5))
-    own, misfiled = samples_of(workspace, ben)[:5], samples_of(workspace, ben)[5:]
+    own = samples_of(workspace, ben)[:5]
+    misfiled = samples_of(workspace, ben)[5:]
     assert differing_faces(workspace, ben, misfiled, ada) is None
     left, right = differing_faces(workspace, ben, own, ada)
     assert len(left) == len(right) == 2
@@ -121,7 +124,8 @@ def test_days_come_whole_and_the_latest_first(workspace, ada):
     for day in days:
         for person in workspace.people:
             seen(workspace, person.id, day, day + timedelta(minutes=30))
-    read, last = [], date.max
+    read = []
+    last = date.max
     while last:
         more = latest_days(workspace, date.min, last, None, lines_wanted=1)
         read += [(each.total.day, each.total.name, each.spans) for each in more.lines]

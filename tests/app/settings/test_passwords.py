@@ -5,7 +5,8 @@ from keyring.errors import KeyringLocked
 from stableface.app.settings import passwords
 from stableface.core.errors import StablefaceError
 
-SHOWN, URL = "rtsp://127.0.0.1/door", "rtsp://ada:hunter2@127.0.0.1/door"
+SHOWN = "rtsp://127.0.0.1/door"
+URL = "rtsp://ada:hunter2@127.0.0.1/door"
 
 
 def test_the_keyring_keeps_a_url_for_its_own_address_until_it_is_forgotten(secrets):

@@ -115,7 +115,8 @@ def test_rtsps_hears_nothing_until_its_certificate_is_trusted(
 
 
 def test_the_segments_of_hls_are_checked_too(authority, tmp_path, monkeypatch):
-    heard, files = [], files_of(tmp_path)
+    heard = []
+    files = files_of(tmp_path)
     monkeypatch.setenv("SSL_CERT_FILE", str(authority[0]))
     with (
         serving(files, authority[1]) as host,

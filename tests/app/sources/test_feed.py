@@ -38,7 +38,8 @@ def test_an_unplugged_camera_is_noticed_and_comes_back(webcam, feeds, fault):
     eventually(lambda: feed.state is State.LOST)
     assert feed.down and "stopped sending" in feed.message
     if fault == "frozen":  # opening it again doesn't pass for recovery
-        last, opened = feed.newest, len(webcam.opened)
+        last = feed.newest
+        opened = len(webcam.opened)
         eventually(lambda: len(webcam.opened) > opened + 1)
         assert feed.newest is last
     webcam.recover()
@@ -73,7 +74,9 @@ def test_the_best_mode_is_taken_by_its_measured_rate(webcam, feeds, monkeypatch,
 
 
 def test_a_command_says_what_the_camera_really_gives(webcam):
-    webcam.rate, webcam.claimed_rate, said = 20, 30, []
+    webcam.rate = 20
+    webcam.claimed_rate = 30
+    said = []
     for _ in live_frames(Camera(0), 30, said.append):
         if mode := re.search(r"camera 0 gives 640 × 360 at (\d+) fps", " ".join(said)):
             break
@@ -104,7 +107,8 @@ def test_a_camera_that_never_sends_a_picture_is_given_up(webcam, monkeypatch):
 
 @pytest.mark.parametrize("noise", [0, 12])
 def test_a_closed_shutter_is_a_dark_picture(webcam, feeds, noise):
-    feed, scene = live(feeds(Camera(0))), webcam.pictures
+    feed = live(feeds(Camera(0)))
+    scene = webcam.pictures
     shape = (3, *scene[0].shape)
     webcam.pictures = list(np.random.default_rng(0).integers(0, noise + 1, shape, np.uint8))
     eventually(lambda: "privacy shutter" in feed.message)
@@ -133,7 +137,9 @@ def test_an_infrared_cameras_unlit_frames_are_left_out(webcam):
 
 def test_on_macos_a_command_waits_for_the_answer_to_the_prompt(webcam, monkeypatch):
     monkeypatch.setattr(cameras, "NEEDS_PERMISSION", True)
-    status, prompts, said = ["undecided"], [], []
+    status = ["undecided"]
+    prompts = []
+    said = []
     device = SimpleNamespace(
         authorizationStatusForMediaType_=lambda kind: status[-1],
         requestAccessForMediaType_completionHandler_=lambda kind, then: prompts.append(kind),
@@ -167,7 +173,8 @@ def test_a_slow_reader_gets_the_newest_frame(webcam, feeds):
 
 @pytest.mark.parametrize("claimed", [0, -1, 1000, 30])
 def test_times_come_from_the_clock(webcam, claimed):
-    webcam.rate, webcam.claimed_rate = 12, claimed
+    webcam.rate = 12
+    webcam.claimed_rate = claimed
     first, *_, last = islice(live_frames(Camera(0)), 5)
     assert first.time == 0
     assert last.time >= 0.9 * (last.index - first.index) / 12
@@ -176,7 +183,8 @@ def test_times_come_from_the_clock(webcam, claimed):
 def test_an_unexpected_error_is_shown_each_time_and_never_ends_the_feed(webcam, feeds, home):
     feed = live(feeds(Camera(0)))
     for _ in range(2):
-        webcam.fault, opened = "raising", len(webcam.opened)
+        webcam.fault = "raising"
+        opened = len(webcam.opened)
         eventually(lambda: len(webcam.opened) > opened + 1)  # noqa: B023
         assert feed.down and "Something unexpected went wrong" in feed.message
         webcam.recover()
@@ -185,7 +193,8 @@ def test_an_unexpected_error_is_shown_each_time_and_never_ends_the_feed(webcam, 
 
 
 def test_a_video_plays_in_real_time_and_in_a_loop(tmp_path):
-    seen, started = [], time.monotonic()
+    seen = []
+    started = time.monotonic()
     feed = Feed(Video(str(counting(tmp_path / "a.mp4", 0.4))), lambda: seen.append(feed.newest))
     eventually(lambda: len(seen) > 20)
     feed.stop(wait=10)

@@ -17,9 +17,15 @@ from tests.clips import alike, ffmpeg
 from tests.helpers import generated, save
 
 TURNS = {
-    1: None, 2: Image.FLIP_LEFT_RIGHT, 3: Image.ROTATE_180, 4: Image.FLIP_TOP_BOTTOM,
-    5: Image.TRANSPOSE, 6: Image.ROTATE_90, 7: Image.TRANSVERSE, 8: Image.ROTATE_270,
-}  # fmt: skip
+    1: None,
+    2: Image.FLIP_LEFT_RIGHT,
+    3: Image.ROTATE_180,
+    4: Image.FLIP_TOP_BOTTOM,
+    5: Image.TRANSPOSE,
+    6: Image.ROTATE_90,
+    7: Image.TRANSVERSE,
+    8: Image.ROTATE_270,
+}
 PICTURE = generated(0, 3)
 IMAGE = Image.fromarray(PICTURE[..., ::-1])
 GREY = np.asarray(IMAGE.convert("L"))
@@ -74,7 +80,8 @@ def test_grey_photos_of_every_depth_give_the_plain_picture(tmp_path):
 
 
 def test_a_jpeg_without_its_end_is_read_unless_most_of_it_is_missing(tmp_path):
-    path, said = save(tmp_path / "a.jpg", PICTURE), []
+    path = save(tmp_path / "a.jpg", PICTURE)
+    said = []
     path.write_bytes(path.read_bytes()[:-2])
     assert alike(read_photo(path, said.append), PICTURE)
     assert "a.jpg is damaged" in said[0]

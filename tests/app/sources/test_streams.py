@@ -81,7 +81,8 @@ def test_frames_past_the_limit_are_refused_as_such(monkeypatch, tmp_path, name):
 
 
 def test_the_keyring_is_asked_once_for_many_connections_and_again_after_a_refusal(feeds):
-    asked, connections = [], []
+    asked = []
+    connections = []
     brief = behind_login(lambda request: (connections.append(1), mjpeg([generated(0)], 1)(request)))
     with serving(brief) as host:
 

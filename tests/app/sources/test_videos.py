@@ -76,10 +76,12 @@ def test_fields_of_two_moments_leave_no_comb(tmp_path):
 def test_video_tagged_as_turned_or_mirrored_is_upright(plain, tmp_path, matrix, turn):
     """The tag is the track header's matrix, written here because ffmpeg's option keeps changing."""
     path = ffmpeg(plain, f"-vf {turn} -frames:v 1", tmp_path / "turned.mp4")
-    content, (a, b, c, d) = bytearray(path.read_bytes()), (each << 16 for each in matrix)
+    content = bytearray(path.read_bytes())
+    (a, b, c, d) = (each << 16 for each in matrix)
     struct.pack_into(">5i", content, content.rindex(b"tkhd") + 44, a, b, 0, c, d)
     path.write_bytes(content)
-    (frame,), original = frames_of(path), frames_of(plain)[0]
+    (frame,) = frames_of(path)
+    original = frames_of(plain)[0]
     assert frame.size == (640, 360)
     assert alike(frame.picture, original.picture) and alike(frame.grey, original.grey)
 
@@ -136,7 +138,8 @@ def test_times_go_forward_whatever_the_stamps(stamps, times):
 def test_a_hole_is_read_past_and_mentioned(tmp_path):
     options = "-g 10 -movflags +faststart -pix_fmt yuv420p"
     path = ffmpeg("testsrc2=s=160x120:d=4", options, tmp_path / "hole.mp4", "-f lavfi")
-    content, said = bytearray(path.read_bytes()), []
+    content = bytearray(path.read_bytes())
+    said = []
     content[len(content) // 2 : len(content) // 2 + 2048] = bytes(2048)
     path.write_bytes(content)
     frames = list(VideoFile(path, said.append).frames())
@@ -145,7 +148,8 @@ def test_a_hole_is_read_past_and_mentioned(tmp_path):
 
 
 def test_a_video_that_breaks_off_gives_what_it_has_and_says_so(tmp_path):
-    path, seen = ffmpeg("testsrc2=s=160x120:d=4", "", tmp_path / "cut.mkv", "-f lavfi"), []
+    path = ffmpeg("testsrc2=s=160x120:d=4", "", tmp_path / "cut.mkv", "-f lavfi")
+    seen = []
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     with pytest.raises(BrokenOff, match=r"cut.mkv: it breaks off after [12]\.\d of 4.0"):
         seen.extend(VideoFile(path).frames())
@@ -159,7 +163,8 @@ def test_reading_starts_with_the_frame_that_is_on_the_screen(tmp_path, kind):
 
 
 def test_only_a_picture_that_is_asked_for_is_converted(plain, monkeypatch):
-    converted, convert = [], Converter.bgr
+    converted = []
+    convert = Converter.bgr
     monkeypatch.setattr(Converter, "bgr", lambda *given: converted.append(1) or convert(*given))
     frames = frames_of(plain)
     for frame in frames:

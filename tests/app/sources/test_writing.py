@@ -48,7 +48,8 @@ def test_a_browser_finds_the_index_first(plain):
 @pytest.mark.parametrize(("picture_from", "sound_from"), [(0, 0), (0, 0.7), (0.5, 0)])
 def test_the_sound_stays_in_step(tmp_path, picture_from, sound_from):
     beep = f"-itsoffset {sound_from} -f lavfi -i aevalsrc=sin(3000*t)*gt(t\\,1):d=2"
-    clip, options = counting(tmp_path / "a.mp4", 3), f"{beep} -c:v copy -c:a flac"
+    clip = counting(tmp_path / "a.mp4", 3)
+    options = f"{beep} -c:v copy -c:a flac"
     source = ffmpeg(clip, options, tmp_path / "a.mkv", f"-itsoffset {picture_from}")
     expected = 1 + sound_from - picture_from
     assert sound_starts(copied(source, tmp_path / "b.mp4")) == pytest.approx(expected, abs=0.03)

@@ -64,7 +64,8 @@ def test_undo_refuses_when_another_process_is_in_the_way(workspace, other, mine,
     mine(workspace, *people)
     other.refresh()
     theirs(other, *people)
-    before, step = contents(workspace), workspace.history.next_undo
+    before = contents(workspace)
+    step = workspace.history.next_undo
     with pytest.raises(UndoBlocked, match=f'"{step[:-1]}".*Nothing was changed'):
         workspace.undo()
     assert contents(workspace) == before

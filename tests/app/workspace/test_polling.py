@@ -53,7 +53,9 @@ def test_subscribers_hear_what_another_process_changed(workspace, other, ada):
 def test_an_edit_reads_only_the_person_whom_it_touched(workspace, other, monkeypatch):
     people = [add(workspace, name, made_up(ord(name))) for name in "ABCD"]
     other.refresh()
-    before, read, unpack = other.snapshot, [], snapshot.unpack
+    before = other.snapshot
+    read = []
+    unpack = snapshot.unpack
     other.refresh()
     assert other.snapshot is before
     workspace.rename(people[0], "E")
@@ -140,7 +142,9 @@ def test_it_starts_and_closes_while_another_program_writes(workspace, home):
 
 
 def test_a_deletion_is_not_held_up_by_a_long_training(workspace, other, ada, monkeypatch):
-    training, may_go_on, derive = threading.Event(), threading.Event(), snapshot.derive
+    training = threading.Event()
+    may_go_on = threading.Event()
+    derive = snapshot.derive
     ben = add(workspace, "Ben", made_up(1))
 
     def slowly(*arguments):

@@ -90,7 +90,8 @@ def test_several_drafts_are_one_edit_and_are_checked_against_each_other(workspac
 
 def test_merge_and_move_refuse_faces_that_differ_until_the_user_insists(workspace):
     ada, ben = add(workspace, "Ada", made_up(0)), add(workspace, "Ben", made_up(1))
-    twin, before = add(workspace, "Twin", made_up(0)), contents(workspace)
+    twin = add(workspace, "Twin", made_up(0))
+    before = contents(workspace)
     with pytest.raises(DifferentPeople):
         workspace.merge(ada, ben)
     with pytest.raises(DifferentPeople):
@@ -103,7 +104,8 @@ def test_merge_and_move_refuse_faces_that_differ_until_the_user_insists(workspac
 
 def test_part_of_a_recording_moves_to_a_new_person_in_one_step(workspace):
     ada = add(workspace, "Ada", made_up(0, 4, "party.mp4"))
-    before, faces = contents(workspace), workspace.faces(ada)
+    before = contents(workspace)
+    faces = workspace.faces(ada)
     part = [each.id for each in workspace.gallery.samples(ada)[:1]]
     with pytest.raises(StablefaceError, match="already enrolled"):
         workspace.move_samples(part, NewPerson("ada"))

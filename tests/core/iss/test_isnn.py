@@ -32,7 +32,8 @@ def test_only_unstable_directions_are_forgiven(strangers):
 
 
 def test_faces_that_vary_in_clarity_forgive_no_stranger(strangers):
-    faces, probes = floats(np.linspace(0.3, 1.7, 20)[:, None] * AXES[0]), around(0, 1, 50, seed=1)
+    faces = floats(np.linspace(0.3, 1.7, 20)[:, None] * AXES[0])
+    probes = around(0, 1, 50, seed=1)
     plain = strangers.likeness(probes, AXES[:1])
     assert_allclose(isnn_of(faces, strangers).stability(probes), plain, atol=1e-4)
 

@@ -22,7 +22,9 @@ def draw():
     [(kernels.sga_steps, equations.sga_step), (kernels.asga_steps, equations.asga_step)],
 )
 def test_learning_rules_follow_their_equations(draw, kernel, equation):
-    weights, inputs, rates = draw(5, 19), draw(8, 19), floats(np.linspace(0.05, 0.01, 8))
+    weights = draw(5, 19)
+    inputs = draw(8, 19)
+    rates = floats(np.linspace(0.05, 0.01, 8))
     expected = weights.astype(float)
     for each, rate in zip(inputs, rates, strict=True):
         expected = equation(expected, each, rate)
@@ -49,7 +51,9 @@ def test_projection_and_the_papers_stabilities(draw):
 
 
 def test_discounted_gaps(draw):
-    centres, ys, discounts = directions(draw(5, 20)), directions(draw(2, 20)), draw(5, 3, 20) / 3
+    centres = directions(draw(5, 20))
+    ys = directions(draw(2, 20))
+    discounts = draw(5, 3, 20) / 3
     discounts -= np.einsum("kji,ki,kl->kjl", discounts, centres, centres)
     templates = np.hstack([centres, discounts.reshape(5, -1), draw(5, 1)])
     expected = [equations.discounted_gaps(discounts, centres, y) for y in ys]

@@ -43,7 +43,8 @@ def test_asga_finds_the_minor_subspace():
 
 
 def test_a_subnet_grown_face_by_face_agrees_with_one_trained_at_once():
-    points, learner = cloud(2, 100), SubnetLearner(P, M)
+    points = cloud(2, 100)
+    learner = SubnetLearner(P, M)
     for count in range(1, len(points)):
         learner.replay(points[:count], 16)
     grown = learner.finish(points, 500)
@@ -90,6 +91,7 @@ def test_the_argmax_of_each_measure_names_the_person(measure):
 def test_iss2_is_the_mahalanobis_distance():
     points, probes = cloud(5), cloud(6, 3)
     subnet = train_subnet(points, M, 1000)
-    inverse, z = np.linalg.inv(np.cov(subnet.project(points).T, ddof=0)), subnet.project(probes)
+    inverse = np.linalg.inv(np.cov(subnet.project(points).T, ddof=0))
+    z = subnet.project(probes)
     expected = np.sqrt(np.einsum("ki,ij,kj->k", z, inverse, z))
     assert_allclose(-PAPER_MEASURES["ISS2"]([subnet], [points])(probes)[:, 0], expected, rtol=2e-3)

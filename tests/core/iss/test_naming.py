@@ -34,7 +34,8 @@ def test_choosing_names(stabilities, names):
 
 
 def test_a_face_that_resembles_several_people_needs_more():
-    alone, crowded = [0.25, 0, -0.1, -0.1, -0.2], [0.25, 0.15, 0.15, 0.1, -0.2]
+    alone = [0.25, 0, -0.1, -0.1, -0.2]
+    crowded = [0.25, 0.15, 0.15, 0.1, -0.2]
     sure = [0.5, *crowded[1:]]
     choices = [CALIBRATION.choose(floats([row]), floats([0.2])) for row in (alone, crowded, sure)]
     assert choices == [[0], [None], [0]]

@@ -28,7 +28,9 @@ def test_a_track_survives_a_short_gap_only():
 
 @given(st.lists(st.tuples(st.floats(0, 1.5), st.lists(boxes, max_size=5)), max_size=15))
 def test_random_boxes(frames):
-    tracker, time, last = IouTracker(Track), 0, {}
+    tracker = IouTracker(Track)
+    time = 0
+    last = {}
     for step, found in frames:
         time += step
         tracks = tracker.update([Detection(box) for box in found], time)

@@ -5,7 +5,8 @@ from stableface.core.tracks.liveness import Liveness, Verdict
 
 def verdicts(chances, rate=25, liveness=None):
     """For a network that would give these chances frame by frame, if it were asked."""
-    liveness, found = liveness or Liveness(), []
+    liveness = liveness or Liveness()
+    found = []
     for index, chance in enumerate(chances):
         if liveness.is_due(index / rate):
             liveness.add(chance, index / rate)

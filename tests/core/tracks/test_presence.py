@@ -41,11 +41,16 @@ def test_a_visit_that_was_all_one_wrong_track_goes():
 
 @given(st.lists(st.tuples(st.integers(0, 8), st.sets(st.sampled_from("abc"))), max_size=30))
 def test_visits_are_the_sightings_split_at_long_gaps(steps):
-    presence, time, arrived, left, expected = Presence("Door", 5), 0, [], [], []
+    presence = Presence("Door", 5)
+    time = 0
+    arrived = []
+    left = []
+    expected = []
     for step, people in steps:
         time += step
         changes = presence.see(dict.fromkeys(people, 1), time)
-        arrived, left = arrived + changes.arrived, left + changes.left
+        arrived = arrived + changes.arrived
+        left = left + changes.left
         for person in people:
             recent = [each for each in expected if each[0] == person and time - each[2] <= 5]
             if recent:

@@ -21,8 +21,13 @@ PEOPLE = ["ada", "ben"]
 ADA, BEN, STRANGER, OTHER_STRANGER, NOISE = floats(np.eye(5))
 CALIBRATION = replace(
     ENGINES["deep"].tuning.calibration,
-    threshold=0.4, doubt=0.1, caution=0.05, hysteresis=0.02, switch_margin=0.2, same_sitting=0.15,
-)  # fmt: skip
+    threshold=0.4,
+    doubt=0.1,
+    caution=0.05,
+    hysteresis=0.02,
+    switch_margin=0.2,
+    same_sitting=0.15,
+)
 POINT = OperatingPoint(CALIBRATION, 0.4, lambda left, right: left @ right.T)
 LOOK = floats([1])
 
@@ -70,7 +75,8 @@ def test_evidence_weighs_looks_by_quality():
 
 
 def test_a_stranger_who_often_passes_the_threshold_collects_no_name_in_an_hour():
-    evidence, looks = Evidence(), np.random.default_rng(0).normal(0.35, 0.05, (14_400, 1))
+    evidence = Evidence()
+    looks = np.random.default_rng(0).normal(0.35, 0.05, (14_400, 1))
     assert (looks > 0.4).mean() > 0.1
     for index, look in enumerate(looks):
         evidence.add(floats(look), 1, index / 4)
@@ -133,7 +139,8 @@ def test_whoever_takes_the_spot_must_pass_as_real_themselves(ada):
 
 
 def test_a_rejected_name_stays_away_but_another_may_come():
-    track, both = new_track(), floats(0.8 * ADA + 0.6 * BEN)
+    track = new_track()
+    both = floats(0.8 * ADA + 0.6 * BEN)
     assert show(track, both) == ["ada"]
     track.rejected.add("ada")
     assert set(show(track, both, RATE)) == {"ben"}
@@ -143,7 +150,8 @@ def test_a_rejected_name_stays_away_but_another_may_come():
 
 
 def test_a_stranger_is_one_after_some_clear_views():
-    track, strangers = new_track(), RecentStrangers()
+    track = new_track()
+    strangers = RecentStrangers()
     show(track, STRANGER, RATE)
     assert strangers.number(track, POINT) is None
     show(track, STRANGER, 2 * RATE)

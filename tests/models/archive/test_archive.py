@@ -13,7 +13,8 @@ from stableface.core.errors import StablefaceError
 from tests.galleries import add, contents, made_up, seen, sql, started
 from tests.helpers import AWKWARD_NAMES, FIXTURES, all_bytes
 
-EXPORT, LATEST = FIXTURES / "format-1" / "export.zip", FIXTURES / "format-2" / "export.zip"
+EXPORT = FIXTURES / "format-1" / "export.zip"
+LATEST = FIXTURES / "format-2" / "export.zip"
 NOON = datetime(2026, 5, 4, 12)
 
 
@@ -99,7 +100,8 @@ def test_the_visits_of_someone_who_was_merged_go_to_who_holds_the_pictures(unsta
 def test_an_import_after_a_merge_says_who_holds_the_pictures(unstarted):
     unstarted.import_file(EXPORT)
     unstarted.merge(*(each.id for each in unstarted.people), insisted=True)
-    before, said = contents(unstarted), unstarted.import_file(EXPORT)
+    before = contents(unstarted)
+    said = unstarted.import_file(EXPORT)
     assert "Sample B now holds 6 pictures that the export has under Sample A" in said
     assert "under Sample B" not in said and contents(unstarted) == before
     unstarted.delete(unstarted.named("Sample B").id)  # as it advises
@@ -199,9 +201,15 @@ def test_a_newer_export_is_refused(unstarted, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "odd", [{"first": "2027-06-01T00:00:00Z"}, {"last": "2900-01-01T00:00:00Z"}, {"camera": 1},
-            {"last": "2026-05-04T13:00:00"}, {"camera": "x" * 100_000}],
-)  # fmt: skip
+    "odd",
+    [
+        {"first": "2027-06-01T00:00:00Z"},
+        {"last": "2900-01-01T00:00:00Z"},
+        {"camera": 1},
+        {"last": "2026-05-04T13:00:00"},
+        {"camera": "x" * 100_000},
+    ],
+)
 def test_one_bad_visit_stops_the_whole_import(unstarted, tmp_path, odd):
     files = members(LATEST)
     bad = json.loads(files["visits.jsonl"].splitlines()[0]) | odd

@@ -33,7 +33,8 @@ def test_the_detector_agrees_with_opencvs(shared):
     theirs = cv2.FaceDetectorYN.create(str(shared / "models" / DETECTOR.file_name), "", (250, 250))
     ours = YuNet()
     for picture in photos(5):
-        row, face = theirs.detect(picture)[1][0], ours.detect(picture, 0.6)[0]
+        row = theirs.detect(picture)[1][0]
+        face = ours.detect(picture, 0.6)[0]
         assert face.box.iou(Box(*row[:4])) > 0.9
         assert np.abs(face.landmarks.ravel() - row[4:14]).max() < 4
         assert abs(face.score - row[14]) < 0.01

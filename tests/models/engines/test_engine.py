@@ -26,7 +26,8 @@ def portrait(shared):
 @pytest.mark.parametrize("engine", list(ENGINES))
 @pytest.mark.parametrize("quarters", [1, 2, 3])
 def test_a_turned_photo_is_found_upright_and_boxed_as_given(request, portrait, engine, quarters):
-    engine, given = request.getfixturevalue(engine), turned(portrait, quarters)
+    engine = request.getfixturevalue(engine)
+    given = turned(portrait, quarters)
     upright = engine.find_upright(given)
     assert np.array_equal(upright.picture, portrait)
     (face,) = upright.faces
@@ -53,7 +54,8 @@ def test_real_masks_and_profiles_stay_upright_and_usable(deep):
 
 
 def pumpkin():
-    picture, dark = np.full((240, 240, 3), 60, np.uint8), (10, 10, 20)
+    picture = np.full((240, 240, 3), 60, np.uint8)
+    dark = (10, 10, 20)
     for width, shade in ((85, 0.75), (65, 0.9), (35, 1)):
         colour = [shade * level for level in (20, 120, 240)]
         cv2.ellipse(picture, (120, 120), (width, 95), 0, 0, 360, colour, cv2.FILLED)

@@ -60,7 +60,8 @@ def test_nothing_personal_lies_where_sqlite_can_leave_a_stray_copy(home):
 
 
 def test_nothing_outlasts_a_person_in_a_gallery_of_many_pages(home):
-    people, gallery = crowd(home, 40, samples=2, picture_bytes=300), Gallery(home)
+    people = crowd(home, 40, samples=2, picture_bytes=300)
+    gallery = Gallery(home)
     random.Random(0).shuffle(people)
     gone = set().union(*(traces(home, each) for each in people[:30]))
     kept = traces(home, people[-1])
@@ -111,7 +112,8 @@ def test_clearing_the_visits_leaves_none_of_them(workspace, home):
 
 
 def test_a_deletion_does_as_little_among_many_people_as_among_few(tmp_path, monkeypatch):
-    connect, steps = Store._connect_to_file, []
+    connect = Store._connect_to_file
+    steps = []
 
     def counting(store):
         db = connect(store)
@@ -133,7 +135,8 @@ def test_a_deletion_does_as_little_among_many_people_as_among_few(tmp_path, monk
 
 def test_erasing_takes_people_settings_passwords_and_the_space_they_had(home, secrets):
     person = crowd(home, 10, samples=5)[0]
-    door, hook = "rtsp://127.0.0.1/…0000", "http://127.0.0.1/…0000"
+    door = "rtsp://127.0.0.1/…0000"
+    hook = "http://127.0.0.1/…0000"
     passwords.keep("camera Door", door, "rtsp://127.0.0.1/secret")
     passwords.keep("webhook", hook, "http://127.0.0.1/secret")
     with started(home) as workspace:

@@ -77,7 +77,8 @@ def test_an_interrupted_upgrade_loses_nothing(released, home, deep, stage):
     with pytest.raises(KeyboardInterrupt):
         Workspace(home).start(interrupt)
     assert sql(home, "PRAGMA user_version") == [(1 if stage == "Upgrading" else 3,)]
-    shown, workspace = [], Workspace(home)
+    shown = []
+    workspace = Workspace(home)
     workspace.start(lambda what, done, total: shown.append(total))
     assert (sizes(workspace), workspace.snapshot.names) == (SIZES, list(SIZES))
     assert shown[-1] == (10 if stage == "Upgrading" else 4)  # it goes on from the last person

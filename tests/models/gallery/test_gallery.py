@@ -22,7 +22,8 @@ def stabilities(home):
 
 def test_enrolling_leaves_the_sga_and_everyone_else_bit_for_bit(workspace, home, classic):
     add(workspace, "A", made_up(0))
-    space, (subnet,) = classic.spec.space.basis.tobytes(), rows(home, "subnets")
+    space = classic.spec.space.basis.tobytes()
+    (subnet,) = rows(home, "subnets")
     add(workspace, "B", made_up(1))
     add(workspace, "B", made_up(1))
     assert subnet in rows(home, "subnets") and len(rows(home, "subnets")) == 2
@@ -79,7 +80,8 @@ def test_the_joiners_that_scripts_need_are_kept(name):
 )
 def test_derived_data_is_rebuilt_from_the_pictures(workspace, home, damage):
     add(workspace, "A", take_of(0))
-    before, vectors = stabilities(home), rows(home, "vectors")
+    before = stabilities(home)
+    vectors = rows(home, "vectors")
     for statement in damage:
         sql(home, statement)
     assert np.allclose(stabilities(home), before, atol=0.01)

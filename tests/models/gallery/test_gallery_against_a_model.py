@@ -15,7 +15,8 @@ from stableface.core.errors import StablefaceError
 from stableface.models.gallery.edits import NewPerson
 from tests.galleries import add, contents, knows_exactly_their_faces, made_up, sql
 
-names, picks = st.sampled_from("ABCD"), st.integers(0, 20)
+names = st.sampled_from("ABCD")
+picks = st.integers(0, 20)
 has_people = precondition(lambda self: self.model)
 
 
@@ -26,7 +27,8 @@ class Edits(RuleBasedStateMachine):
         self.workspace = Workspace(Path(self.scratch.name))
         self.workspace.switch_engine("classic")
         self.model = {}  # a name's recordings, each a list of pictures
-        self.past, self.future = [], []
+        self.past = []
+        self.future = []
 
     def teardown(self):
         self.workspace.close()
@@ -34,7 +36,8 @@ class Edits(RuleBasedStateMachine):
 
     @contextmanager
     def editing(self):
-        self.past, self.future = [*self.past, copy.deepcopy(self.model)], []
+        self.past = [*self.past, copy.deepcopy(self.model)]
+        self.future = []
         yield
         kept = {name: list(filter(None, recordings)) for name, recordings in self.model.items()}
         self.model = {name: recordings for name, recordings in kept.items() if recordings}
@@ -75,7 +78,8 @@ class Edits(RuleBasedStateMachine):
     @has_people
     @rule(who=picks, into=picks)
     def merge(self, who, into):
-        (name, person), (target, other) = self.pick(who), self.pick(into)
+        (name, person) = self.pick(who)
+        (target, other) = self.pick(into)
         if name == target:
             with pytest.raises(StablefaceError):
                 self.workspace.merge(person, other)
@@ -121,7 +125,8 @@ class Edits(RuleBasedStateMachine):
 
     @invariant()
     def the_gallery_is_the_model_and_nothing_derived_is_stale(self):
-        workspace, model = self.workspace, self.model
+        workspace = self.workspace
+        model = self.model
         assert contents(workspace) == {name: sorted(each) for name, each in model.items()}
         assert workspace.snapshot.names == sorted(model)
         counts = [(each.recordings, each.samples) for each in workspace.people]

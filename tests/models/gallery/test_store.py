@@ -60,7 +60,8 @@ def test_a_full_disk_changes_nothing(workspace, monkeypatch):
 
 
 def test_a_write_that_the_system_refuses_changes_nothing(demo, home, tmp_path):
-    photo, before = save(tmp_path / "d.jpg", generated(3)), (home / "gallery.db").read_bytes()
+    photo = save(tmp_path / "d.jpg", generated(3))
+    before = (home / "gallery.db").read_bytes()
     assert spawn("identify", photo).status == 0  # so that Numba's cache needs no writing
 
     def limit(size):

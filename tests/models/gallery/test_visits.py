@@ -140,7 +140,8 @@ def test_a_visit_is_one_row_however_often_it_is_logged(workspace, ada):
 
 
 def test_a_visit_that_goes_on_keeps_the_users_corrections(workspace, ada):
-    ben, now = add(workspace, "Ben", made_up(1)), int(time.time())
+    ben = add(workspace, "Ben", made_up(1))
+    now = int(time.time())
     visit = seen(workspace, ada, datetime.fromtimestamp(now - 100))
 
     def goes_on(last):
@@ -206,9 +207,16 @@ def test_the_commands_filter_and_their_csv_is_for_spreadsheets(workspace, stable
     assert sightings[0]["from"] == "2026-05-04T23:00:00+02:00"
     assert len(sheet("sightings", "--day", "2026-05-05")) == 2
     assert sheet("attendance", "--until", "2026-05-04") == [
-        {"day": "2026-05-04", "name": "'=1+1", "first_seen": "2026-05-04 23:00:00",
-         "last_seen": "2026-05-05 00:00:00", "present": "1:00:00", "visits": "1", "checked": "yes"}
-    ]  # fmt: skip
+        {
+            "day": "2026-05-04",
+            "name": "'=1+1",
+            "first_seen": "2026-05-04 23:00:00",
+            "last_seen": "2026-05-05 00:00:00",
+            "present": "1:00:00",
+            "visits": "1",
+            "checked": "yes",
+        }
+    ]
     assert stableface(
         "attendance", "--person", "张伟", "--from", "2026-05-06"
     ).out.splitlines() == [

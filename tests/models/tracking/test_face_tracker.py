@@ -14,7 +14,8 @@ from stableface.models.tracking.face_tracker import FaceTracker
 
 @pytest.fixture
 def calls(deep, monkeypatch):
-    counts, front_end = Counter(), type(deep.front_end)
+    counts = Counter()
+    front_end = type(deep.front_end)
 
     def count(name, real):
         def counted(*given, **options):
@@ -47,7 +48,8 @@ def test_an_empty_still_scene_is_hardly_looked_at_yet_a_face_in_the_dark_is_foun
     deep, calls
 ):
     actor = bust("fadg0-day2", 200, seconds=0.1), at(60, 20, since=30)
-    tracker, found = FaceTracker(deep.front_end), []
+    tracker = FaceTracker(deep.front_end)
+    found = []
     for index, picture in enumerate(stage(320, 240, round(30.5 * RATE), actor)):
         found = tracker.update(Frame(np.uint8(picture // 12), index, index / RATE), lambda _: True)
     assert len(found) == 1 and calls["detect"] <= 8

@@ -40,13 +40,17 @@ ABOUT = (
 class AttendancePage(QWidget):
     def __init__(self, session: Session, thumbnails: Thumbnails) -> None:
         super().__init__()
-        self._session, self._days, self._any_visits = session, Days(), False
+        self._session = session
+        self._days = Days()
+        self._any_visits = False
         self._reloader = Reloader(session, self._show)
-        self.range, self.person = DayRange(), QComboBox(maxVisibleItems=15)
+        self.range = DayRange()
+        self.person = QComboBox(maxVisibleItems=15)
         self.person.setAccessibleName("Person")
         self.person.setFixedWidth(170)
         self._export = button("Export CSV…", self._ask_export)
-        self.table, self.visits = AttendanceTable(thumbnails), VisitsPane(session, thumbnails)
+        self.table = AttendanceTable(thumbnails)
+        self.visits = VisitsPane(session, thumbnails)
         self._filled = panel(row(self.table, self.visits, gap=12))
         self._turn_on = button("Turn on the log", lambda: self._log(True), "primary")
         self._show_all = button("Show all days", self.range.show_all)
@@ -54,7 +58,8 @@ class AttendancePage(QWidget):
         self._stack = QStackedWidget()
         for each in (self._filled, self.empty):
             self._stack.addWidget(each)
-        self._on, self._retention = QCheckBox("Log visits"), label(role="muted", wrap=False)
+        self._on = QCheckBox("Log visits")
+        self._retention = label(role="muted", wrap=False)
         self._clear = button("Clear the log…", self._ask_to_clear, "danger")
         tools = row(self.range, self.person, STRETCH, self._export)
         log = row(self._on, self._retention, STRETCH, self._clear, gap=12)
@@ -77,7 +82,8 @@ class AttendancePage(QWidget):
     def _list_people(self) -> None:
         if not self.isVisible():
             return
-        people, chosen = self._session.people, self.person.currentData()
+        people = self._session.people
+        chosen = self.person.currentData()
         self.table.portraits = {each.id: each.portrait for each in people}
         self.person.clear()
         self.person.addItem("Everyone")
@@ -101,9 +107,9 @@ class AttendancePage(QWidget):
             self._read(self._days, self._days.goes_on, LINES_AT_ONCE)
 
     def _read(self, so_far: Days, last: date, lines: int) -> None:
-        workspace, first, person = (
-            self._session.workspace, self.range.days[0], self.person.currentData()
-        )  # fmt: skip
+        workspace = self._session.workspace
+        first = self.range.days[0]
+        person = self.person.currentData()
 
         def read() -> tuple[Days, bool]:
             more = latest_days(workspace, first, last, person, lines)
@@ -127,7 +133,8 @@ class AttendancePage(QWidget):
         self.visits.show_line(self.table.chosen)
 
     def _show_settings(self) -> None:
-        settings, any_visits = self._session.settings, self._any_visits
+        settings = self._session.settings
+        any_visits = self._any_visits
         self._on.setChecked(settings.sightings)
         self._turn_on.setHidden(settings.sightings)
         self._show_all.setVisible(any_visits and self.range.days[0] != date.min)

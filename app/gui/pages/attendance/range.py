@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QCalendarWidget, QComboBox, QDateEdit, QToolButton
 
 from stableface.app.gui.widgets.basics import label, row
 
-ALL, CHOSEN = "All days", "Chosen days"
+ALL = "All days"
+CHOSEN = "Chosen days"
 PERIODS = {"Today": 1, "Last 7 days": 7, "Last 30 days": 30}
 
 
@@ -17,7 +18,9 @@ class DayRange(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.period, self.first, self.last = QComboBox(), QDateEdit(), QDateEdit()
+        self.period = QComboBox()
+        self.first = QDateEdit()
+        self.last = QDateEdit()
         self.period.addItems([*PERIODS, ALL, CHOSEN])
         self.period.setCurrentText("Last 7 days")
         self.period.setAccessibleName("Period")

@@ -14,7 +14,9 @@ from stableface.app.gui.widgets.thumbnails import Thumbnails
 from stableface.app.insights.days import MINUTES_A_DAY, DayLine
 
 SHOWN = Qt.ItemDataRole.DisplayRole
-ROW, PORTRAIT, INSET = 34, 26, 14
+ROW = 34
+PORTRAIT = 26
+INSET = 14
 
 
 class Column(IntEnum):
@@ -102,7 +104,8 @@ class AttendanceTable(QTableView):
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(ROW)
-        header, letter = self.horizontalHeader(), self.fontMetrics().horizontalAdvance("0")
+        header = self.horizontalHeader()
+        letter = self.fontMetrics().horizontalAdvance("0")
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         header.setStretchLastSection(True)
         for column, letters in enumerate((13, 16, 9, 9, 12, 9)):
@@ -125,7 +128,8 @@ class AttendanceTable(QTableView):
         return max(in_view, self.currentIndex().row()) + 1
 
     def show_lines(self, lines: Sequence[DayLine]) -> None:
-        chosen, scrolled = self.chosen, self.verticalScrollBar().value()
+        chosen = self.chosen
+        scrolled = self.verticalScrollBar().value()
         self.rows.show_lines(lines)
         keys = [each.key for each in lines]
         if lines:
@@ -160,10 +164,13 @@ class _Header(QHeaderView):
 class _CellPainter(QStyledItemDelegate):
     def __init__(self, table: AttendanceTable, thumbnails: Thumbnails) -> None:
         super().__init__(table)
-        self._table, self._thumbnails = table, thumbnails
+        self._table = table
+        self._thumbnails = thumbnails
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        lines, theme, cell = self._table.rows.lines, colours(), option.rect
+        lines = self._table.rows.lines
+        theme = colours()
+        cell = option.rect
         line = lines[index.row()]
         begins_a_day = index.row() == 0 or lines[index.row() - 1].total.day != line.total.day
         painter.save()

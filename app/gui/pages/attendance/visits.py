@@ -21,11 +21,13 @@ from stableface.models.gallery.visits import Sighting
 class VisitsPane(QFrame):
     def __init__(self, session: Session, thumbnails: Thumbnails) -> None:
         super().__init__()
-        self._session, self._thumbnails = session, thumbnails
+        self._session = session
+        self._thumbnails = thumbnails
         self._line: DayLine | None = None
         self.setProperty("role", "card")
         self.setFixedWidth(262)
-        self._name, self._summary = Line("", "heading"), Line("", "muted")
+        self._name = Line("", "heading")
+        self._summary = Line("", "muted")
         self.list = QListWidget()
         self.list.setUniformItemSizes(True)
         self.list.setAccessibleName("Visits")
@@ -39,11 +41,13 @@ class VisitsPane(QFrame):
 
     def show_line(self, line: DayLine | None) -> None:
         if line != self._line:
-            chosen, scrolled = self._visit, self.list.verticalScrollBar().value()
+            chosen = self._visit
+            scrolled = self.list.verticalScrollBar().value()
             self.list.clear()
             self._line = line
             if line:
-                total, ids = line.total, [each.id for each in line.visits]
+                total = line.total
+                ids = [each.id for each in line.visits]
                 self._name.setText(total.name)
                 self._summary.setText(f"{day_in_words(total.day)} · {plural(len(ids), 'visit')}")
                 self.list.addItems([_words(each, total.day) for each in line.visits])
@@ -66,14 +70,18 @@ class VisitsPane(QFrame):
         self._session.edit(partial(self._session.workspace.delete_visit, self._visit.id))
 
     def _ask_whose(self) -> None:
-        visit, session = self._visit, self._session
+        visit = self._visit
+        session = self._session
         assert visit
         ask_person(
-            self.window(), self._thumbnails, "Who was it?",
+            self.window(),
+            self._thumbnails,
+            "Who was it?",
             f"The visit at {visit.first:%H:%M} was put down to {visit.name}.",
-            [each for each in session.people if each.id != visit.person], "Reassign",
+            [each for each in session.people if each.id != visit.person],
+            "Reassign",
             lambda to: session.edit(partial(session.workspace.reassign_visit, visit.id, to.id)),
-        )  # fmt: skip
+        )
 
 
 def _words(visit: Sighting, day: date) -> str:

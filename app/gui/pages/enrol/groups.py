@@ -23,7 +23,8 @@ from stableface.enrollment.steps import Enrolment, Group
 from stableface.models.gallery.gallery import Person
 from stableface.models.gallery.names import LONGEST_NAME
 
-SIDE, SCROLL_BAR = 72, 14
+SIDE = 72
+SCROLL_BAR = 14
 
 
 class GroupCard(QFrame):
@@ -31,7 +32,8 @@ class GroupCard(QFrame):
 
     def __init__(self, enrolment: Enrolment, group: Group, names: QStringListModel) -> None:
         super().__init__()
-        self._enrolment, self.group = enrolment, group
+        self._enrolment = enrolment
+        self.group = group
         self.setProperty("role", "card")
         self.samples = UnsavedSamples(SIDE)
         self.samples.setWrapping(False)
@@ -72,7 +74,8 @@ class GroupCard(QFrame):
         self._show()
 
     def _show(self) -> None:
-        draft, other = self.group.draft, self.group.lookalike
+        draft = self.group.draft
+        other = self.group.lookalike
         samples = plural(self.kept, "sample")
         if not self.kept:
             fate = "Skipped: nothing is stored."
@@ -93,7 +96,8 @@ class GroupsStep(QWidget):
         super().__init__()
         self.cards: list[GroupCard] = []
         self._names = QStringListModel(self)
-        self.title, self._summary = label(role="title", wrap=False), label(role="muted")
+        self.title = label(role="title", wrap=False)
+        self._summary = label(role="muted")
         self.problem = label(role="warning")
         self._list = column(STRETCH, gap=8)
         self.area = scrolling(self._list)

@@ -53,7 +53,8 @@ class EnrolPage(QStackedWidget):
 
     def begin(self, person: str | None = None, wanted: Sequence[Sample] = ()) -> None:
         """`wanted` shows whom to record, if several people are in view."""
-        self._wanted, self.naming.person = wanted, person
+        self._wanted = wanted
+        self.naming.person = person
         self.naming.name.clear()
         self.naming.consent.setChecked(False)
         self._back()
@@ -99,7 +100,8 @@ class EnrolPage(QStackedWidget):
         self.naming.name.setFocus()
 
     def _prepare(self, work: Callable[[Enrolment, Progress], object], then: Action) -> None:
-        name, person = self.naming.name.text().strip(), self.naming.person
+        name = self.naming.name.text().strip()
+        person = self.naming.person
 
         def prepare(progress: Progress) -> Enrolment:
             enrolment = Enrolment(self._session.workspace, name, person)
@@ -117,14 +119,16 @@ class EnrolPage(QStackedWidget):
     def _choose_files(self) -> None:
         def look(enrolment: Enrolment, progress: Progress) -> None:
             sources = [NamedSource.of(each) for path in paths for each in expand_source(path)]
-            engine, tell = enrolment.draft.engine, enrolment.notes.append
+            engine = enrolment.draft.engine
+            tell = enrolment.notes.append
             enrolment.use(scan(engine, sources, "Looking for faces", progress, tell))
 
         if paths := dialogs.files_to_enrol(self):
             self._prepare(look, self._show_findings)
 
     def _record(self) -> None:
-        camera, wanted = self._session.selected or "", self._wanted
+        camera = self._session.selected or ""
+        wanted = self._wanted
         worker = self._session.worker(camera)
         liveness = worker is None or worker.named.is_checked
         self._prepare(
@@ -133,7 +137,8 @@ class EnrolPage(QStackedWidget):
         )
 
     def _take_camera(self, camera: str) -> None:
-        enrolment, worker = self.enrolment, self._session.worker(camera)
+        enrolment = self.enrolment
+        worker = self._session.worker(camera)
         if not enrolment or not worker:
             self._back("The camera was turned off. Choose one on the Live page.")
             return

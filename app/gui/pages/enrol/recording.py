@@ -26,7 +26,8 @@ from stableface.enrollment.review import enrolled
 from stableface.models.gallery.names import LONGEST_NAME
 
 Action = Callable[[], object]
-SIDE_WIDTH, MARGIN = 380, 16
+SIDE_WIDTH = 380
+MARGIN = 16
 ABOUT = (
     "Recording takes up to a minute of turning the head and talking. Small pictures of the face "
     "are kept on this computer only, and can be deleted at any time."
@@ -36,7 +37,8 @@ ABOUT = (
 class NameStep(QWidget):
     def __init__(self, session: Session, record: Action, use_files: Action, cancel: Action) -> None:
         super().__init__()
-        self._session, self.working = session, False
+        self._session = session
+        self.working = False
         self.person: str | None = None
         self.preview = VideoView(session)
         self.notice = CheckNotice(session)
@@ -46,13 +48,21 @@ class NameStep(QWidget):
         self.cameras = QComboBox()
         self.cameras.setAccessibleName("Camera")
         self.consent = QCheckBox("This person agrees to be enrolled and recognised")
-        self.note, self.problem = label(role="muted"), label(role="warning")
+        self.note = label(role="muted")
+        self.problem = label(role="warning")
         self.record = button("Start recording", record, "primary")
         self._files = button("Use videos or photos…", use_files)
         form = column(
-            self._title, label(ABOUT, "muted"), self.name, self.cameras, self.consent,
-            row(self._files, self.record), self.problem, self.note, STRETCH,
-        )  # fmt: skip
+            self._title,
+            label(ABOUT, "muted"),
+            self.name,
+            self.cameras,
+            self.consent,
+            row(self._files, self.record),
+            self.problem,
+            self.note,
+            STRETCH,
+        )
         side = panel(column(scrolling(form), button("Cancel", cancel)), width=SIDE_WIDTH)
         self.setLayout(
             row(column(self.preview, self.notice, gap=0), side, margin=MARGIN, gap=MARGIN)
@@ -72,7 +82,8 @@ class NameStep(QWidget):
         self.person = person.id if person else None
         self._title.setText("Record more" if person else "Enrol a person")
         self._list_cameras()
-        feed, name = session.feed(session.selected), self.name.text().strip()
+        feed = session.feed(session.selected)
+        name = self.name.text().strip()
         live = feed is not None and feed.state is State.LIVE
         live = live and not self.notice.lack
         ready = self.consent.isChecked() and not self.working and session.engine is not None
@@ -106,15 +117,25 @@ class RecordStep(QWidget):
         super().__init__()
         self.view = GuideView(session)
         self._who = label(role="muted", wrap=False)
-        self.prompt, self.hint = label(role="title"), label(role="warning")
-        self.missing, self._left = label(role="muted"), label(role="muted", wrap=False)
+        self.prompt = label(role="title")
+        self.hint = label(role="warning")
+        self.missing = label(role="muted")
+        self._left = label(role="muted", wrap=False)
         self._time = QProgressBar(maximum=10 * SECONDS, textVisible=False)
         self._time.setAccessibleName("Time recorded")
         self.finish = button("Finish", finish, "primary")
         side = column(
-            self._who, self.prompt, self.hint, STRETCH, self._left, self._time, self.missing,
-            self.finish, button("Cancel", cancel), gap=8,
-        )  # fmt: skip
+            self._who,
+            self.prompt,
+            self.hint,
+            STRETCH,
+            self._left,
+            self._time,
+            self.missing,
+            self.finish,
+            button("Cancel", cancel),
+            gap=8,
+        )
         self.setLayout(row(self.view, panel(side, width=SIDE_WIDTH), margin=MARGIN, gap=MARGIN))
 
     def begin(self, camera: str, name: str) -> None:
@@ -123,7 +144,8 @@ class RecordStep(QWidget):
         self.show_guidance(Guidance())
 
     def show_guidance(self, guidance: Guidance) -> None:
-        before, self.view.guidance = self.view.guidance, guidance
+        before = self.view.guidance
+        self.view.guidance = guidance
         if (guidance.started, guidance.prompts_met) > (before.started, before.prompts_met):
             chime()
         self.prompt.setText(guidance.prompt.text)

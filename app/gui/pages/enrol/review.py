@@ -32,15 +32,22 @@ class ReviewStep(QWidget):
     ) -> None:
         super().__init__()
         self.review: Review | None = None
-        self.title, self.summary = label(role="title", wrap=False), label(role="muted")
-        self.warning, self.problem = label(role="warning"), label(role="warning")
+        self.title = label(role="title", wrap=False)
+        self.summary = label(role="muted")
+        self.warning = label(role="warning")
+        self.problem = label(role="warning")
         self.samples = UnsavedSamples(92)
         self._everyone = button("", everyone)
-        self.save, self._other = button("", save), button("", add_to_other, "primary")
+        self.save = button("", save)
+        self._other = button("", add_to_other, "primary")
         foot = row(
-            button("Cancel", cancel), button("Start again", again), self._everyone, STRETCH,
-            self.save, self._other,
-        )  # fmt: skip
+            button("Cancel", cancel),
+            button("Start again", again),
+            self._everyone,
+            STRETCH,
+            self.save,
+            self._other,
+        )
         parts = self.title, self.summary, self.warning, self.samples, self.problem, foot
         self.setLayout(column(*parts, margin=MARGIN, gap=8))
 
@@ -49,7 +56,8 @@ class ReviewStep(QWidget):
         return self.save if self._other.isHidden() else self._other
 
     def show_review(self, review: Review, enrolment: Enrolment) -> None:
-        self.review, draft = review, review.draft
+        self.review = review
+        draft = review.draft
         if self.samples.samples != enrolment.draft.samples:
             self.samples.show_samples(enrolment.draft.samples, enrolment.left_out)
         self.title.setText(f"{plural(len(draft.samples), 'sample')} of {short(draft.name, 40)}")
@@ -62,7 +70,8 @@ class ReviewStep(QWidget):
         self._offer_saves(review)
 
     def _offer_saves(self, review: Review) -> None:
-        draft, other = review.draft, review.lookalike
+        draft = review.draft
+        other = review.lookalike
         is_new = review.deleted or not draft.person
         # More of someone who is enrolled is theirs, even if they also resemble another.
         duplicate = other is not None and (is_new or review.doubt is not None)

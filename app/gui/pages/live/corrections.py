@@ -35,14 +35,18 @@ class Corrections(QObject):
 
     def __init__(self, parent: QWidget, session: Session, thumbnails: Thumbnails) -> None:
         super().__init__(parent)
-        self._parent, self._session, self._thumbnails = parent, session, thumbnails
+        self._parent = parent
+        self._session = session
+        self._thumbnails = thumbnails
         self._workspace = session.workspace
 
     def ask_who(self, camera: str, face: SeenFace) -> None:
         self._offer_people(camera, self._session.samples(camera, face.track))
 
     def reject(self, camera: str, face: SeenFace) -> None:
-        session, person, name = self._session, face.person, face.name
+        session = self._session
+        person = face.person
+        name = face.name
         assert person and name is not None
         samples = session.samples(camera, face.track)
         if worker := session.worker(camera):
@@ -119,7 +123,8 @@ class Corrections(QObject):
 def likeliest_people(
     workspace: Workspace, camera: str, samples: Sequence[Sample]
 ) -> tuple[Draft, list[Person]]:
-    snapshot, people = workspace.snapshot, {each.id: each for each in workspace.people}
+    snapshot = workspace.snapshot
+    people = {each.id: each for each in workspace.people}
     assert snapshot  # it has named the faces
     draft = Draft(snapshot.engine, "", takes=[_clear_take(snapshot.engine, camera, samples)])
     ranked = [snapshot.ids[index] for index, _ in resemblances(draft.faces, snapshot)]
@@ -128,7 +133,8 @@ def likeliest_people(
 
 def pictures_if_different(workspace: Workspace, draft: Draft) -> list[bytes]:
     """Of the person whom the draft is for, if it may show somebody else."""
-    person, draft = draft.person, draft.under(workspace.engine)
+    person = draft.person
+    draft = draft.under(workspace.engine)
     assert person
     known = workspace.faces(person)
     if may_join(known, draft.faces, draft.engine.spec):
@@ -155,7 +161,8 @@ def _clear_take(engine: Engine, camera: str, samples: Sequence[Sample]) -> Take:
 
 def _most_like(workspace: Workspace, person: str, faces: Floats) -> dict[int, bytes]:
     """The person's samples that are most like these faces, by id, the closest first."""
-    likeness, centre = workspace.engine.spec.cohort.likeness, faces.mean(axis=0)[None]
+    likeness = workspace.engine.spec.cohort.likeness
+    centre = faces.mean(axis=0)[None]
     vectors = workspace.derived(person).vectors
     scores = {each: likeness(ys, centre).max() for each, ys in vectors.items() if len(ys)}
     closest = sorted(scores, key=lambda each: -scores[each])[:SHOWN]

@@ -65,7 +65,8 @@ class HerePanel(QFrame):
         self.list.setAccessibleName("Faces in view")
         self.list.currentRowChanged.connect(self._pick)
         self._nobody = label(role="muted")
-        self.reason, self.bars = label(role="muted"), StabilityBars()
+        self.reason = label(role="muted")
+        self.bars = StabilityBars()
         self._numbers = button("Show the numbers", self._toggle_numbers, "link")
         self._why = panel(column(self.reason, self.bars, row(self._numbers, STRETCH), gap=8))
 
@@ -142,7 +143,8 @@ class HerePanel(QFrame):
         self.list.setCurrentRow(places.index(self._picked) if self._picked in places else 0)
 
     def _explain(self) -> None:
-        chosen, anyone = self.chosen, bool(self._session.people)
+        chosen = self.chosen
+        anyone = bool(self._session.people)
         spoof = chosen is not None and chosen.face.reason is Reason.SPOOF
         named = chosen is not None and chosen.face.name is not None
         self._why.setVisible(chosen is not None and (anyone or spoof))

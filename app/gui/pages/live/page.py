@@ -31,7 +31,8 @@ class LivePage(QWidget):
         self._session = session
         self._devices: list[Camera] | None = None  # until they have been looked for
         self._looking = self._picture_only = False
-        self.grid, self.playback = CameraGrid(session), Playback(session)
+        self.grid = CameraGrid(session)
+        self.playback = Playback(session)
         self.here = HerePanel(session, thumbnails)
         self._camera = button("Turn the camera on", self._use_camera, "primary")
         demo = button("Try the demo", self._start_demo)
@@ -72,7 +73,8 @@ class LivePage(QWidget):
         open_video(self, self._session)
 
     def snapshot(self) -> None:
-        session, feed = self._session, self._session.feed(self._session.selected)
+        session = self._session
+        feed = self._session.feed(self._session.selected)
         view = session.view(session.selected)
         frame, faces = (view.frame, view.faces) if view else (feed and feed.newest, ())
         name = f"Stableface {datetime.now():%Y-%m-%d %H.%M.%S}.png"
@@ -83,7 +85,8 @@ class LivePage(QWidget):
             )
 
     def _refresh(self) -> None:
-        session, sources = self._session, self._session.sources
+        session = self._session
+        sources = self._session.sources
         feed = session.feed(session.selected)
         self._stage.setCurrentWidget(self.grid if sources.names else self.placeholder)
         self.playback.setVisible(self.playback.feed is not None and not self._picture_only)

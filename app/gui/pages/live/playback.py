@@ -76,8 +76,10 @@ class Playback(QWidget):
 
     def _keep_scan_current(self) -> None:
         """An edit of the gallery changes who is in the video. The live names come first."""
-        session, name = self._session, self._session.sources.video
-        feed, snapshot = session.feed(name), session.workspace.snapshot
+        session = self._session
+        name = self._session.sources.video
+        feed = session.feed(name)
+        snapshot = session.workspace.snapshot
         wanted = None
         if feed and snapshot and snapshot.ids and isinstance(feed.source, Video):
             wanted = Scan(feed.source, snapshot, session.settings.strictness)

@@ -18,16 +18,21 @@ from stableface.models.gallery.gallery import Person
 
 class Edits:
     def __init__(self, parent: QWidget, session: Session, thumbnails: Thumbnails) -> None:
-        self._parent, self._session, self._thumbnails = parent, session, thumbnails
+        self._parent = parent
+        self._session = session
+        self._thumbnails = thumbnails
         self._workspace = session.workspace
 
     def ask_merge(self, person: Person, samples: Sequence[int]) -> None:
         """`samples` are all of theirs."""
         self._ask_whose(
-            person, samples, f"Merge {short(person.name)} into…",
+            person,
+            samples,
+            f"Merge {short(person.name)} into…",
             "Their recordings and visits go to the person you choose, whose name stays.",
-            "Merge", partial(self.merge, person, samples),
-        )  # fmt: skip
+            "Merge",
+            partial(self.merge, person, samples),
+        )
 
     def merge(self, person: Person, samples: Sequence[int], into: Person) -> None:
         edit = partial(self._workspace.merge, person.id, into.id)
@@ -38,9 +43,14 @@ class Edits:
             self._session.edit(partial(self._workspace.move_samples, samples, NewPerson(name)))
 
         self._ask_whose(
-            person, samples, f"Move {plural(len(samples), 'sample')} to…",
-            "The likeliest people come first.", "Move", partial(self.move, person, samples), create,
-        )  # fmt: skip
+            person,
+            samples,
+            f"Move {plural(len(samples), 'sample')} to…",
+            "The likeliest people come first.",
+            "Move",
+            partial(self.move, person, samples),
+            create,
+        )
 
     def move(self, person: Person, samples: Sequence[int], to: Person) -> None:
         edit = partial(self._workspace.move_samples, samples, to.id)
@@ -54,11 +64,13 @@ class Edits:
 
     def delete(self, person: Person) -> None:
         dialogs.confirm(
-            self._parent.window(), f"Delete {short(person.name)}?",
+            self._parent.window(),
+            f"Delete {short(person.name)}?",
             f"Their {plural(person.samples, 'sample')} and all their visits go too. "
             "Undo can bring them back only until the window closes.",
-            "Delete", lambda: self._session.edit(partial(self._workspace.delete, person.id)),
-        )  # fmt: skip
+            "Delete",
+            lambda: self._session.edit(partial(self._workspace.delete, person.id)),
+        )
 
     def _ask_whose(
         self,
@@ -73,9 +85,16 @@ class Edits:
         def ask(found: tuple[list[Person], list[bytes]]) -> None:
             people, pictures = found
             ask_person(
-                self._parent.window(), self._thumbnails, title, text, people, action, then,
-                pictures=pictures, create=create,
-            )  # fmt: skip
+                self._parent.window(),
+                self._thumbnails,
+                title,
+                text,
+                people,
+                action,
+                then,
+                pictures=pictures,
+                create=create,
+            )
 
         self._session.read(partial(likeliest_owners, self._workspace, person.id, samples), ask)
 
@@ -93,11 +112,14 @@ class Edits:
                 self._session.edit(edit)
                 return
             ask_same_person(
-                self._parent.window(), "These may be two different people",
+                self._parent.window(),
+                "These may be two different people",
                 f"With both under one name, either would be called {short(other.name)}.",
-                (caption, differing[0]), (other.name, differing[1]), action,
+                (caption, differing[0]),
+                (other.name, differing[1]),
+                action,
                 lambda: self._session.edit(partial(edit, insisted=True)),
-            )  # fmt: skip
+            )
 
         compare = partial(differing_faces, self._workspace, person.id, samples, other.id)
         self._session.read(compare, decide)

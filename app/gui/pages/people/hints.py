@@ -33,7 +33,8 @@ class Hints(QObject):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._finder = session, HintFinder(session.workspace)
+        self._session = session
+        self._finder = HintFinder(session.workspace)
         self._reloader = Reloader(session, self._keep)
         self._found: Sequence[Hint] = ()
         self._examined: Snapshot | None = None
@@ -76,7 +77,9 @@ class HintBar(QFrame):
 
     def __init__(self, session: Session, thumbnails: Thumbnails, hints: Hints) -> None:
         super().__init__()
-        self._session, self._hints, self._edits = session, hints, Edits(self, session, thumbnails)
+        self._session = session
+        self._hints = hints
+        self._edits = Edits(self, session, thumbnails)
         self._listed: Sequence[Hint] = ()
         self._place = 0
         self.setProperty("role", "card")
@@ -84,29 +87,35 @@ class HintBar(QFrame):
         self.shown = Pictures("The faces in question", thumbnails, 46, 6)
         self.beside = Pictures("The faces to compare them with", thumbnails, 46, 6)
         self._sign = label(role="heading", wrap=False)
-        self.title, self._text = Line(role="strong"), Line(role="muted")
+        self.title = Line(role="strong")
+        self._text = Line(role="muted")
         self._remedy = once(button("", self._apply, "primary"))
         self._next = button("", self._go_on, "quiet")
         faces = row(self.shown, self._sign, self.beside, gap=6)
         layout = row(
-            faces, column(STRETCH, self.title, self._text, STRETCH, gap=2), self._remedy,
+            faces,
+            column(STRETCH, self.title, self._text, STRETCH, gap=2),
+            self._remedy,
             button("Show", lambda: self.look_wanted.emit(self._hint)),
-            once(button("It's fine", lambda: hints.dismiss(self._hint))), self._next,
+            once(button("It's fine", lambda: hints.dismiss(self._hint))),
+            self._next,
             margin=8,
-        )  # fmt: skip
+        )
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self.hide()
 
     def show_hints(self, listed: Sequence[Hint]) -> None:
-        keys, key = [each.key for each in listed], self._listed and self._hint.key
+        keys = [each.key for each in listed]
+        key = self._listed and self._hint.key
         self._listed = listed
         self._place = keys.index(key) if key in keys else min(self._place, max(0, len(keys) - 1))
         self.setVisible(bool(listed))
         self.setEnabled(self._hints.are_fresh)  # a remedy must be for the gallery as it is now
         if not listed:
             return
-        hint, names = self._hint, {each.id: short(each.name, 16) for each in self._session.people}
+        hint = self._hint
+        names = {each.id: short(each.name, 16) for each in self._session.people}
         title, text, remedy = _words(hint, names[hint.person], names.get(hint.other or "", ""))
         self.title.setText(title)
         self._text.setText(text)
@@ -126,7 +135,8 @@ class HintBar(QFrame):
         self.show_hints(self._listed)
 
     def _apply(self) -> None:
-        hint, workspace = self._hint, self._session.workspace
+        hint = self._hint
+        workspace = self._session.workspace
         person = workspace.person(hint.person)
         if hint.other is None:
             self._edits.remove(person, hint.samples)
@@ -138,7 +148,8 @@ class HintBar(QFrame):
 
 def _words(hint: Hint, name: str, other: str) -> tuple[str, str, str]:
     """A title, a line below it, and the remedy."""
-    samples, looks = plural(len(hint.samples), "sample"), "look" + "s" * (len(hint.samples) == 1)
+    samples = plural(len(hint.samples), "sample")
+    looks = "look" + "s" * (len(hint.samples) == 1)
     match hint.kind:
         case Kind.MISFILED:
             return f"{samples} {looks} like {other}", f"but filed under {name}", f"Move to {other}"

@@ -49,7 +49,8 @@ class PeoplePage(QWidget):
 
     def __init__(self, session: Session, thumbnails: Thumbnails, hints: Hints) -> None:
         super().__init__()
-        self._session, self._hints = session, hints
+        self._session = session
+        self._hints = hints
         self._shown: list[Person] = []
         self._mapping = Reloader(session, self._show_map)
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
@@ -64,7 +65,8 @@ class PeoplePage(QWidget):
 
         self.grid = Grid("People", thumbnails, Shape.CARD)
         self.grid.setSelectionMode(QListView.SelectionMode.NoSelection)
-        self.map, self._about_map = Scatter("Map of all samples", thumbnails), label(role="muted")
+        self.map = Scatter("Map of all samples", thumbnails)
+        self._about_map = label(role="muted")
         self._map_card = card(self._about_map, self.map)
         self._nobody = Placeholder(
             "Nobody is enrolled yet",
@@ -102,7 +104,8 @@ class PeoplePage(QWidget):
     def _show_people(self) -> None:
         if not self.isVisible():
             return
-        people, typed = self._session.people, name_key(self.search.text())
+        people = self._session.people
+        typed = name_key(self.search.text())
         key, reverse = ORDERS[self.order.currentText()]
         matches = (each for each in people if typed in name_key(each.name))
         self._shown = sorted(matches, key=key, reverse=reverse)

@@ -19,8 +19,10 @@ class PersonFacts(QFrame):
         self.setMinimumWidth(268)
         self.setMaximumWidth(400)
         self._profile: Profile | None = None
-        self.ring, self._advice = CoverageRing(), label(role="muted")
-        self.confused, self.verdict = StabilityBars(), label(role="muted")
+        self.ring = CoverageRing()
+        self._advice = label(role="muted")
+        self.confused = StabilityBars()
+        self.verdict = label(role="muted")
         self._numbers = button("Show the numbers", self._toggle_numbers, "link")
         self.plot = Scatter("Stable space", thumbnails, about_origin=True)
         self.plot.setMinimumHeight(200)
@@ -30,10 +32,16 @@ class PersonFacts(QFrame):
         )
         parts = column(
             coverage,
-            label("Most like", "strong"), self.verdict, self.confused, row(self._numbers, STRETCH),
-            label("Stable space", "strong"), about_plot, self.plot,
-            margin=10, gap=6,
-        )  # fmt: skip
+            label("Most like", "strong"),
+            self.verdict,
+            self.confused,
+            row(self._numbers, STRETCH),
+            label("Stable space", "strong"),
+            about_plot,
+            self.plot,
+            margin=10,
+            gap=6,
+        )
         parts.setStretchFactor(self.plot, 1)
         self.setLayout(column(scrolling(parts), margin=3))
 

@@ -28,25 +28,31 @@ class PersonPage(QWidget):
 
     def __init__(self, session: Session, thumbnails: Thumbnails, hints: Hints) -> None:
         super().__init__()
-        self._session, self._hints, self._id = session, hints, ""
+        self._session = session
+        self._hints = hints
+        self._id = ""
         self._edits = Edits(self, session, thumbnails)
         self._reloader = Reloader(session, self._show, self._failed)
         self._to_select: Sequence[int] = ()
         self.profile: Profile | None = None
 
         self._portrait = Pictures("Portrait", thumbnails, 52, 26)
-        self.name, self._summary = Line(role="title"), Line(role="muted")
+        self.name = Line(role="title")
+        self._summary = Line(role="muted")
         self._merge = button("Merge…", self._ask_merge)
         head = row(
-            button("‹ People", self.closed.emit), self._portrait,
+            button("‹ People", self.closed.emit),
+            self._portrait,
             column(self.name, self._summary, gap=0),
             button("Record more", lambda: self.record_wanted.emit(self._id), "primary"),
-            button("Rename…", self._ask_name), self._merge,
+            button("Rename…", self._ask_name),
+            self._merge,
             button("Delete…", lambda: self._edits.delete(self._person), "danger"),
             gap=10,
-        )  # fmt: skip
+        )
         head.setStretch(2, 1)
-        self.samples, self.facts = SamplesPane(session, thumbnails), PersonFacts(thumbnails)
+        self.samples = SamplesPane(session, thumbnails)
+        self.facts = PersonFacts(thumbnails)
         self.hint = HintBar(session, thumbnails, hints)
         body = row(self.samples, self.facts, gap=12)
         body.setStretch(0, 3)
@@ -64,7 +70,8 @@ class PersonPage(QWidget):
             self.profile = None
             self.samples.clear()
             self.setEnabled(False)
-        self._id, self._to_select = person, samples
+        self._id = person
+        self._to_select = samples
         self._load()
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -24,7 +24,8 @@ from stableface.models.gallery.gallery import Recording
 class SamplesPane(QWidget):
     def __init__(self, session: Session, thumbnails: Thumbnails) -> None:
         super().__init__()
-        self._session, self._edits = session, Edits(self, session, thumbnails)
+        self._session = session
+        self._edits = Edits(self, session, thumbnails)
         self._profile: Profile | None = None
         self._listed: Sequence[str | None] = ()  # recordings' ids; None stands for them all
         self._doubted: Set[int] = set()
@@ -47,12 +48,14 @@ class SamplesPane(QWidget):
         self._odd_first.toggled.connect(self._show_samples)
 
     def clear(self) -> None:
-        self._profile, self._listed = None, ()
+        self._profile = None
+        self._listed = ()
         for view in (self.recordings, self.grid):
             view.show_tiles([])
 
     def show_profile(self, profile: Profile) -> None:
-        chosen, self._profile = self._recording, profile
+        chosen = self._recording
+        self._profile = profile
         ids = [each.id for each in profile.recordings]
         self._listed = [None, *ids] if len(ids) > 1 else ids
         self._show_recordings(chosen)
@@ -125,13 +128,15 @@ class SamplesPane(QWidget):
 
     def _choose_portrait(self) -> None:
         assert self._profile
-        choose, (sample,) = self._session.workspace.choose_portrait, self.grid.selected_samples()
+        choose = self._session.workspace.choose_portrait
+        (sample,) = self.grid.selected_samples()
         self._session.edit(partial(choose, self._profile.person.id, sample))
 
 
 def _numbered(tiles: Sequence[Tile]) -> list[Tile]:
     """Recordings that were saved in the same minute must not read the same."""
-    numbered, seen = [], Counter[str]()
+    numbered = []
+    seen = Counter[str]()
     for tile in tiles:
         seen[tile.title] += 1
         count = seen[tile.title]

@@ -36,20 +36,24 @@ class Wording(NamedTuple):
 
 TYPED: dict[Channel, Wording] = {
     "program": Wording(
-        "Program", "Runs for each event.",
+        "Program",
+        "Runs for each event.",
         "Its path, and any arguments. It gets the event as JSON on standard input.",
         "/home/me/bin/on-event",
     ),
     "webhook": Wording(
-        "Webhook", "Each event is posted to a web address.",
-        "The address that gets each event as JSON." + SECRETS, "https://example.org/hook",
+        "Webhook",
+        "Each event is posted to a web address.",
+        "The address that gets each event as JSON." + SECRETS,
+        "https://example.org/hook",
     ),
     "mqtt": Wording(
-        "MQTT", "For a broker, and a presence sensor a person in Home Assistant.",
+        "MQTT",
+        "For a broker, and a presence sensor a person in Home Assistant.",
         "The broker's address, with mqtts:// for TLS." + SECRETS,
         "mqtt://user:password@homeassistant.local",
     ),
-}  # fmt: skip
+}
 
 
 class DestinationsSection(QWidget):
@@ -72,10 +76,13 @@ class DestinationRow(QFrame):
 
     def __init__(self, session: Session, channel: Channel, title: str) -> None:
         super().__init__()
-        self._session, self._channel, self._title = session, channel, title
+        self._session = session
+        self._channel = channel
+        self._title = title
         self._failure = ""
         self.setProperty("role", "footer")
-        self.saved, self.status = Line("", "muted"), label()
+        self.saved = Line("", "muted")
+        self.status = label()
         self.status.hide()
         self.test = button("Send a test", self._send_test)
         self.test.setAccessibleName(f"Send a test: {title}")
@@ -119,7 +126,8 @@ class DestinationRow(QFrame):
 class DesktopRow(DestinationRow):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "desktop", "Desktop notifications")
-        self._boxes, grid = {kind: QCheckBox(KINDS[kind]) for kind in CAMERA_EVENTS}, QGridLayout()
+        self._boxes = {kind: QCheckBox(KINDS[kind]) for kind in CAMERA_EVENTS}
+        grid = QGridLayout()
         for place, (kind, box) in enumerate(self._boxes.items()):
             box.clicked.connect(lambda wanted, chosen=kind: self._choose(chosen, wanted))
             grid.addWidget(box, place % 2, place // 2)
@@ -127,7 +135,8 @@ class DesktopRow(DestinationRow):
         self._arrange([self._people], grid)
 
     def show_saved(self) -> None:
-        chosen, people = self._session.settings.destinations, self._session.people
+        chosen = self._session.settings.destinations
+        people = self._session.people
         for kind, box in self._boxes.items():
             box.setChecked(kind in chosen.notify)
         personal = {EventKind.ARRIVED, EventKind.LEFT} & set(chosen.notify)
@@ -155,9 +164,11 @@ class DesktopRow(DestinationRow):
         session = self._session
         change = partial(change_destinations, session.workspace)
         ask_whom_to_announce(
-            self.window(), session.people, session.settings.destinations,
+            self.window(),
+            session.people,
+            session.settings.destinations,
             lambda muted: session.configure(partial(change, muted=muted)),
-        )  # fmt: skip
+        )
 
 
 class TypedRow(DestinationRow):

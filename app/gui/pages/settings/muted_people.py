@@ -13,7 +13,8 @@ from stableface.models.gallery.gallery import Person
 
 Muted = tuple[tuple[EventKind, str], ...]
 COLUMNS = {EventKind.ARRIVED: "Arrives", EventKind.LEFT: "Leaves"}
-TICKED, UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+TICKED = Qt.CheckState.Checked
+UNTICKED = Qt.CheckState.Unchecked
 
 
 def ask_whom_to_announce(

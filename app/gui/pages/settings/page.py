@@ -69,7 +69,8 @@ class SteadyComboBox(QComboBox):
 class SettingsPage(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._switching_to = session, ""
+        self._session = session
+        self._switching_to = ""
         self.strictness = Choice(STRICTNESS, lambda to: session.change_settings(strictness=to))
         self.rates = label(role="muted")
         self.engine = Choice(dict.fromkeys(ENGINES, ""), self._switch)
@@ -133,7 +134,8 @@ class SettingsPage(QWidget):
         )
 
     def _refresh(self) -> None:
-        session, settings = self._session, self._session.settings
+        session = self._session
+        settings = self._session.settings
         engine = session.engine.name if session.engine else session.workspace.engine_name
         engine = engine or DEFAULT_ENGINE
         self.strictness.buttons[settings.strictness].setChecked(True)
@@ -159,13 +161,15 @@ class SettingsPage(QWidget):
         self.retention.setCurrentIndex(self.retention.findData(settings.retention_days or 0))
 
     def _switch(self, name: str) -> None:
-        session, self._switching_to = self._session, name
+        session = self._session
+        self._switching_to = name
         settled = not session.starting and not session.workspace.fell_back
         if not (settled and session.engine and session.engine.name == name):
             session.start(lambda progress: session.workspace.switch_engine(name, progress))
 
     def _ask_to_retain(self) -> None:
-        days, before = self.retention.currentData() or None, self._session.settings.retention_days
+        days = self.retention.currentData() or None
+        before = self._session.settings.retention_days
         retain = partial(self._session.change_settings, retention_days=days)
         if days and (before is None or days < before):
             self._refresh()

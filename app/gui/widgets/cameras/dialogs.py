@@ -59,7 +59,8 @@ class NewCamera(Question):
         return Stream(self.address.text().strip())
 
     def _check(self) -> None:
-        name, source = self.name.text().strip(), self._source
+        name = self.name.text().strip()
+        source = self._source
         no_address = isinstance(source, Stream) and "://" not in source.url
         taken = find_camera(self._session.settings, name)
         self._stream.setVisible(isinstance(source, Stream))

@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QWidget
 from stableface.app.gui.session import Session
 from stableface.app.gui.widgets.cameras.tile import CameraTile
 
-GAP, USUAL_SHAPE = 8, 3 / 2
+GAP = 8
+USUAL_SHAPE = 3 / 2
 
 
 def columns_for(count: int, shape: float, width: int, height: int) -> int:

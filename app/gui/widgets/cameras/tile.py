@@ -22,7 +22,9 @@ TURNS = {0: "No rotation", 90: "Rotate 90° right", 180: "Rotate 180°", 270: "R
 class CameraTile(QFrame):
     def __init__(self, session: Session, name: str) -> None:
         super().__init__()
-        self._session, self._sources, self.name = session, session.sources, name
+        self._session = session
+        self._sources = session.sources
+        self.name = name
         self.setProperty("role", "tile")
         self.video = FacesView(session)
         self.video.camera = name
@@ -76,7 +78,9 @@ class CameraTile(QFrame):
         self._sources.show_alone(None if self._sources.alone else self.name)
 
     def _refresh(self) -> None:
-        sources, saved, feed = self._sources, self._saved, self._session.feed(self.name)
+        sources = self._sources
+        saved = self._saved
+        feed = self._session.feed(self.name)
         self._stage.setCurrentWidget(self.video if feed else self._off)
         details = []
         if feed and feed.size and feed.state is State.LIVE:
@@ -108,7 +112,8 @@ class CameraTile(QFrame):
     def _fill_menu(self) -> None:
         if not (saved := self._saved):
             return
-        menu, change = self.menu, partial(self._sources.change, self.name)
+        menu = self.menu
+        change = partial(self._sources.change, self.name)
         menu.clear()
         on = self._session.feed(self.name) is not None
         menu.addAction("Turn off" if on else "Turn on", lambda: change(on=not on))
