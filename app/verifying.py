@@ -28,11 +28,8 @@ class Verification:
 def compare(first: Source, second: Source, progress: Progress, tell: Tell) -> Verification:
     """Never with `classic`, which can't tell one person's photos from two people's."""
     engine = load_engine(DEFAULT_ENGINE, progress)
-    return verdict(engine, main_face(engine, first, tell), main_face(engine, second, tell))
-
-
-def verdict(engine: Engine, first: Floats, second: Floats) -> Verification:
-    similarity = float(likeness([first], [second], engine.spec)[0, 0])
+    faces = [main_face(engine, each, tell) for each in (first, second)]
+    similarity = float(likeness(faces[:1], faces[1:], engine.spec)[0, 0])
     threshold = engine.spec.calibration.threshold
     return Verification(similarity > threshold, round(similarity, 4), threshold)
 

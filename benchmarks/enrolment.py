@@ -9,8 +9,11 @@ import numpy as np
 
 from benchmarks import scenes
 from benchmarks.data import DATA, run_parts
+from stableface.app.sources.kinds import Photo
 from stableface.app.sources.photos import read_photo
+from stableface.app.verifying import main_face
 from stableface.enrollment.clustering import Clustering, NoUsableFace, SeveralPeople, joined
+from stableface.enrollment.one_person import likeness
 from stableface.enrollment.photos import PhotoPicker
 from stableface.enrollment.recorder import Recorder
 from stableface.models.engines.engine import load_engine
@@ -117,5 +120,50 @@ def dissolves(options):
     return table
 
 
+def _main_faces(paths):
+    """Of the photos that `verify` doesn't refuse."""
+    faces = {}
+    for path in paths:
+        with suppress(NoUsableFace, SeveralPeople):
+            faces[path] = main_face(load_engine("deep"), Photo(str(path)), print)
+    return faces
+
+
+def _verified(first, second):
+    """For each pair of photos, whether `verify` says that they show one person."""
+    spec = load_engine("deep").spec
+    return likeness([*first.values()], [*second.values()], spec) > spec.calibration.threshold
+
+
+def verify(options):
+    """Each of a person's enrolment photos against each of everyone's probes, and groups' pairs."""
+    table = {}
+    for people in sorted((DATA / "people").iterdir()):
+        enrolled, probes = (
+            [path for each in sorted(part.iterdir()) for path in sorted(each.iterdir())[:PHOTOS]]
+            for part in (people / "enroll", people / "probe")
+        )
+        first, second = _main_faces(enrolled), _main_faces(probes)
+        said = _verified(first, second)
+        truth = np.equal.outer(*([path.parent.name for path in side] for side in (first, second)))
+        table[people.name] = {
+            "refused %": round(100 - 100 * len(first | second) / len(enrolled + probes), 1),
+            "one person's pairs": int(truth.sum()),
+            "called the same %": _percent(said[truth]),
+            "two people's pairs": int((~truth).sum()),
+            "wrongly called the same %": round(100 * float(said[~truth].mean()), 3),
+        }
+    for group in sorted((DATA / "groups").iterdir()):
+        paths = sorted(group.rglob("*.jpg"))
+        faces = _main_faces(paths)
+        said = _verified(faces, faces)[np.triu_indices(len(faces), 1)]
+        table[f"group {group.name}"] = {
+            "refused %": round(100 - 100 * len(faces) / len(paths), 1),
+            "two people's pairs": len(said),
+            "wrongly called the same %": round(100 * float(said.mean()), 3),
+        }
+    return table
+
+
 def measure(options):
-    return run_parts([photos, groups, dissolves], options)
+    return run_parts([photos, groups, dissolves, verify], options)

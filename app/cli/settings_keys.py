@@ -81,6 +81,8 @@ class SettingsByKey:
                     self._tell(warning)
             case "dismissed":
                 workspace.change_settings(dismissed=tuple(_items(text)))
+            case "strictness":
+                workspace.change_settings(strictness=_field(Settings, key, text.lower()))
             case _ if key.startswith("cameras."):
                 name, _, field = key.removeprefix("cameras.").rpartition(".")
                 change_camera(workspace, name, **{field: _field(SavedCamera, field, text)})

@@ -10,8 +10,8 @@ from av.video.reformatter import Colorspace, ColorTrc, VideoReformatter
 
 from stableface.app.sources.hdr import toned_down
 from stableface.core.arrays import Picture
-from stableface.models.faces.frames import Frame, turned
-from stableface.models.faces.pictures import as_picture
+from stableface.models.faces.frames import Frame
+from stableface.models.faces.pictures import as_picture, turned
 
 # Formats whose first plane is the grey picture, a byte a pixel.
 _GREY_FIRST = {"gray", "nv12"} | {f"yuv{j}{n}p" for j in ("", "j") for n in (411, 420, 422, 444)}

@@ -12,8 +12,8 @@ from cv2_enumerate_cameras import enumerate_cameras
 
 from stableface.app.sources.kinds import Camera
 from stableface.core.arrays import Picture
-from stableface.models.faces.frames import Frame, turned
-from stableface.models.faces.pictures import as_picture
+from stableface.models.faces.frames import Frame
+from stableface.models.faces.pictures import as_picture, turned
 
 # An index means something only together with its back end. The Windows wheel has no other.
 BACKENDS = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}

@@ -25,8 +25,8 @@ from stableface.app.sources.formats import (
 from stableface.app.sources.kinds import Photo
 from stableface.core.arrays import Picture
 from stableface.core.progress import Tell, ignore
-from stableface.models.faces.frames import Frame, turned
-from stableface.models.faces.pictures import as_picture
+from stableface.models.faces.frames import Frame
+from stableface.models.faces.pictures import as_picture, turned
 
 MOST_PIXELS_KEPT = 64_000_000  # a larger photo is halved, as working on it takes 15 bytes a pixel
 PAGE_SECONDS = 1.0

@@ -12,7 +12,7 @@ from stableface.core.arrays import Floats, floats
 from stableface.core.iss.face_space import FaceSpace
 from stableface.core.iss.isnn import Cohort, Isnn, directions, template
 from stableface.core.iss.naming import Calibration
-from stableface.core.iss.subnet import Subnet, SubnetLearner
+from stableface.core.iss.subnet import Subnet, SubnetLearner, train_subnet
 from stableface.models.engines.table import ENGINES, Tuning
 
 DERIVATION = 2  # raise it when the same picture would give another vector, subnet or template
@@ -51,7 +51,7 @@ class EngineSpec:
         return SubnetLearner(self.tuning.p, self.tuning.m, start)
 
     def train(self, faces: Floats) -> Subnet:
-        return self.learner().finish(faces, min(self.tuning.steps, STEPS_A_FACE * len(faces)))
+        return train_subnet(faces, self.tuning.m, min(self.tuning.steps, STEPS_A_FACE * len(faces)))
 
     def template(self, subnet: Subnet) -> Floats:
         return template(subnet, self.cohort, self.tuning.halving)

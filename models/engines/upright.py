@@ -42,7 +42,7 @@ def find_upright(picture: Picture, front_end: FrontEnd, spec: EngineSpec) -> Upr
 
     rivals = []
     for quarters in (1, 3, 2):
-        other = turned(picture, quarters)
+        other = turned(picture, 90 * quarters)
         rivals.append(Upright(other, front_end.detect(other), quarters))
     best = max(rivals, key=lambda view: view.score)
     if best.score > given.score and clarity(best) > max(clarity(given), spec.tuning.least_clarity):

@@ -3,12 +3,8 @@
 import copy
 from typing import Self
 
-import cv2
-
 from stableface.core.arrays import Picture
-from stableface.models.faces.pictures import as_picture, grey
-
-_CLOCKWISE = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
+from stableface.models.faces.pictures import grey
 
 
 class Frame:
@@ -45,8 +41,3 @@ class Frame:
 
     def _make_grey(self) -> Picture:
         return grey(self.picture)
-
-
-def turned(picture: Picture, degrees: int) -> Picture:
-    """Clockwise, by a multiple of 90."""
-    return as_picture(cv2.rotate(picture, _CLOCKWISE[degrees])) if degrees else picture

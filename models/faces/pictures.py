@@ -31,10 +31,10 @@ def similarity(turn: complex, origin: complex, target: complex) -> Floats:
     return floats([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
 
 
-def turned(picture: Picture, quarters: int) -> Picture:
-    """Clockwise, by 1 to 3 quarter turns."""
-    codes = cv2.ROTATE_90_CLOCKWISE, cv2.ROTATE_180, cv2.ROTATE_90_COUNTERCLOCKWISE
-    return as_picture(cv2.rotate(picture, codes[quarters - 1]))
+def turned(picture: Picture, degrees: int) -> Picture:
+    """Clockwise, by a multiple of 90."""
+    codes = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
+    return as_picture(cv2.rotate(picture, codes[degrees])) if degrees else picture
 
 
 def inverse(matrix: Floats) -> Floats:

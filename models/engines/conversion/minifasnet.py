@@ -10,9 +10,9 @@ from collections import OrderedDict
 from typing import Any, NamedTuple
 
 import numpy as np
-from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 from stableface.core.arrays import Floats, floats
+from stableface.models.engines.conversion.graph import Graph
 
 SIDE = 80
 EPSILON = 1e-5  # of PyTorch's batch norm
@@ -69,17 +69,10 @@ def _widened(values: Floats, *axes: int) -> Floats:
     return floats(np.pad(values, padding))
 
 
-class _Graph:
+class _Layers(Graph):
     def __init__(self, weights: dict[str, Floats]) -> None:
+        super().__init__()
         self._weights = weights
-        self.nodes: list[NodeProto] = []
-        self.constants: list[TensorProto] = []
-
-    def add(self, operator: str, *inputs: str | Floats, **attributes: Any) -> str:
-        names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
-        output = f"node{len(self.nodes)}"
-        self.nodes.append(helper.make_node(operator, names, [output], **attributes))
-        return output
 
     def normed(self, filters: Floats, norm: str) -> tuple[Floats, Floats]:
         """The filters and biases, with the batch norm that follows them folded in."""
@@ -112,20 +105,17 @@ class _Graph:
 
     def _prelu(self, maps: str, slopes: Floats) -> str:
         """a·x + (1 − a)·relu(x) by convolutions, as PRelu itself leaves the blocked layout."""
-        slopes, group = slopes.reshape(-1, 1, 1, 1), len(slopes)
+        group = len(slopes)
+        slopes = slopes.reshape(-1, 1, 1, 1)
         rectified = self.add("Conv", self.add("Relu", maps), floats(1 - slopes), group=group)
         return self.add("Add", self.add("Conv", maps, slopes, group=group), rectified)
-
-    def _constant(self, values: Floats) -> str:
-        self.constants.append(numpy_helper.from_array(values, f"constant{len(self.constants)}"))
-        return self.constants[-1].name
 
 
 def convert(published: bytes) -> bytes:
     """(1, 3, 80, 80), BGR from 0 to 255 → (1, 3), the chances of which the second is "real"."""
     weights = read_weights(published)
-    graph = _Graph(weights)
-    maps = graph.block(graph.block("picture", "conv1", stride=2), "conv2_dw")
+    graph = _Layers(weights)
+    maps = graph.block(graph.block(Graph.INPUT, "conv1", stride=2), "conv2_dw")
     for halving, residuals, count in STAGES:
         maps = graph.unit(maps, halving, stride=2)
         for index in range(count):
@@ -133,11 +123,4 @@ def convert(published: bytes) -> bytes:
     features = graph.add("Flatten", graph.block(graph.block(maps, "conv_6_sep"), "conv_6_dw"))
     embedding = graph.add("Gemm", features, *graph.normed(weights["linear.weight"], "bn"), transB=1)
     chances = graph.add("Softmax", graph.add("Gemm", embedding, weights["prob.weight"], transB=1))
-    picture = helper.make_tensor_value_info("picture", TensorProto.FLOAT, [1, 3, SIDE, SIDE])
-    output = helper.make_tensor_value_info(chances, TensorProto.FLOAT, [1, 3])
-    model = helper.make_model(
-        helper.make_graph(graph.nodes, "MiniFASNetV2", [picture], [output], graph.constants),
-        opset_imports=[helper.make_opsetid("", 13)],
-        ir_version=8,
-    )
-    return bytes(model.SerializeToString())
+    return graph.serialised(SIDE, chances)

@@ -7,7 +7,9 @@ PRelu, then one matrix between two batch norms. Only its weights are quantised.
 import numpy as np
 import onnx
 from numpy.typing import NDArray
-from onnx import NodeProto, TensorProto, helper, numpy_helper
+from onnx import helper, numpy_helper
+
+from stableface.models.engines.conversion.graph import Graph
 
 Weights = NDArray[np.float64]
 SIDE = 112
@@ -42,42 +44,10 @@ class _Published:
         return scale, self[f"{name}_beta"] - scale * self[f"{name}_moving_mean"]
 
 
-class _Graph:
-    def __init__(self) -> None:
-        self._nodes: list[NodeProto] = []
-        self._constants: list[TensorProto] = []
-
-    def add(self, operator: str, *inputs: str | Weights, **attributes: object) -> str:
-        """Inputs are earlier outputs, by name, or constants. Returns the output's name."""
-        names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
-        output = f"{operator}{len(self._nodes)}"
-        self._nodes.append(helper.make_node(operator, names, [output]))
-        self._nodes[-1].attribute.extend(
-            helper.make_attribute(*pair) for pair in attributes.items()
-        )
-        return output
-
-    def scaled(self, x: str, scales: Weights) -> str:
-        """A convolution, because Mul would leave onnxruntime's blocked layout."""
-        return self.add("Conv", x, scales.reshape(-1, 1, 1, 1), group=len(scales))
-
-    def _constant(self, values: Weights) -> str:
-        name = f"constant{len(self._constants)}"
-        self._constants.append(numpy_helper.from_array(values.astype(np.float32), name))
-        return name
-
-    def serialised(self, output: str) -> bytes:
-        chip = helper.make_tensor_value_info("chip", TensorProto.FLOAT, [1, 3, SIDE, SIDE])
-        x = helper.make_tensor_value_info(output, TensorProto.FLOAT, [1, None])
-        graph = helper.make_graph(self._nodes, "sface", [chip], [x], self._constants)
-        model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
-        return bytes(model.SerializeToString())
-
-
 def convert(content: bytes) -> bytes:
     published = _Published(content)
-    graph = _Graph()
-    x = graph.add("Sub", "chip", published["scalar_op1"])
+    graph = Graph()
+    x = graph.add("Sub", Graph.INPUT, published["scalar_op1"])
     # A factor on each channel, which goes into the next layer's weights.
     owed = published["scalar_op2"].repeat(3)
     for layer in LAYERS:
@@ -89,9 +59,11 @@ def convert(content: bytes) -> bytes:
         # PRelu would leave the blocked layout too. It is (1 − a) (relu(x) + x a / (1 − a)).
         slopes = published[f"{layer}_relu_gamma"].ravel()
         owed = 1 - slopes
-        x = graph.add("Add", graph.scaled(x, slopes / owed), graph.add("Relu", x))
+        # Scaled by a convolution, as Mul would leave it as well.
+        scaled = graph.add("Conv", x, (slopes / owed).reshape(-1, 1, 1, 1), group=len(slopes))
+        x = graph.add("Add", scaled, graph.add("Relu", x))
     x = graph.add("Gemm", graph.add("Flatten", x), *_last_matrix(published, owed), transB=1)
-    return graph.serialised(x)
+    return graph.serialised(SIDE, x)
 
 
 def _last_matrix(published: _Published, owed: Weights) -> tuple[Weights, Weights]:

@@ -12,13 +12,19 @@ import pytest
 
 from benchmarks.data import ROOT
 from stableface.app.cli import main
+from stableface.app.cli.options import ENGINE
+from stableface.models.engines.table import ENGINES
 from tests.helpers import PROGRAM, WITHOUT_ROOTS_POWER, generated, save
 
 
 def test_help_imports_nothing_heavy():
-    code = "import sys, app.cli.main; app.cli.main.run(['--help']); print(*sys.modules)"
+    code = "from stableface.app.cli.main import run, sys; run(['--help']); print(*sys.modules)"
     modules = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert "click" in modules and not modules & {"PySide6", "numba", "cv2", "numpy", "av"}
+
+
+def test_the_engines_on_offer_are_the_tables():
+    assert list(ENGINE.choices) == list(ENGINES)
 
 
 def test_version(stableface):

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import pytest
 
+from stableface.app.settings.file import load_settings
 from stableface.app.workspace.changes import Changed
 from stableface.app.workspace.workspace import Workspace
 from stableface.core.errors import StablefaceError
@@ -31,10 +32,25 @@ def visit_of(person, seconds=0, key="a" * 32):
 
 
 def test_importing_it_loads_nothing_slow():
-    code = "import sys, app.workspace.workspace; print(*sys.modules)"
+    code = "import sys, stableface.app.workspace.workspace; print(*sys.modules)"
     modules = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert "sqlite3" in modules
     assert not modules & {"PySide6", "numba", "onnx", "onnxruntime", "keyring"}
+
+
+def test_settings_are_parsed_only_when_their_file_changes(workspace, home, monkeypatch):
+    reads = []
+    monkeypatch.setattr("stableface.app.workspace.polling.AGAIN_SECONDS", 0.01)
+    monkeypatch.setattr(
+        "stableface.app.workspace.workspace.load_settings",
+        lambda folder: reads.append(folder) or load_settings(folder),
+    )
+    workspace.follow()
+    eventually(lambda: reads)
+    time.sleep(0.3)
+    assert len(reads) == 1
+    (home / "settings.json").write_text('{"mirror": false}')
+    eventually(lambda: not workspace.settings.mirror)
 
 
 def test_subscribers_hear_what_another_process_changed(workspace, other, ada):

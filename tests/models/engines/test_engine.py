@@ -27,12 +27,12 @@ def portrait(shared):
 @pytest.mark.parametrize("quarters", [1, 2, 3])
 def test_a_turned_photo_is_found_upright_and_boxed_as_given(request, portrait, engine, quarters):
     engine = request.getfixturevalue(engine)
-    given = turned(portrait, quarters)
+    given = turned(portrait, 90 * quarters)
     upright = engine.find_upright(given)
     assert np.array_equal(upright.picture, portrait)
     (face,) = upright.faces
     cut = given[upright.box(face).slices()]
-    assert np.array_equal(cut, turned(portrait[face.box.slices()], quarters))
+    assert np.array_equal(cut, turned(portrait[face.box.slices()], 90 * quarters))
 
 
 def test_real_masks_and_profiles_stay_upright_and_usable(deep):
