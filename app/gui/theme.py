@@ -68,7 +68,6 @@ QPushButton[role=primary] {{
     background: {accent}; border-color: {accent}; color: {on_accent}; font-weight: 600;
 }}
 QPushButton[role=danger] {{ color: {warning}; }}
-QPushButton[role=menu] {{ padding-right: 28px; }}
 QPushButton::menu-indicator {{ subcontrol-position: right center; left: -8px; }}
 QPushButton[role=page] {{ background: none; border-color: transparent; padding: 7px 16px; }}
 QPushButton[role=page]:hover {{ background: {hover}; }}

@@ -19,9 +19,10 @@ from stableface.app.gui.placing import place_of
 from stableface.app.gui.session import Session
 from stableface.app.gui.theme import app_icon
 from stableface.app.gui.tray import Tray
-from stableface.app.gui.widgets.basics import STRETCH, button, column, panel, row
+from stableface.app.gui.widgets.basics import button
 from stableface.app.gui.widgets.footer import Footer, SetupStrip
 from stableface.app.gui.widgets.history import HistoryButtons
+from stableface.app.gui.widgets.layouts import STRETCH, Panel, column, row
 from stableface.app.gui.widgets.strips import MessageStrip, WorkStrip
 from stableface.app.gui.widgets.thumbnails import Thumbnails
 from stableface.app.sources.kinds import Video, parse_source
@@ -57,9 +58,8 @@ class Window(QMainWindow):
         enrol = button("Enrol a person", self._begin_enrolment, "primary")
         enrol.setShortcut(QKeySequence.StandardKey.New)
         self.history = HistoryButtons(session)
-        bar = row(*self._tabs.values(), STRETCH, self.history, enrol, gap=6)
-        bar.setContentsMargins(12, 6, 12, 6)
-        self._bar = panel(bar, "bar")
+        bar = row(*self._tabs.values(), STRETCH, self.history, enrol, margin=(12, 6, 12, 6), gap=6)
+        self._bar = Panel(bar, "bar")
 
         body = QWidget()
         self.setup = SetupStrip(body, session)

@@ -3,25 +3,15 @@
 import html
 from collections.abc import Callable
 from datetime import datetime
+from typing import TypeVar
 
 from PySide6.QtCore import QDate, QLocale, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import (
-    QBoxLayout,
-    QFrame,
-    QHBoxLayout,
-    QLabel,
-    QLayout,
-    QPushButton,
-    QScrollArea,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QLabel, QListWidget, QPushButton, QWidget
 
-STRETCH = None
-Part = QWidget | QLayout | None
-CENTRE = Qt.AlignmentFlag.AlignCenter
-CLEAR_MARGIN = 0.15  # in stability, on either side of the threshold
+from stableface.app.gui.widgets.layouts import STRETCH, Panel, column, row
+
+Widget = TypeVar("Widget", bound=QWidget)
 
 
 def label(text: str = "", role: str = "", wrap: bool = True, centred: bool = False) -> QLabel:
@@ -29,7 +19,7 @@ def label(text: str = "", role: str = "", wrap: bool = True, centred: bool = Fal
     made.setProperty("role", role)
     made.setMinimumWidth(1)  # a long name must not widen the window
     if centred:
-        made.setAlignment(CENTRE)
+        made.setAlignment(Qt.AlignmentFlag.AlignCenter)
     return made
 
 
@@ -59,12 +49,6 @@ def plain_tip(text: str) -> str:
     return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""
 
 
-def match_in_words(stability: float, threshold: float) -> str:
-    if stability > threshold:
-        return "Strong match" if stability > threshold + CLEAR_MARGIN else "Match"
-    return "Close" if stability > threshold - CLEAR_MARGIN else "Unlike"
-
-
 def short(name: str, most: int = 24) -> str:
     return name if len(name) <= most else f"{name[: most - 1]}…"
 
@@ -83,72 +67,36 @@ def day(stored: str) -> str:
     return QLocale().toString(QDate(moment.year, moment.month, moment.day), "d MMM yyyy")
 
 
-def _filled(layout: QBoxLayout, parts: tuple[Part, ...], margin: int, gap: int) -> QBoxLayout:
-    layout.setContentsMargins(margin, margin, margin, margin)
-    layout.setSpacing(gap)
-    for part in parts:
-        if part is STRETCH:
-            layout.addStretch(1)
-        elif isinstance(part, QLayout):
-            layout.addLayout(part)
-        else:
-            layout.addWidget(part)
-    return layout
+def named(widget: Widget, name: str) -> Widget:
+    """For screen readers."""
+    widget.setAccessibleName(name)
+    return widget
 
 
-def row(*parts: Part, margin: int = 0, gap: int = 8) -> QBoxLayout:
-    return _filled(QHBoxLayout(), parts, margin, gap)
-
-
-def column(*parts: Part, margin: int = 0, gap: int = 10) -> QBoxLayout:
-    return _filled(QVBoxLayout(), parts, margin, gap)
-
-
-def panel(layout: QLayout, role: str = "", width: int = 0) -> QFrame:
-    made = QFrame()
-    made.setProperty("role", role)
-    made.setLayout(layout)
-    if width:
-        made.setFixedWidth(width)
+def choices(name: str) -> QListWidget:
+    made = named(QListWidget(), name)
+    made.setProperty("role", "choices")
+    made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     return made
 
 
-def card(*parts: Part) -> QFrame:
-    return panel(column(*parts, margin=14, gap=8), "card")
+def numbers_link(show: Callable[[bool], object]) -> QPushButton:
+    """Keeps figures one click away."""
+
+    def toggle() -> None:
+        showing = link.text().startswith("Show")
+        link.setText("Hide the numbers" if showing else "Show the numbers")
+        show(showing)
+
+    link = button("Show the numbers", toggle, "link")
+    return link
 
 
-def scrolling(layout: QLayout) -> QScrollArea:
-    """For what may be taller than a small window. It is never wider."""
-    area = QScrollArea(widgetResizable=True)
-    area.setWidget(panel(layout, "scrolled"))
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    return area
-
-
-class Disclosure(QWidget):
-    """Keeps details one click away. Its text starts with "Show", which turns into "Hide"."""
-
-    def __init__(self, text: str, details: QWidget) -> None:
-        super().__init__()
-        self._text = text
-        self._details = details
-        self._link = button(text, self._toggle, "link")
-        self.setLayout(column(row(self._link, STRETCH), details, gap=4))
-        details.hide()
-
-    def _toggle(self) -> None:
-        opening = self._details.isHidden()
-        self._details.setVisible(opening)
-        self._link.setText(self._text.replace("Show", "Hide", 1) if opening else self._text)
-
-
-class Placeholder(QFrame):
+class Placeholder(Panel):
     """What a pane says, and offers, while it has nothing to show."""
 
     def __init__(self, title: str, text: str, *buttons: QPushButton) -> None:
-        super().__init__()
-        self.setProperty("role", "card")
+        super().__init__(role="card")
         self.title = label(title, "title", centred=True)
         self.text = label(text, "muted", centred=True)
         offers = row(STRETCH, *buttons, STRETCH)

@@ -1,11 +1,11 @@
 """Under a camera that names nobody, as its check for photos lacks the network: the ways on."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame
 
 from stableface.app.gui.session import Session
-from stableface.app.gui.widgets.basics import STRETCH, button, column, label, row
+from stableface.app.gui.widgets.basics import button, label
 from stableface.app.gui.widgets.dialogs import Question, folder_to_open
+from stableface.app.gui.widgets.layouts import STRETCH, Panel, column, row
 from stableface.core.progress import ignore
 from stableface.models.engines.liveness import CheckUnavailable
 from stableface.models.engines.networks import LIVENESS, adopt, may_download
@@ -13,12 +13,11 @@ from stableface.models.engines.networks import LIVENESS, adopt, may_download
 LACKING = "Nobody is named or enrolled here: the check for photos and screens lacks its network."
 
 
-class CheckNotice(QFrame):
+class CheckNotice(Panel):
     def __init__(self, session: Session, camera: str | None = None) -> None:
-        super().__init__()
+        super().__init__(role="error")
         self._session = session
         self.camera = camera
-        self.setProperty("role", "error")
         self._text = label(LACKING)
         self._get = button("Get the network…", self._ask)
         offers = row(self._get, button("Go on without the check", self._waive), STRETCH)

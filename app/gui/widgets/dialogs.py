@@ -7,7 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QPushButton, QWidget
 
-from stableface.app.gui.widgets.basics import STRETCH, Part, button, column, label, row
+from stableface.app.gui.widgets.basics import button, label, named
+from stableface.app.gui.widgets.layouts import STRETCH, Part, column, row
 from stableface.app.sources.formats import VIDEO_SUFFIXES
 
 VIDEO_PATTERNS = " ".join(f"*{suffix}" for suffix in VIDEO_SUFFIXES)
@@ -72,8 +73,7 @@ def choose(
 
 
 def text_field(name: str, start: str = "", example: str = "") -> QLineEdit:
-    field = QLineEdit(start, placeholderText=example)
-    field.setAccessibleName(name)
+    field = named(QLineEdit(start, placeholderText=example), name)
     field.selectAll()
     return field
 

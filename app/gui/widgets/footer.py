@@ -2,12 +2,13 @@
 
 from PySide6.QtCore import QUrl, Signal
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QWidget
 
 from stableface.app.destinations.dispatcher import TITLES
 from stableface.app.gui.session import Session
 from stableface.app.gui.widgets import dialogs
-from stableface.app.gui.widgets.basics import button, label, plain_tip, row
+from stableface.app.gui.widgets.basics import button, label, plain_tip
+from stableface.app.gui.widgets.layouts import Panel, row
 from stableface.app.gui.widgets.strips import FOOTER_HEIGHT, Strip
 from stableface.core.progress import Progress
 from stableface.core.words import plural
@@ -86,23 +87,20 @@ class SetupStrip(Strip):
         self._session.start(lambda progress: self._session.workspace.switch_engine(name, progress))
 
 
-class Footer(QFrame):
+class Footer(Panel):
     destinations_wanted = Signal()
 
     def __init__(self, session: Session, setup: SetupStrip) -> None:
-        super().__init__()
+        super().__init__(role="footer")
         self._session = session
         self._setup = setup
-        self.setProperty("role", "footer")
         self.setFixedHeight(FOOTER_HEIGHT)
         self.status = label(role="muted", wrap=False)
         self.failing = button("", self.destinations_wanted.emit, "alert")
         self._problem = button("Something needs attention", setup.reopen, "alert")
         self._upgrade = button("Upgrade recognition…", setup.reopen, "link")
-        layout = row(self.status, self.failing, self._problem, self._upgrade, gap=18)
-        layout.setContentsMargins(14, 0, 14, 0)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        parts = self.status, self.failing, self._problem, self._upgrade
+        self.setLayout(row(*parts, margin=(14, 0, 14, 0), gap=18, grow=self.status))
         for signal in (session.changed, session.cameras_changed, session.failures_changed):
             signal.connect(self._refresh)
         self._refresh()

@@ -5,7 +5,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from stableface.app.gui.session import Session
-from stableface.app.gui.widgets.basics import button, literal, plain_tip, row
+from stableface.app.gui.widgets.basics import button, literal, plain_tip
+from stableface.app.gui.widgets.layouts import row
 
 WIDEST = 250  # pixels of the edit's sentence on the button; its tooltip has all of it
 

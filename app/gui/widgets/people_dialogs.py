@@ -14,9 +14,10 @@ from PySide6.QtWidgets import (
 )
 
 from stableface.app.gui.theme import colours
-from stableface.app.gui.widgets.basics import column, label, literal, row, short
+from stableface.app.gui.widgets.basics import label, literal, short
 from stableface.app.gui.widgets.dialogs import Question, text_field
 from stableface.app.gui.widgets.faces import FaceStrip
+from stableface.app.gui.widgets.layouts import column, row
 from stableface.app.gui.widgets.thumbnails import Thumbnails
 from stableface.models.gallery.gallery import Person
 from stableface.models.gallery.names import name_key

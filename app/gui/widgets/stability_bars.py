@@ -1,7 +1,4 @@
-"""People's stabilities as bars, against the mark that a name has to pass.
-
-Each is put in words, until `numbers` is set.
-"""
+"""People's stabilities as bars, against the mark that a name has to pass."""
 
 import math
 from collections.abc import Sequence
@@ -11,17 +8,21 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from stableface.app.gui.theme import colours
-from stableface.app.gui.widgets.basics import match_in_words
+from stableface.app.gui.widgets.basics import numbers_link
 
 SPAN = 1.0  # in stability, with the threshold in the middle
+CLEAR_MARGIN = 0.15  # in stability, on either side of the threshold
 
 
 class StabilityBars(QWidget):
+    """Each is put in words, until a click on `link`, which the owner places."""
+
     def __init__(self) -> None:
         super().__init__()
         self.closest: Sequence[tuple[str, float]] = ()
         self._threshold = math.inf
-        self.numbers = False
+        self._numbers = False
+        self.link = numbers_link(self._show_numbers)
         self.setAccessibleName("Closest people")
 
     def show_scores(self, closest: Sequence[tuple[str, float]], threshold: float) -> None:
@@ -32,10 +33,19 @@ class StabilityBars(QWidget):
         )
         line = self.fontMetrics().height()
         self.setFixedHeight(len(closest) * (line + 16) + (line if closest else 0))
+        self.link.setVisible(bool(closest))
         self.update()
 
     def reading(self, stability: float) -> str:
-        return f"{stability:.2f}" if self.numbers else match_in_words(stability, self._threshold)
+        if self._numbers:
+            return f"{stability:.2f}"
+        if stability > self._threshold:
+            return "Strong match" if stability > self._threshold + CLEAR_MARGIN else "Match"
+        return "Close" if stability > self._threshold - CLEAR_MARGIN else "Unlike"
+
+    def _show_numbers(self, shown: bool) -> None:
+        self._numbers = shown
+        self.show_scores(self.closest, self._threshold)
 
     def _across(self, stability: float) -> float:
         return self.width() * min(1, max(0.02, 0.5 + (stability - self._threshold) / SPAN))
@@ -67,5 +77,5 @@ class StabilityBars(QWidget):
                 top += line + 16
             painter.setPen(QColor(theme.muted))
             under = QRectF(mark - 100, top - 2, 200, line)
-            needed = f"a name needs {self._threshold:.2f}" if self.numbers else "enough for a name"
+            needed = f"a name needs {self._threshold:.2f}" if self._numbers else "enough for a name"
             painter.drawText(under, Qt.AlignmentFlag.AlignCenter, needed)

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QProgressBar, QWidget
 from stableface.app.gui.jobs import Job
 from stableface.app.gui.session import Session, Tone
 from stableface.app.gui.theme import icon, restyle
-from stableface.app.gui.widgets.basics import STRETCH, button, label, row
+from stableface.app.gui.widgets.basics import button, label, named
+from stableface.app.gui.widgets.layouts import STRETCH, row
 
 FOOTER_HEIGHT = 36
 MESSAGE_MS = 10_000
@@ -93,8 +94,7 @@ class WorkStrip(Strip):
     """Shows itself for the latest long job that reports progress for more than a moment."""
 
     def __init__(self, parent: QWidget, session: Session, while_downloading: QWidget) -> None:
-        self.bar = QProgressBar(maximum=1000, textVisible=False)
-        self.bar.setAccessibleName("Progress")
+        self.bar = named(QProgressBar(maximum=1000, textVisible=False), "Progress")
         self.bar.setFixedWidth(220)
         self._while_downloading = while_downloading
         super().__init__(parent, self.bar, while_downloading, button("Cancel", self._cancel))

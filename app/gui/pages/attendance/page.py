@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QStackedWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from stableface.app.gui.pages.attendance.range import DayRange
 from stableface.app.gui.pages.attendance.table import AttendanceTable
@@ -13,15 +13,8 @@ from stableface.app.gui.pages.attendance.visits import VisitsPane
 from stableface.app.gui.reloading import Reloader
 from stableface.app.gui.session import Session
 from stableface.app.gui.widgets import dialogs
-from stableface.app.gui.widgets.basics import (
-    STRETCH,
-    Placeholder,
-    button,
-    column,
-    label,
-    panel,
-    row,
-)
+from stableface.app.gui.widgets.basics import Placeholder, button, label, named
+from stableface.app.gui.widgets.layouts import STRETCH, Panel, column, row, stack
 from stableface.app.gui.widgets.thumbnails import Thumbnails
 from stableface.app.insights.days import Days, latest_days
 from stableface.core.progress import Progress
@@ -45,19 +38,16 @@ class AttendancePage(QWidget):
         self._any_visits = False
         self._reloader = Reloader(session, self._show)
         self.range = DayRange()
-        self.person = QComboBox(maxVisibleItems=15)
-        self.person.setAccessibleName("Person")
+        self.person = named(QComboBox(maxVisibleItems=15), "Person")
         self.person.setFixedWidth(170)
         self._export = button("Export CSV…", self._ask_export)
         self.table = AttendanceTable(thumbnails)
         self.visits = VisitsPane(session, thumbnails)
-        self._filled = panel(row(self.table, self.visits, gap=12))
+        self._filled = Panel(row(self.table, self.visits, gap=12))
         self._turn_on = button("Turn on the log", lambda: self._log(True), "primary")
         self._show_all = button("Show all days", self.range.show_all)
         self.empty = Placeholder("", "", self._turn_on, self._show_all)
-        self._stack = QStackedWidget()
-        for each in (self._filled, self.empty):
-            self._stack.addWidget(each)
+        self._stack = stack(self._filled, self.empty)
         self._on = QCheckBox("Log visits")
         self._retention = label(role="muted", wrap=False)
         self._clear = button("Clear the log…", self._ask_to_clear, "danger")

@@ -2,11 +2,12 @@
 
 from datetime import date, timedelta
 
-from PySide6.QtCore import QDate, Qt, Signal
+from PySide6.QtCore import QDate, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QTextCharFormat
 from PySide6.QtWidgets import QCalendarWidget, QComboBox, QDateEdit, QToolButton, QWidget
 
-from stableface.app.gui.widgets.basics import label, row
+from stableface.app.gui.widgets.basics import label, named
+from stableface.app.gui.widgets.layouts import row
 
 ALL = "All days"
 CHOSEN = "Chosen days"
@@ -18,19 +19,11 @@ class DayRange(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.period = QComboBox()
-        self.first = QDateEdit()
-        self.last = QDateEdit()
+        self.period = named(QComboBox(), "Period")
+        self.first = self._day_field("First day")
+        self.last = self._day_field("Last day")
         self.period.addItems([*PERIODS, ALL, CHOSEN])
         self.period.setCurrentText("Last 7 days")
-        self.period.setAccessibleName("Period")
-        for field, name in ((self.first, "First day"), (self.last, "Last day")):
-            field.setAccessibleName(name)
-            field.setCalendarPopup(True)
-            _follow_the_theme(field.calendarWidget())
-            field.setDisplayFormat("d MMM yyyy")
-            field.setKeyboardTracking(False)  # a half-typed year must not drag the other end along
-            field.dateChanged.connect(lambda _, edited=field: self._edited(edited))
         self._to = label("to", "muted", wrap=False)
         self.setLayout(row(self.period, self.first, self._to, self.last, gap=6))
         self._today = date.today()
@@ -53,6 +46,15 @@ class DayRange(QWidget):
         if self._today != date.today():
             self._today = date.today()
             self._apply()
+
+    def _day_field(self, name: str) -> QDateEdit:
+        field = named(QDateEdit(), name)
+        field.setCalendarPopup(True)
+        _follow_the_theme(field.calendarWidget())
+        field.setDisplayFormat("d MMM yyyy")
+        field.setKeyboardTracking(False)  # a half-typed year must not drag the other end along
+        field.dateChanged.connect(lambda: self._edited(field))
+        return field
 
     def _apply(self) -> None:
         if count := PERIODS.get(self.period.currentText()):
@@ -81,6 +83,5 @@ def _follow_the_theme(calendar: QCalendarWidget) -> None:
 
 
 def _set(field: QDateEdit, day: date) -> None:
-    field.blockSignals(True)
-    field.setDate(QDate(day.year, day.month, day.day))
-    field.blockSignals(False)
+    with QSignalBlocker(field):
+        field.setDate(QDate(day.year, day.month, day.day))

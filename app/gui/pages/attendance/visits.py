@@ -3,12 +3,10 @@
 from datetime import date, datetime
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QListWidget
-
 from stableface.app.gui.pages.attendance.table import day_in_words, length_in_words
 from stableface.app.gui.session import Session
-from stableface.app.gui.widgets.basics import Line, button, column, row
+from stableface.app.gui.widgets.basics import Line, button, choices
+from stableface.app.gui.widgets.layouts import Panel, column, row
 from stableface.app.gui.widgets.once import once
 from stableface.app.gui.widgets.people_dialogs import ask_person
 from stableface.app.gui.widgets.thumbnails import Thumbnails
@@ -18,21 +16,16 @@ from stableface.models.gallery.attendance import Checked
 from stableface.models.gallery.visits import Sighting
 
 
-class VisitsPane(QFrame):
+class VisitsPane(Panel):
     def __init__(self, session: Session, thumbnails: Thumbnails) -> None:
-        super().__init__()
+        super().__init__(role="card", width=262)
         self._session = session
         self._thumbnails = thumbnails
         self._line: DayLine | None = None
-        self.setProperty("role", "card")
-        self.setFixedWidth(262)
         self._name = Line("", "heading")
         self._summary = Line("", "muted")
-        self.list = QListWidget()
+        self.list = choices("Visits")
         self.list.setUniformItemSizes(True)
-        self.list.setAccessibleName("Visits")
-        self.list.setProperty("role", "choices")
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._reassign = button("Reassign…", self._ask_whose)
         self._delete = once(button("Delete visit", self._drop, "danger"))
         head = column(self._name, self._summary, gap=0)

@@ -3,57 +3,42 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QStringListModel, Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QCompleter, QFrame, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QCompleter, QWidget
 
-from stableface.app.gui.pages.enrol.recording import MARGIN, Action
+from stableface.app.gui.pages.enrol.recording import MARGIN, Action, name_field
 from stableface.app.gui.pages.enrol.review import summarise
-from stableface.app.gui.widgets.basics import (
-    STRETCH,
-    button,
-    column,
-    label,
-    panel,
-    row,
-    scrolling,
-    short,
-)
+from stableface.app.gui.widgets.basics import button, label, short
+from stableface.app.gui.widgets.layouts import STRETCH, Panel, column, row, scrolling
 from stableface.app.gui.widgets.unsaved_samples import GAP, UnsavedSamples
 from stableface.core.words import plural
 from stableface.enrollment.steps import Enrolment, Group
 from stableface.models.gallery.gallery import Person
-from stableface.models.gallery.names import LONGEST_NAME
 
 SIDE = 72
 SCROLL_BAR = 14
 
 
-class GroupCard(QFrame):
+class GroupCard(Panel):
     changed = Signal()
 
     def __init__(self, enrolment: Enrolment, group: Group, names: QStringListModel) -> None:
-        super().__init__()
+        super().__init__(role="card")
         self._enrolment = enrolment
         self.group = group
-        self.setProperty("role", "card")
         self.samples = UnsavedSamples(SIDE)
         self.samples.setWrapping(False)
         self.samples.setFixedHeight(SIDE + GAP + SCROLL_BAR)
         self.samples.show_samples(group.draft.samples, enrolment.left_out)
-        self.name = QLineEdit(
-            group.draft.name, placeholderText="Their name", maxLength=LONGEST_NAME
+        self.name = name_field(group.draft.name)
+        self.name.setCompleter(
+            QCompleter(names, self, caseSensitivity=Qt.CaseSensitivity.CaseInsensitive)
         )
-        self.name.setAccessibleName("Name")
-        completer = QCompleter(names, self)
-        completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
-        self.name.setCompleter(completer)
         self.fate = label(role="muted", wrap=False)
         other = group.lookalike.name if group.lookalike else ""
         self.add = button(f"Add to {short(other)}", lambda: self.name.setText(other), "primary")
         self.skip = button("Skip", self.name.clear)
-        answers = panel(
-            column(row(self.name, self.add, self.skip), self.fate, STRETCH, gap=6), width=380
-        )
-        self.setLayout(row(self.samples, answers, margin=10, gap=MARGIN))
+        answers = column(row(self.name, self.add, self.skip), self.fate, STRETCH, gap=6)
+        self.setLayout(row(self.samples, Panel(answers, width=380), margin=10, gap=MARGIN))
         self.name.textChanged.connect(self._rename)
         self.samples.itemSelectionChanged.connect(self._leave_out)
         self._show()

@@ -5,18 +5,10 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QProgressBar, QWidget
 
 from stableface.app.gui.session import Session
-from stableface.app.gui.widgets.basics import (
-    STRETCH,
-    button,
-    column,
-    label,
-    panel,
-    row,
-    scrolling,
-    short,
-)
+from stableface.app.gui.widgets.basics import button, label, named, short
 from stableface.app.gui.widgets.check_notice import CheckNotice
 from stableface.app.gui.widgets.chime import chime
+from stableface.app.gui.widgets.layouts import STRETCH, Panel, column, row, scrolling
 from stableface.app.gui.widgets.ring import GuideView
 from stableface.app.gui.widgets.video_view import VideoView
 from stableface.app.sources.feed import State
@@ -34,6 +26,10 @@ ABOUT = (
 )
 
 
+def name_field(name: str = "") -> QLineEdit:
+    return named(QLineEdit(name, placeholderText="Their name", maxLength=LONGEST_NAME), "Name")
+
+
 class NameStep(QWidget):
     def __init__(self, session: Session, record: Action, use_files: Action, cancel: Action) -> None:
         super().__init__()
@@ -43,10 +39,8 @@ class NameStep(QWidget):
         self.preview = VideoView(session)
         self.notice = CheckNotice(session)
         self._title = label(role="title", wrap=False)
-        self.name = QLineEdit(placeholderText="Their name", maxLength=LONGEST_NAME)
-        self.name.setAccessibleName("Name")
-        self.cameras = QComboBox()
-        self.cameras.setAccessibleName("Camera")
+        self.name = name_field()
+        self.cameras = named(QComboBox(), "Camera")
         self.consent = QCheckBox("This person agrees to be enrolled and recognised")
         self.note = label(role="muted")
         self.problem = label(role="warning")
@@ -63,10 +57,9 @@ class NameStep(QWidget):
             self.note,
             STRETCH,
         )
-        side = panel(column(scrolling(form), button("Cancel", cancel)), width=SIDE_WIDTH)
-        self.setLayout(
-            row(column(self.preview, self.notice, gap=0), side, margin=MARGIN, gap=MARGIN)
-        )
+        side = Panel(column(scrolling(form), button("Cancel", cancel)), width=SIDE_WIDTH)
+        picture = column(self.preview, self.notice, gap=0)
+        self.setLayout(row(picture, side, margin=MARGIN, gap=MARGIN))
         self.name.returnPressed.connect(self.record.click)
         self.cameras.textActivated.connect(session.select)
         for signal in (self.name.textChanged, self.consent.toggled, session.changed):
@@ -121,8 +114,7 @@ class RecordStep(QWidget):
         self.hint = label(role="warning")
         self.missing = label(role="muted")
         self._left = label(role="muted", wrap=False)
-        self._time = QProgressBar(maximum=10 * SECONDS, textVisible=False)
-        self._time.setAccessibleName("Time recorded")
+        self._time = named(QProgressBar(maximum=10 * SECONDS, textVisible=False), "Time recorded")
         self.finish = button("Finish", finish, "primary")
         side = column(
             self._who,
@@ -136,7 +128,7 @@ class RecordStep(QWidget):
             button("Cancel", cancel),
             gap=8,
         )
-        self.setLayout(row(self.view, panel(side, width=SIDE_WIDTH), margin=MARGIN, gap=MARGIN))
+        self.setLayout(row(self.view, Panel(side, width=SIDE_WIDTH), margin=MARGIN, gap=MARGIN))
 
     def begin(self, camera: str, name: str) -> None:
         self.view.camera = camera

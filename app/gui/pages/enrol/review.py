@@ -6,16 +6,8 @@ from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
 from stableface.app.gui.pages.enrol.recording import MARGIN, Action
 from stableface.app.gui.theme import restyle
-from stableface.app.gui.widgets.basics import (
-    STRETCH,
-    button,
-    column,
-    label,
-    literal,
-    plain_tip,
-    row,
-    short,
-)
+from stableface.app.gui.widgets.basics import button, label, literal, plain_tip, short
+from stableface.app.gui.widgets.layouts import STRETCH, column, row
 from stableface.app.gui.widgets.people_dialogs import ask_same_person
 from stableface.app.gui.widgets.unsaved_samples import UnsavedSamples
 from stableface.core.words import plural

@@ -8,9 +8,10 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from stableface.app.gui.session import Session
-from stableface.app.gui.widgets.basics import STRETCH, button, label, row, short
+from stableface.app.gui.widgets.basics import button, label, short
 from stableface.app.gui.widgets.dialogs import Question
 from stableface.app.gui.widgets.faces import FaceStrip
+from stableface.app.gui.widgets.layouts import STRETCH, row
 from stableface.app.gui.widgets.people_dialogs import ask_person, ask_same_person
 from stableface.app.gui.widgets.thumbnails import Thumbnails
 from stableface.app.recognition.seen import SeenFace

@@ -3,23 +3,13 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtCore import QSignalBlocker, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QListWidget
 
 from stableface.app.gui.pages.live.corrections import Corrections
 from stableface.app.gui.session import Session
-from stableface.app.gui.widgets.basics import (
-    STRETCH,
-    button,
-    column,
-    label,
-    literal,
-    panel,
-    row,
-    scrolling,
-    short,
-)
+from stableface.app.gui.widgets.basics import button, choices, label, literal, short
+from stableface.app.gui.widgets.layouts import STRETCH, Panel, column, row, scrolling
 from stableface.app.gui.widgets.overlay import caption
 from stableface.app.gui.widgets.stability_bars import StabilityBars
 from stableface.app.gui.widgets.thumbnails import Thumbnails
@@ -48,33 +38,27 @@ class InView(NamedTuple):
     face: SeenFace
 
 
-class HerePanel(QFrame):
+class HerePanel(Panel):
     selected = Signal(str, int)  # a camera and a track
 
     def __init__(self, session: Session, thumbnails: Thumbnails) -> None:
-        super().__init__()
+        super().__init__(role="card", width=276)
         self._session = session
         self._in_view: list[InView] = []
         self._picked = "", 0  # the user's choice outlasts a moment without its face
         self.corrections = Corrections(self, session, thumbnails)
-        self.setProperty("role", "card")
-        self.setFixedWidth(276)
-        self.list = QListWidget()
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.setProperty("role", "choices")
-        self.list.setAccessibleName("Faces in view")
+        self.list = choices("Faces in view")
         self.list.currentRowChanged.connect(self._pick)
         self._nobody = label(role="muted")
         self.reason = label(role="muted")
         self.bars = StabilityBars()
-        self._numbers = button("Show the numbers", self._toggle_numbers, "link")
-        self._why = panel(column(self.reason, self.bars, row(self._numbers, STRETCH), gap=8))
+        self._why = Panel(column(self.reason, self.bars, row(self.bars.link, STRETCH), gap=8))
 
         self._enrol = button("Enrol this person", self._enrol_face, "primary")
         self._this_is = button("This is…", lambda: self._correct(self.corrections.ask_who))
         self._not = button("", lambda: self._correct(self.corrections.reject))
         self._unchecked = button("Turn the check off for this camera", self._stop_checking)
-        self._invitation = panel(
+        self._invitation = Panel(
             column(
                 label("Start here", "heading"),
                 label("Stableface knows nobody yet. Enrolling takes about a minute.", "muted"),
@@ -159,14 +143,8 @@ class HerePanel(QFrame):
         self.selected.emit(chosen.camera, face.track)
         closest = [] if spoof else [(match.name, match.stability) for match in face.closest]
         self.bars.show_scores(closest, face.threshold)
-        self._numbers.setVisible(bool(closest))
         self.reason.setText(_reason(face))
         self._not.setText(literal(f"Not {short(face.name or '')}"))
-
-    def _toggle_numbers(self) -> None:
-        self.bars.numbers = not self.bars.numbers
-        self._numbers.setText(f"{'Hide' if self.bars.numbers else 'Show'} the numbers")
-        self._explain()
 
     def _correct(self, correction: Callable[[str, SeenFace], None]) -> None:
         if chosen := self.chosen:

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from PySide6.QtCore import QProcess, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from stableface.app.gui.annotating import save_annotated_photo
 from stableface.app.gui.launchers import ARGUMENTS
@@ -13,9 +13,10 @@ from stableface.app.gui.pages.live.here_panel import HerePanel
 from stableface.app.gui.pages.live.playback import Playback
 from stableface.app.gui.session import Session
 from stableface.app.gui.widgets import dialogs
-from stableface.app.gui.widgets.basics import STRETCH, Placeholder, button, column, panel, row
+from stableface.app.gui.widgets.basics import Placeholder, button
 from stableface.app.gui.widgets.cameras.dialogs import add_camera, open_video
 from stableface.app.gui.widgets.cameras.grid import CameraGrid
+from stableface.app.gui.widgets.layouts import STRETCH, Panel, column, row, stack
 from stableface.app.gui.widgets.thumbnails import Thumbnails
 from stableface.app.sources.devices import list_cameras
 from stableface.app.sources.kinds import Camera
@@ -38,18 +39,15 @@ class LivePage(QWidget):
         demo = button("Try the demo", self._start_demo)
         demo.setHidden(session.demo)
         self.placeholder = Placeholder("", "", self._camera, demo)
-        self._stage = QStackedWidget()
-        for each in (self.placeholder, self.grid):
-            self._stage.addWidget(each)
+        self._stage = stack(self.placeholder, self.grid)
 
         self._add = button("Add a camera…", lambda: add_camera(self, session))
         self._off = button("Camera off", self._turn_off)
         self._snapshot = button("Snapshot…", self.snapshot)
         sources = self._add, button("Open a video…", self.open_video), self._off
         full_screen = button("Full screen", self.full_screen_wanted.emit)
-        self._tools = panel(row(*sources, STRETCH, self._snapshot, full_screen, gap=6))
-        pictures = column(self._stage, self.playback, self._tools, gap=8)
-        pictures.setStretch(0, 1)
+        self._tools = Panel(row(*sources, STRETCH, self._snapshot, full_screen, gap=6))
+        pictures = column(self._stage, self.playback, self._tools, gap=8, grow=self._stage)
         self._layout = row(pictures, self.here, margin=MARGIN, gap=MARGIN)
         self.setLayout(self._layout)
 

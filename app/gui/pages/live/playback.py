@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from stableface.app.gui.jobs import Job
 from stableface.app.gui.session import Session
-from stableface.app.gui.widgets.basics import button, column, row, scrolling
+from stableface.app.gui.widgets.basics import button
+from stableface.app.gui.widgets.layouts import column, row, scrolling
 from stableface.app.gui.widgets.timeline import LANE, Timeline
 from stableface.app.recognition.timeline import scan
 from stableface.app.sources.feed import Feed

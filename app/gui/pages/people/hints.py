@@ -3,21 +3,13 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QFrame, QSizePolicy
+from PySide6.QtWidgets import QSizePolicy
 
 from stableface.app.gui.pages.people.edits import Edits
 from stableface.app.gui.reloading import Reloader
 from stableface.app.gui.session import Session
-from stableface.app.gui.widgets.basics import (
-    STRETCH,
-    Line,
-    button,
-    column,
-    label,
-    literal,
-    row,
-    short,
-)
+from stableface.app.gui.widgets.basics import Line, button, label, literal, short
+from stableface.app.gui.widgets.layouts import STRETCH, Panel, column, row
 from stableface.app.gui.widgets.once import once
 from stableface.app.gui.widgets.thumbnails import Pictures, Thumbnails
 from stableface.app.insights.hints import HintFinder
@@ -70,19 +62,18 @@ class Hints(QObject):
         self.changed.emit()
 
 
-class HintBar(QFrame):
+class HintBar(Panel):
     """One hint at a time, with the faces on both sides of it."""
 
     look_wanted = Signal(object)  # a Hint
 
     def __init__(self, session: Session, thumbnails: Thumbnails, hints: Hints) -> None:
-        super().__init__()
+        super().__init__(role="card")
         self._session = session
         self._hints = hints
         self._edits = Edits(self, session, thumbnails)
         self._listed: Sequence[Hint] = ()
         self._place = 0
-        self.setProperty("role", "card")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.shown = Pictures("The faces in question", thumbnails, 46, 6)
         self.beside = Pictures("The faces to compare them with", thumbnails, 46, 6)
@@ -92,17 +83,12 @@ class HintBar(QFrame):
         self._remedy = once(button("", self._apply, "primary"))
         self._next = button("", self._go_on, "quiet")
         faces = row(self.shown, self._sign, self.beside, gap=6)
-        layout = row(
-            faces,
-            column(STRETCH, self.title, self._text, STRETCH, gap=2),
-            self._remedy,
-            button("Show", lambda: self.look_wanted.emit(self._hint)),
-            once(button("It's fine", lambda: hints.dismiss(self._hint))),
-            self._next,
-            margin=8,
+        words = column(STRETCH, self.title, self._text, STRETCH, gap=2)
+        look = button("Show", lambda: self.look_wanted.emit(self._hint))
+        fine = once(button("It's fine", lambda: hints.dismiss(self._hint)))
+        self.setLayout(
+            row(faces, words, self._remedy, look, fine, self._next, margin=8, grow=words)
         )
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
         self.hide()
 
     def show_hints(self, listed: Sequence[Hint]) -> None:

@@ -6,23 +6,15 @@ from typing import Any
 
 from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QComboBox, QLineEdit, QListView, QStackedWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QListView, QWidget
 
 from stableface.app.gui.pages.people.hints import HintBar, Hints
 from stableface.app.gui.reloading import Reloader
 from stableface.app.gui.session import Session
 from stableface.app.gui.widgets import dialogs
-from stableface.app.gui.widgets.basics import (
-    STRETCH,
-    Placeholder,
-    button,
-    card,
-    column,
-    day,
-    label,
-    row,
-)
+from stableface.app.gui.widgets.basics import Placeholder, button, day, label, named
 from stableface.app.gui.widgets.grid import Grid, Shape, Tile
+from stableface.app.gui.widgets.layouts import STRETCH, card, column, row, stack
 from stableface.app.gui.widgets.scatter import Scatter
 from stableface.app.gui.widgets.thumbnails import Thumbnails
 from stableface.app.insights.face_space import Dot, gallery_map
@@ -53,12 +45,12 @@ class PeoplePage(QWidget):
         self._hints = hints
         self._shown: list[Person] = []
         self._mapping = Reloader(session, self._show_map)
-        self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
-        self.search.setAccessibleName("Search people")
+        self.search = named(
+            QLineEdit(placeholderText="Search", clearButtonEnabled=True), "Search people"
+        )
         self.search.setFixedWidth(220)
-        self.order = QComboBox()
+        self.order = named(QComboBox(), "Order")
         self.order.addItems(list(ORDERS))
-        self.order.setAccessibleName("Order")
         self._as_map = button("Map", self._refresh)
         self._as_map.setCheckable(True)
         self._export = button("Export…", self._export_all)
@@ -74,9 +66,7 @@ class PeoplePage(QWidget):
             button("Enrol the first person", self.enrol_wanted.emit, "primary"),
         )
         self._no_match = Placeholder("No such name", "Try fewer letters.")
-        self._stack = QStackedWidget()
-        for each in (self.grid, self._map_card, self._nobody, self._no_match):
-            self._stack.addWidget(each)
+        self._stack = stack(self.grid, self._map_card, self._nobody, self._no_match)
         tools = self.search, self.order, self._as_map, STRETCH, button("Import…", self._import)
         self.hint = HintBar(session, thumbnails, hints)
         self.setLayout(column(row(*tools, self._export), self._stack, self.hint, margin=14))

@@ -1,8 +1,7 @@
 """The side of a person's page: coverage, look-alikes and their stable space."""
 
-from PySide6.QtWidgets import QFrame
-
-from stableface.app.gui.widgets.basics import STRETCH, button, column, label, row, scrolling
+from stableface.app.gui.widgets.basics import label
+from stableface.app.gui.widgets.layouts import STRETCH, Panel, column, row, scrolling
 from stableface.app.gui.widgets.ring import CoverageRing
 from stableface.app.gui.widgets.scatter import Scatter
 from stableface.app.gui.widgets.stability_bars import StabilityBars
@@ -12,54 +11,41 @@ from stableface.app.insights.face_space import Profile
 WELL_COVERED = 6  # parts of the ring
 
 
-class PersonFacts(QFrame):
+class PersonFacts(Panel):
     def __init__(self, thumbnails: Thumbnails) -> None:
-        super().__init__()
-        self.setProperty("role", "card")
+        super().__init__(role="card")
         self.setMinimumWidth(268)
         self.setMaximumWidth(400)
-        self._profile: Profile | None = None
         self.ring = CoverageRing()
         self._advice = label(role="muted")
         self.confused = StabilityBars()
         self.verdict = label(role="muted")
-        self._numbers = button("Show the numbers", self._toggle_numbers, "link")
         self.plot = Scatter("Stable space", thumbnails, about_origin=True)
         self.plot.setMinimumHeight(200)
         about_plot = label("Their own samples gather at the centre, and others' scatter.", "muted")
-        coverage = row(
-            self.ring, column(STRETCH, label("Head poses", "strong"), self._advice, STRETCH, gap=0)
-        )
+        poses = column(STRETCH, label("Head poses", "strong"), self._advice, STRETCH, gap=0)
         parts = column(
-            coverage,
+            row(self.ring, poses),
             label("Most like", "strong"),
             self.verdict,
             self.confused,
-            row(self._numbers, STRETCH),
+            row(self.confused.link, STRETCH),
             label("Stable space", "strong"),
             about_plot,
             self.plot,
             margin=10,
             gap=6,
+            grow=self.plot,
         )
-        parts.setStretchFactor(self.plot, 1)
         self.setLayout(column(scrolling(parts), margin=3))
 
     def show_profile(self, profile: Profile, ready: bool) -> None:
-        self._profile = profile
         self.ring.covered = profile.ring
         self.ring.update()
         self._advice.setText(_advice(profile) if ready else "Recognition isn't ready yet.")
         self.verdict.setText(_verdict(profile))
         self.confused.show_scores(profile.confused_with, profile.threshold)
-        self._numbers.setVisible(bool(profile.confused_with))
         self.plot.show_dots(profile.stable_space)
-
-    def _toggle_numbers(self) -> None:
-        assert self._profile
-        self.confused.numbers = not self.confused.numbers
-        self._numbers.setText(f"{'Hide' if self.confused.numbers else 'Show'} the numbers")
-        self.confused.show_scores(self._profile.confused_with, self._profile.threshold)
 
 
 def _advice(profile: Profile) -> str:

@@ -14,7 +14,8 @@ from stableface.app.gui.pages.person.samples import SamplesPane
 from stableface.app.gui.reloading import Reloader
 from stableface.app.gui.session import Session
 from stableface.app.gui.widgets import dialogs
-from stableface.app.gui.widgets.basics import Line, button, column, day, row
+from stableface.app.gui.widgets.basics import Line, button, day
+from stableface.app.gui.widgets.layouts import column, row
 from stableface.app.gui.widgets.thumbnails import Pictures, Thumbnails
 from stableface.app.insights.face_space import Profile, profile
 from stableface.app.insights.parts import Hint, Kind
@@ -40,23 +41,23 @@ class PersonPage(QWidget):
         self.name = Line(role="title")
         self._summary = Line(role="muted")
         self._merge = button("Merge…", self._ask_merge)
+        who = column(self.name, self._summary, gap=0)
         head = row(
             button("‹ People", self.closed.emit),
             self._portrait,
-            column(self.name, self._summary, gap=0),
+            who,
             button("Record more", lambda: self.record_wanted.emit(self._id), "primary"),
             button("Rename…", self._ask_name),
             self._merge,
             button("Delete…", lambda: self._edits.delete(self._person), "danger"),
             gap=10,
+            grow=who,
         )
-        head.setStretch(2, 1)
         self.samples = SamplesPane(session, thumbnails)
         self.facts = PersonFacts(thumbnails)
         self.hint = HintBar(session, thumbnails, hints)
-        body = row(self.samples, self.facts, gap=12)
+        body = row(self.samples, self.facts, gap=12, grow=self.facts)
         body.setStretch(0, 3)
-        body.setStretch(1, 1)
         self.setLayout(column(head, body, self.hint, margin=14))
 
         self.facts.plot.opened.connect(self.open)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtWidgets import QCheckBox, QFrame, QGridLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from stableface.app.destinations.addresses import change_destinations, save_destination
 from stableface.app.destinations.dispatcher import Channel
@@ -13,7 +13,8 @@ from stableface.app.gui.pages.settings.muted_people import ask_whom_to_announce
 from stableface.app.gui.session import Session
 from stableface.app.gui.theme import restyle
 from stableface.app.gui.widgets import dialogs
-from stableface.app.gui.widgets.basics import Line, Part, button, card, column, label, row
+from stableface.app.gui.widgets.basics import Line, button, label, named
+from stableface.app.gui.widgets.layouts import Panel, Part, card, column, row
 from stableface.core.words import plural
 
 KINDS = {
@@ -71,21 +72,19 @@ class DestinationsSection(QWidget):
             each.show_saved()
 
 
-class DestinationRow(QFrame):
+class DestinationRow(Panel):
     """What all four share: a title, a line below it, a test, and how the last delivery went."""
 
     def __init__(self, session: Session, channel: Channel, title: str) -> None:
-        super().__init__()
+        super().__init__(role="footer")
         self._session = session
         self._channel = channel
         self._title = title
         self._failure = ""
-        self.setProperty("role", "footer")
         self.saved = Line("", "muted")
         self.status = label()
         self.status.hide()
-        self.test = button("Send a test", self._send_test)
-        self.test.setAccessibleName(f"Send a test: {title}")
+        self.test = named(button("Send a test", self._send_test), f"Send a test: {title}")
 
     def show_saved(self) -> None:
         raise NotImplementedError
@@ -98,11 +97,9 @@ class DestinationRow(QFrame):
         self._failure = failure
 
     def _arrange(self, buttons: list[Part], *below: Part) -> None:
-        head = row(column(label(self._title, "strong"), self.saved, gap=0), *buttons, self.test)
-        head.setStretch(0, 1)
-        layout = column(head, *below, self.status, gap=6)
-        layout.setContentsMargins(0, 10, 0, 2)
-        self.setLayout(layout)
+        words = column(label(self._title, "strong"), self.saved, gap=0)
+        head = row(words, *buttons, self.test, grow=words)
+        self.setLayout(column(head, *below, self.status, margin=(0, 10, 0, 2), gap=6))
 
     def _report(self, text: str, role: str) -> None:
         self.status.setText(text)

@@ -6,8 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
 from stableface.app.events import EventKind
-from stableface.app.gui.widgets.basics import STRETCH, button, row
+from stableface.app.gui.widgets.basics import button, named
 from stableface.app.gui.widgets.dialogs import Question
+from stableface.app.gui.widgets.layouts import STRETCH, row
 from stableface.app.settings.schema import Destinations
 from stableface.models.gallery.gallery import Person
 
@@ -20,10 +21,9 @@ UNTICKED = Qt.CheckState.Unchecked
 def ask_whom_to_announce(
     parent: QWidget, people: Sequence[Person], chosen: Destinations, then: Callable[[Muted], object]
 ) -> None:
-    table = QTableWidget(len(people), 1 + len(COLUMNS))
+    table = named(QTableWidget(len(people), 1 + len(COLUMNS)), "People and events")
     table.setShowGrid(False)
     table.setTabKeyNavigation(False)
-    table.setAccessibleName("People and events")
     table.setHorizontalHeaderLabels(["Who", *COLUMNS.values()])
     table.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
     table.setFixedHeight(220)

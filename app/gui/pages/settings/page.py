@@ -6,30 +6,14 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QShowEvent, QWheelEvent
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
-    QFrame,
-    QRadioButton,
-    QSystemTrayIcon,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QRadioButton, QSystemTrayIcon, QWidget
 
 from stableface.app.gui import launchers
 from stableface.app.gui.pages.settings.destinations import DestinationsSection
 from stableface.app.gui.session import Session
 from stableface.app.gui.widgets import dialogs
-from stableface.app.gui.widgets.basics import (
-    STRETCH,
-    Disclosure,
-    button,
-    card,
-    column,
-    label,
-    panel,
-    row,
-    scrolling,
-)
+from stableface.app.gui.widgets.basics import button, label, named, numbers_link
+from stableface.app.gui.widgets.layouts import STRETCH, Panel, card, column, row, scrolling
 from stableface.core.words import plural
 from stableface.models.engines.table import DEFAULT_ENGINE, ENGINES
 
@@ -73,24 +57,21 @@ class SettingsPage(QWidget):
         self._switching_to = ""
         self.strictness = Choice(STRICTNESS, lambda to: session.change_settings(strictness=to))
         self.rates = label(role="muted")
+        self.rates.hide()
+        numbers = column(row(numbers_link(self.rates.setVisible), STRETCH), self.rates, gap=4)
         self.engine = Choice(dict.fromkeys(ENGINES, ""), self._switch)
-        self.retention = SteadyComboBox()
-        self.retention.setAccessibleName("How long visits are kept")
+        self.retention = named(SteadyComboBox(), "How long visits are kept")
         self.retention.activated.connect(self._ask_to_retain)
         self.destinations = DestinationsSection(session)
         cards = column(
-            card(
-                label("How sure must it be to give a name?", "heading"),
-                self.strictness,
-                Disclosure("Show the numbers", self.rates),
-            ),
+            card(label("How sure must it be to give a name?", "heading"), self.strictness, numbers),
             card(label("Engine", "heading"), self.engine),
             self._window_card(),
             self.destinations,
             self._data_card(),
             STRETCH,
         )
-        self.area = scrolling(row(STRETCH, panel(cards, width=720), STRETCH, margin=12))
+        self.area = scrolling(row(STRETCH, Panel(cards, width=720), STRETCH, margin=12))
         self.setLayout(column(self.area))
         for signal in (session.settings_changed, session.changed):
             signal.connect(self._refresh)

@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from stableface.app.cameras.saved import find_camera
 from stableface.app.gui.session import Session
 from stableface.app.gui.widgets import dialogs
-from stableface.app.gui.widgets.basics import column, label, panel
+from stableface.app.gui.widgets.basics import label, named
 from stableface.app.gui.widgets.dialogs import Question, text_field
+from stableface.app.gui.widgets.layouts import Panel, column
 from stableface.app.settings.schema import SavedCamera
 from stableface.app.sources.devices import list_cameras
 from stableface.app.sources.kinds import Camera, Stream, Video
@@ -32,14 +33,13 @@ class NewCamera(Question):
         taken = {each.source for each in session.settings.cameras}
         self._devices = [each for each in devices if not taken & {each.identity, str(each.index)}]
         self._session = session
-        self.device = QComboBox()
+        self.device = named(QComboBox(), "Camera")
         self.device.addItems([*(each.name for each in self._devices), "A network camera or stream"])
-        self.device.setAccessibleName("Camera")
         self.address = text_field("Stream address", example=EXAMPLE)
         self.name = text_field("Name", example="Such as Door")
         self._problem = label(role="warning")
         self._problem.setMinimumHeight(self._problem.fontMetrics().height())
-        self._stream = panel(column(self.address, label(ABOUT_PASSWORDS, "muted"), gap=4))
+        self._stream = Panel(column(self.address, label(ABOUT_PASSWORDS, "muted"), gap=4))
         naming = column(label("Name", "strong"), self.name, gap=4)
         text = "Its name appears in attendance and in events."
         fields = self.device, self._stream, naming, self._problem

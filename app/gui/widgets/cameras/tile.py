@@ -3,64 +3,52 @@
 from functools import partial
 
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QApplication, QFrame, QMenu, QStackedWidget
+from PySide6.QtWidgets import QApplication, QMenu
 
 from stableface.app.cameras.saved import find_camera
 from stableface.app.gui.session import Session
 from stableface.app.gui.theme import restyle
 from stableface.app.gui.widgets import dialogs
-from stableface.app.gui.widgets.basics import STRETCH, Line, button, column, label, panel, row
+from stableface.app.gui.widgets.basics import Line, button, label, named
 from stableface.app.gui.widgets.cameras.dialogs import ask_address, ask_to_trust
 from stableface.app.gui.widgets.check_notice import CheckNotice
+from stableface.app.gui.widgets.layouts import STRETCH, Panel, column, row, stack
 from stableface.app.gui.widgets.video_view import FacesView
 from stableface.app.settings.schema import SavedCamera
 from stableface.app.sources.feed import State
+from stableface.core.progress import ignore
 
 TURNS = {0: "No rotation", 90: "Rotate 90° right", 180: "Rotate 180°", 270: "Rotate 90° left"}
 
 
-class CameraTile(QFrame):
+class CameraTile(Panel):
     def __init__(self, session: Session, name: str) -> None:
-        super().__init__()
+        super().__init__(role="tile")
         self._session = session
         self._sources = session.sources
         self.name = name
-        self.setProperty("role", "tile")
-        self.video = FacesView(session)
+        self.video = named(FacesView(session), f"Live picture: {name}")
         self.video.camera = name
-        self.video.setAccessibleName(f"Live picture: {name}")
         on = button("Turn the camera on", lambda: self._sources.change(name, on=True), "primary")
         said = label("This camera is off", "muted", centred=True)
-        self._off = panel(column(STRETCH, said, row(STRETCH, on, STRETCH), STRETCH))
-        self._stage = QStackedWidget()
-        for each in (self.video, self._off):
-            self._stage.addWidget(each)
+        self._off = Panel(column(STRETCH, said, row(STRETCH, on, STRETCH), STRETCH))
+        self._stage = stack(self.video, self._off)
 
         self.details = Line(role="muted")
         self.menu = QMenu(self)
         self.menu.aboutToShow.connect(self._fill_menu)
-        self.options = button("Options", lambda: None, "quiet")
+        self.options = named(button("Options", ignore, "quiet"), f"Options for {name}")
         self.options.setMenu(self.menu)
-        self.options.setAccessibleName(f"Options for {name}")
         self._all = button("", lambda: self._sources.show_alone(None), "link")
         self._close = button("Close the video", lambda: self._sources.play(None), "link")
         self._address = button("Enter the address…", self._ask_address, "link")
         self._trust = button("See its certificate…", self._ask_to_trust, "link")
         self._asked_to_trust = False
         self.notice = CheckNotice(session, name)
-        caption = row(
-            Line(name, "strong"),
-            self.details,
-            self._address,
-            self._trust,
-            self._all,
-            self._close,
-            self.options,
-            gap=10,
-        )
-        caption.setContentsMargins(10, 2, 4, 2)
-        caption.setStretch(1, 1)
-        self.caption = panel(caption, "caption")
+        links = self._address, self._trust, self._all, self._close, self.options
+        title = Line(name, "strong")
+        caption = row(title, self.details, *links, margin=(10, 2, 4, 2), gap=10, grow=self.details)
+        self.caption = Panel(caption, "caption")
         self.caption.setFixedHeight(30)
         self.setLayout(column(self._stage, self.notice, self.caption, gap=0))
         for signal in (session.cameras_changed, session.ticked):
