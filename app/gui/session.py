@@ -13,6 +13,7 @@ from stableface.app.destinations.desktop import show_notification
 from stableface.app.destinations.dispatcher import Dispatcher
 from stableface.app.gui.jobs import Job, Jobs
 from stableface.app.gui.sources import Sources
+from stableface.app.gui.thumbnails import Thumbnails
 from stableface.app.recognition.seen import SeenFace, View
 from stableface.app.settings.schema import Settings
 from stableface.app.sources.feed import Feed
@@ -77,6 +78,7 @@ class Session(QObject):
         self._edits = Jobs("edits")
         self._saves = Jobs("settings")
         self.sources = Sources(self.workspace, self.cameras, self.configure)
+        self.thumbnails = Thumbnails(self.workspace, self.read)
         self.failures = dict(self.dispatcher.failures)
         self.has_tray = False
         self.opened = False
@@ -90,6 +92,7 @@ class Session(QObject):
         self._opened.connect(self._resume)
         self.sources.changed.connect(self.cameras_changed)
         self.sources.warned.connect(self.warn)
+        self.changed.connect(self.thumbnails.read_again)
         self.settings_changed.connect(self.sources.sync)
         self.cameras_changed.connect(self._drop_views)
         self._timer = QTimer(self, interval=TICK_MS)

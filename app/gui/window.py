@@ -24,7 +24,6 @@ from stableface.app.gui.widgets.footer import Footer, SetupStrip
 from stableface.app.gui.widgets.history import HistoryButtons
 from stableface.app.gui.widgets.layouts import STRETCH, Panel, column, row
 from stableface.app.gui.widgets.strips import MessageStrip, WorkStrip
-from stableface.app.gui.widgets.thumbnails import Thumbnails
 from stableface.app.sources.kinds import Video, parse_source
 from stableface.models.faces.samples import Sample
 
@@ -42,10 +41,9 @@ class Window(QMainWindow):
         self.setWindowIcon(app_icon())
         self.setAcceptDrops(True)
 
-        self.thumbnails = Thumbnails(session)
         self.pages = QStackedWidget()
         self.pages.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.live = self._added(LivePage(session, self.thumbnails))
+        self.live = self._added(LivePage(session))
         self._tabs: dict[type, QPushButton] = {
             LivePage: button("Live", lambda: self.go(self.live), "page"),
             PeoplePage: button("People", lambda: self.go(self.people), "page"),
@@ -93,21 +91,21 @@ class Window(QMainWindow):
 
     @cached_property
     def people(self) -> PeoplePage:
-        page = PeoplePage(self.session, self.thumbnails, self._hints)
+        page = PeoplePage(self.session, self._hints)
         page.enrol_wanted.connect(self._begin_enrolment)
         page.opened.connect(self._open_person)
         return self._added(page)
 
     @cached_property
     def person(self) -> PersonPage:
-        page = PersonPage(self.session, self.thumbnails, self._hints)
+        page = PersonPage(self.session, self._hints)
         page.closed.connect(lambda: self.go(self.people))
         page.record_wanted.connect(self._begin_enrolment)
         return self._added(page)
 
     @cached_property
     def attendance(self) -> AttendancePage:
-        return self._added(AttendancePage(self.session, self.thumbnails))
+        return self._added(AttendancePage(self.session))
 
     @cached_property
     def settings(self) -> SettingsPage:

@@ -1,46 +1,60 @@
-"""A row of face pictures."""
+"""Rows of face pictures."""
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QBrush, QImage, QPainter, QPaintEvent, QTransform
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtCore import QRectF, QSize
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtWidgets import QSizePolicy
 
+from stableface.app.gui.painting import Canvas, draw_picture
+from stableface.app.gui.theme import Colours
+from stableface.app.gui.thumbnails import Thumbnails
 from stableface.core.words import plural
 
-GAP = 6
 
+class FaceStrip(Canvas):
+    """Shows as many JPEG pictures as fit, spread evenly from the first to the last."""
 
-class FaceStrip(QWidget):
-    """Shows as many as fit, spread evenly from the first to the last."""
+    GAP = 6
 
-    def __init__(self, size: int = 64) -> None:
-        super().__init__()
-        self._side = size
-        self.pictures: Sequence[bytes] = ()
-        self.setAccessibleName("Pictures of the face")
+    def __init__(self, pictures: Sequence[bytes], side: int = 64) -> None:
+        super().__init__(accessibleName="Pictures of the face")
+        self.pictures = pictures
+        self._side = side
+        self.setAccessibleDescription(plural(len(pictures), "picture"))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-
-    def show_pictures(self, jpegs: Sequence[bytes]) -> None:
-        self.pictures = jpegs
-        self.setAccessibleDescription(plural(len(jpegs), "picture"))
-        self.update()
 
     def sizeHint(self) -> QSize:
         return QSize(self._side, self._side)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def draw(self, painter: QPainter, theme: Colours) -> None:
         count = len(self.pictures)
-        shown = min(count, max(1, (self.width() + GAP) // (self._side + GAP)))
-        with QPainter(self) as painter:
-            hint = QPainter.RenderHint
-            painter.setRenderHints(hint.Antialiasing | hint.SmoothPixmapTransform)
-            painter.setPen(Qt.PenStyle.NoPen)
-            for place in range(shown):
-                image = QImage.fromData(self.pictures[place * (count - 1) // max(1, shown - 1)])
-                left = place * (self._side + GAP)
-                scale = self._side / max(1, image.width())
-                brush = QBrush(image)
-                brush.setTransform(QTransform(scale, 0, 0, scale, left, 0))
-                painter.setBrush(brush)
-                painter.drawRoundedRect(QRectF(left, 0, self._side, self._side), 8, 8)
+        shown = min(count, max(1, (self.width() + self.GAP) // (self._side + self.GAP)))
+        for place in range(shown):
+            image = QImage.fromData(self.pictures[place * (count - 1) // max(1, shown - 1)])
+            area = QRectF(place * (self._side + self.GAP), 0, self._side, self._side)
+            draw_picture(painter, area, 8, image)
+
+
+class Pictures(Canvas):
+    """A few saved samples side by side."""
+
+    GAP = 4
+
+    def __init__(self, name: str, thumbnails: Thumbnails, side: int, radius: int) -> None:
+        super().__init__(accessibleName=name)
+        self._thumbnails = thumbnails
+        self._side = side
+        self._radius = radius
+        self.show_samples(())
+        thumbnails.loaded.connect(self.update)
+
+    def show_samples(self, samples: Sequence[int]) -> None:
+        self.samples = samples
+        self.setFixedSize(max(1, len(samples)) * (self._side + self.GAP) - self.GAP, self._side)
+        self.update()
+
+    def draw(self, painter: QPainter, theme: Colours) -> None:
+        for place, sample in enumerate(self.samples):
+            area = QRectF(place * (self._side + self.GAP), 0, self._side, self._side)
+            self._thumbnails.draw(painter, sample, area, self._radius)

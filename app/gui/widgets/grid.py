@@ -8,22 +8,20 @@ from PySide6.QtCore import (
     QAbstractListModel,
     QItemSelection,
     QItemSelectionModel,
-    QModelIndex,
-    QPersistentModelIndex,
     QPointF,
     QRectF,
     QSize,
     Qt,
 )
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
-from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtGui import QFont, QPainter
+from PySide6.QtWidgets import QListView, QStyle, QStyleOptionViewItem
 
+from stableface.app.gui.painting import draw_box, draw_outline, draw_text
 from stableface.app.gui.theme import colours
+from stableface.app.gui.thumbnails import Thumbnails
 from stableface.app.gui.widgets.basics import plain_tip
-from stableface.app.gui.widgets.thumbnails import Thumbnails
+from stableface.app.gui.widgets.cells import ROOT, Index, set_up_cells
 
-Index = QModelIndex | QPersistentModelIndex
-ROOT = QModelIndex()
 PORTRAIT = 92
 
 
@@ -62,15 +60,17 @@ class Grid(QListView):
         super().__init__()
         self.tiles = TileModel(self)
         self.setModel(self.tiles)
-        self.setItemDelegate(_TilePainter(self, thumbnails, shape))
-        self.setAccessibleName(name)
-        self.setProperty("role", "bare")
-        if shape is not Shape.ROW:
-            self.setViewMode(QListView.ViewMode.IconMode)
-        self.setResizeMode(QListView.ResizeMode.Adjust)
-        self.setMovement(QListView.Movement.Static)
+        self._thumbnails = thumbnails
+        self._shape = shape
+        line = self.fontMetrics().height() + 1
+        sizes = {
+            Shape.PICTURE: QSize(92, 92),
+            Shape.CARD: QSize(152, PORTRAIT + 3 * line + 36),
+            Shape.ROW: QSize(100, 3 * line + 16),
+        }
+        mode = self.ViewMode.ListMode if shape is Shape.ROW else self.ViewMode.IconMode
+        set_up_cells(self, name, sizes[shape], self._draw, mode)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
-        self.setUniformItemSizes(True)
         self.setMouseTracking(True)
         self.verticalScrollBar().setSingleStep(24)
         thumbnails.loaded.connect(self.viewport().update)
@@ -98,30 +98,11 @@ class Grid(QListView):
         if not selection.isEmpty():
             self.scrollTo(selection.indexes()[0], QListView.ScrollHint.PositionAtTop)
 
-
-class _TilePainter(QStyledItemDelegate):
-    def __init__(self, grid: Grid, thumbnails: Thumbnails, shape: Shape) -> None:
-        super().__init__(grid)
-        self._tiles = grid.tiles
-        self._thumbnails = thumbnails
-        self._shape = shape
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        line = option.fontMetrics.height() + 1
-        return {
-            Shape.PICTURE: QSize(92, 92),
-            Shape.CARD: QSize(152, PORTRAIT + 3 * line + 36),
-            Shape.ROW: QSize(100, 3 * line + 16),
-        }[self._shape]
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        tile = self._tiles.tiles[index.row()]
+    def _draw(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        tile = self.tiles.tiles[index.row()]
         theme = colours()
         flag = QStyle.StateFlag
         selected = bool(option.state & flag.State_Selected)
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setFont(option.font)
         gap = 8 if self._shape is Shape.CARD else 4
         area = QRectF(option.rect).adjusted(1.5, 1.5, -gap - 0.5, -gap - 0.5)
         if self._shape is Shape.PICTURE:
@@ -129,16 +110,11 @@ class _TilePainter(QStyledItemDelegate):
             _draw_badge(painter, tile, QPointF(area.center().x(), area.bottom() - 12))
         else:
             fill = theme.hover if option.state & flag.State_MouseOver else theme.card
-            painter.setPen(QColor(theme.line))
-            painter.setBrush(QColor(theme.tint if selected else fill))
-            painter.drawRoundedRect(area, 9, 9)
+            draw_box(painter, area, 9, theme.tint if selected else fill, theme.line)
             self._draw_captioned(painter, tile, area)
         if selected or option.state & flag.State_HasFocus:
             is_bold = selected and self._shape is Shape.PICTURE
-            painter.setPen(QPen(QColor(theme.accent), 3.5 if is_bold else 1))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRoundedRect(area, 8, 8)
-        painter.restore()
+            draw_outline(painter, area, 8, theme.accent, 3.5 if is_bold else 1)
 
     def _draw_captioned(self, painter: QPainter, tile: Tile, area: QRectF) -> None:
         if self._shape is Shape.CARD:
@@ -160,11 +136,8 @@ class _TilePainter(QStyledItemDelegate):
         bold.setWeight(QFont.Weight.DemiBold)
         for place, text in enumerate([tile.title, *tile.lines]):
             painter.setFont(plain if place else bold)
-            painter.setPen(QColor(theme.muted if place else theme.text))
-            metrics = QFontMetrics(painter.font())
-            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(words.width()))
-            painter.drawText(words, align, text)
-            words = words.adjusted(0, metrics.height() + 1, 0, 0)
+            draw_text(painter, words, text, theme.muted if place else theme.text, align)
+            words.adjust(0, painter.fontMetrics().height() + 1, 0, 0)
 
 
 def _draw_badge(painter: QPainter, tile: Tile, centre: QPointF) -> None:
@@ -172,7 +145,5 @@ def _draw_badge(painter: QPainter, tile: Tile, centre: QPointF) -> None:
         theme = colours()
         badge = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(tile.badge) + 14, 19)
         badge.moveCenter(centre)
-        painter.setBrush(QColor(theme.warning if tile.alarming else theme.tint))
-        painter.drawRoundedRect(badge, 9.5, 9.5)
-        painter.setPen(QColor(theme.on_accent if tile.alarming else theme.accent))
-        painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, tile.badge)
+        draw_box(painter, badge, 9.5, theme.warning if tile.alarming else theme.tint)
+        draw_text(painter, badge, tile.badge, theme.on_accent if tile.alarming else theme.accent)

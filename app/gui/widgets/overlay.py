@@ -10,30 +10,31 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
 
+from stableface.app.gui.painting import draw_box
 from stableface.app.recognition.seen import SeenFace
 from stableface.core.arrays import Picture
 from stableface.core.quality import Flaw
 from stableface.core.tracks.reasons import Reason
 
-NAMED, UNKNOWN, UNCLEAR = QColor("#4fe0c6"), QColor("#ffffff"), QColor("#ffc861")
+NAMED = QColor("#4fe0c6")
+UNKNOWN = QColor("#ffffff")
+UNCLEAR = QColor("#ffc861")
 SPOOF = QColor("#ff9b80")
-INK, SHADE = QColor("#06221e"), QColor(12, 15, 17, 205)
-LONGEST_CHIP, CHIP_HEIGHT = 260, 26
-
-
-def as_image(picture: Picture) -> QImage:
-    """Shares the picture's memory, so the picture must outlive it."""
-    height, width = picture.shape[:2]
-    return QImage(picture.data, width, height, picture.strides[0], QImage.Format.Format_BGR888)
+INK = QColor("#06221e")
+SHADE = QColor(12, 15, 17, 205)
+LONGEST_CHIP = 260
+CHIP_HEIGHT = 26
 
 
 def annotated(picture: Picture, faces: Sequence[SeenFace]) -> Picture:
     copy = np.array(picture)
-    image = as_image(copy)
-    zoom = max(1, min(copy.shape[:2]) / 540)  # chips stay legible on a large photo
+    height, width = copy.shape[:2]
+    # It shares the copy's memory.
+    image = QImage(copy.data, width, height, copy.strides[0], QImage.Format.Format_BGR888)
+    zoom = max(1, min(height, width) / 540)  # chips stay legible on a large photo
     with QPainter(image) as painter:
         painter.scale(zoom, zoom)
-        frame = QRectF(0, 0, image.width() / zoom, image.height() / zoom)
+        frame = QRectF(0, 0, width / zoom, height / zoom)
         for face in faces:
             draw_face(painter, face, QRectF(*(side / zoom for side in face.box)), frame)
     return copy
@@ -113,15 +114,12 @@ def _draw_chip(
     font.setWeight(QFont.Weight.DemiBold if note else QFont.Weight.Normal)
     metrics = QFontMetricsF(font)
     pad = 11
-    height = CHIP_HEIGHT
     text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, LONGEST_CHIP)
     note_width = metrics.horizontalAdvance(note) + 6 if note else 0
     width = metrics.horizontalAdvance(text) + note_width + 2 * pad
     left = max(frame.left(), min(top.x() - width / 2, frame.right() - width))
-    chip = QRectF(left, top.y(), width, height)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(paper)
-    painter.drawRoundedRect(chip, height / 2, height / 2)
+    chip = QRectF(left, top.y(), width, CHIP_HEIGHT)
+    draw_box(painter, chip, CHIP_HEIGHT / 2, paper)
     painter.setPen(ink)
     painter.setFont(font)
     painter.drawText(chip.adjusted(0, 0, -note_width, 0), Qt.AlignmentFlag.AlignCenter, text)

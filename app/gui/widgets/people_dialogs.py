@@ -2,23 +2,18 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import (
-    QListView,
-    QListWidget,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QWidget,
-)
+from PySide6.QtCore import QRectF, QSize
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QListWidget, QStyle, QStyleOptionViewItem, QWidget
 
+from stableface.app.gui.painting import draw_box, draw_text
 from stableface.app.gui.theme import colours
+from stableface.app.gui.thumbnails import Thumbnails
 from stableface.app.gui.widgets.basics import label, literal, short
+from stableface.app.gui.widgets.cells import Index, set_up_cells
 from stableface.app.gui.widgets.dialogs import Question, text_field
 from stableface.app.gui.widgets.faces import FaceStrip
 from stableface.app.gui.widgets.layouts import column, row
-from stableface.app.gui.widgets.thumbnails import Thumbnails
 from stableface.models.gallery.gallery import Person
 from stableface.models.gallery.names import name_key
 
@@ -33,13 +28,8 @@ class Portraits(QListWidget):
     def __init__(self, thumbnails: Thumbnails) -> None:
         super().__init__()
         self.people: Sequence[Person] = ()
-        self.setAccessibleName("People")
-        self.setProperty("role", "bare")
-        self.setViewMode(QListView.ViewMode.IconMode)
-        self.setMovement(QListView.Movement.Static)
-        self.setResizeMode(QListView.ResizeMode.Adjust)
-        self.setUniformItemSizes(True)
-        self.setItemDelegate(_PortraitPainter(self, thumbnails))
+        self._thumbnails = thumbnails
+        set_up_cells(self, "People", CELL, self._draw)
         thumbnails.loaded.connect(self.viewport().update)
 
     @property
@@ -51,41 +41,15 @@ class Portraits(QListWidget):
         self.people = people
         self.addItems([each.name for each in people])
 
-
-class _PortraitPainter(QStyledItemDelegate):
-    def __init__(self, portraits: Portraits, thumbnails: Thumbnails) -> None:
-        super().__init__(portraits)
-        self._portraits = portraits
-        self._thumbnails = thumbnails
-
-    def sizeHint(
-        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> QSize:
-        return CELL
-
-    def paint(
-        self,
-        painter: QPainter,
-        option: QStyleOptionViewItem,
-        index: QModelIndex | QPersistentModelIndex,
-    ) -> None:
-        person = self._portraits.people[index.row()]
+    def _draw(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        person = self.people[index.row()]
         theme = colours()
         cell = QRectF(option.rect).adjusted(1, 1, -1, -1)
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if option.state & QStyle.StateFlag.State_Selected:
-            painter.setPen(QColor(theme.accent))
-            painter.setBrush(QColor(theme.tint))
-            painter.drawRoundedRect(cell, 8, 8)
+            draw_box(painter, cell, 8, theme.tint, theme.accent)
         picture = QRectF(cell.center().x() - PORTRAIT / 2, cell.top() + 7, PORTRAIT, PORTRAIT)
         self._thumbnails.draw(painter, person.portrait, picture, PORTRAIT / 2)
-        name = option.fontMetrics.elidedText(
-            person.name, Qt.TextElideMode.ElideRight, CELL.width() - 10
-        )
-        painter.setPen(QColor(theme.text))
-        painter.drawText(cell.adjusted(0, PORTRAIT + 8, 0, 0), Qt.AlignmentFlag.AlignCenter, name)
-        painter.restore()
+        draw_text(painter, cell.adjusted(4, PORTRAIT + 8, -4, 0), person.name, theme.text)
 
 
 def ask_person(
@@ -101,14 +65,12 @@ def ask_person(
     create: Callable[[str], object] | None = None,
 ) -> None:
     """`pictures` show who is asked about. With `create`, a typed name can be a new person's."""
-    strip = FaceStrip()
     portraits = Portraits(thumbnails)
-    strip.show_pictures(pictures)
     search = text_field(
         "Search people", example="Search, or type a new name" if create else "Search"
     )
     portraits.setFixedHeight(CELL.height() * (2 if len(people) > 5 else 1) + 4)
-    parts = [strip] * bool(pictures) + [search, portraits]
+    parts = [FaceStrip(pictures), search, portraits] if pictures else [search, portraits]
     question = Question(parent, title, text, *parts, width=5 * CELL.width() + 60)
     new = question.offer("", lambda: create and create(search.text().strip()))
     go = question.offer(action, lambda: portraits.chosen and then(portraits.chosen), "primary")
@@ -140,11 +102,10 @@ def ask_same_person(
     then: Callable[[], object],
 ) -> None:
     """Before faces that may be two people's go under one name."""
-    sides = []
-    for caption, jpegs in (left, right):
-        strip = FaceStrip(size=120)
-        strip.show_pictures(jpegs)
-        sides.append(column(strip, label(short(caption, 32), "strong", wrap=False), gap=6))
+    sides = [
+        column(FaceStrip(jpegs, 120), label(short(caption, 32), "strong", wrap=False), gap=6)
+        for caption, jpegs in (left, right)
+    ]
     question = Question(parent, title, text, row(*sides, gap=24), width=560)
     question.offer(action, then, "danger")
     question.ask()

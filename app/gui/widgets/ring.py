@@ -3,46 +3,43 @@
 from collections.abc import Set
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPen
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
+from stableface.app.gui.painting import Canvas, draw_box, draw_text
 from stableface.app.gui.session import Session
-from stableface.app.gui.theme import colours
+from stableface.app.gui.theme import Colours
 from stableface.app.gui.widgets.overlay import NAMED, UNCLEAR
 from stableface.app.gui.widgets.video_view import VideoView, glided
 from stableface.core.detection import Box
 from stableface.enrollment.coverage import Direction
 from stableface.enrollment.guide import Guidance
 
-PART_DEGREES, GAP_DEGREES = 45, 10
-RING_GAP, RING_WIDTH = 13, 10
+PART_DEGREES = 45
+GAP_DEGREES = 10
+RING_GAP = 13
+RING_WIDTH = 10
 
 
 def draw_part(
     painter: QPainter, circle: QRectF, degrees: int, colour: QColor, width: float
 ) -> None:
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(QPen(colour, width, c=Qt.PenCapStyle.RoundCap))
     span = PART_DEGREES - GAP_DEGREES
     painter.drawArc(circle, round(16 * (degrees - span / 2)), 16 * span)
 
 
-class CoverageRing(QWidget):
+class CoverageRing(Canvas):
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(accessibleName="Pose coverage")
         self.covered: Set[Direction] = set()
         self.setFixedSize(64, 64)
-        self.setAccessibleName("Pose coverage")
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        theme = colours()
+    def draw(self, painter: QPainter, theme: Colours) -> None:
         circle = QRectF(self.rect()).adjusted(4, 4, -4, -4)
-        with QPainter(self) as painter:
-            for part in Direction:
-                colour, width = (theme.accent, 4) if part in self.covered else (theme.line, 2)
-                draw_part(painter, circle, part * PART_DEGREES, QColor(colour), width)
-            painter.setPen(QColor(theme.text))
-            painter.drawText(circle, Qt.AlignmentFlag.AlignCenter, f"{len(self.covered)}/8")
+        for part in Direction:
+            colour, width = (theme.accent, 4) if part in self.covered else (theme.line, 2)
+            draw_part(painter, circle, part * PART_DEGREES, QColor(colour), width)
+        draw_text(painter, circle, f"{len(self.covered)}/8", theme.text)
 
 
 class GuideView(VideoView):
@@ -93,12 +90,9 @@ class GuideView(VideoView):
     def _count(self, painter: QPainter, circle: QRectF) -> None:
         side = max(36, circle.width() / 5)
         badge = QRectF(circle.center().x() - side / 2, circle.bottom() - side - 6, side, side)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(0, 0, 0, 170))
-        painter.drawEllipse(badge)
+        draw_box(painter, badge, side / 2, QColor(0, 0, 0, 170))
         font = self.font()
         font.setPixelSize(round(0.6 * side))
         font.setBold(True)
         painter.setFont(font)
-        painter.setPen(Qt.GlobalColor.white)
-        painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, str(self.guidance.countdown))
+        draw_text(painter, badge, str(self.guidance.countdown), "white")

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtWidgets import QSizePolicy
 
-from stableface.app.gui.theme import DARK, colours
+from stableface.app.gui.painting import Canvas, draw_box, draw_text
+from stableface.app.gui.theme import DARK, Colours, colours
+from stableface.app.gui.thumbnails import Thumbnails
 from stableface.app.gui.widgets.basics import short
-from stableface.app.gui.widgets.thumbnails import Thumbnails
 from stableface.app.insights.face_space import Dot
 
 MARGIN = 26
@@ -20,20 +21,18 @@ MOST_LABELS = 40
 GOLDEN_TURN = 0.382  # of the colour wheel, which keeps any number of hues apart
 
 
-class Scatter(QWidget):
+class Scatter(Canvas):
     opened = Signal(str, list)  # a person, and the one sample
 
     def __init__(self, name: str, thumbnails: Thumbnails, about_origin: bool = False) -> None:
         """A plot `about_origin` has axes, one scale for both, and its last group in the accent."""
-        super().__init__()
+        super().__init__(accessibleName=name, mouseTracking=True)
         self._thumbnails = thumbnails
         self._about_origin = about_origin
         self.dots: Sequence[Dot] = ()
         self.hovered: int | None = None
         self._unit = np.empty((0, 2))  # the dots' places, from -1 to 1
         self._groups: dict[tuple[str, str | None], list[int]] = {}
-        self.setAccessibleName(name)
-        self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         thumbnails.loaded.connect(self._show_preview)
@@ -56,26 +55,21 @@ class Scatter(QWidget):
         half = np.array([self.width(), self.height()]) / 2
         return np.asarray(half + self._unit * (half - MARGIN))
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        theme = colours()
+    def draw(self, painter: QPainter, theme: Colours) -> None:
         places = self.places()
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            if self._about_origin:
-                painter.setPen(QColor(theme.line))
-                painter.drawLine(QLineF(0, self.height() / 2, self.width(), self.height() / 2))
-                painter.drawLine(QLineF(self.width() / 2, 0, self.width() / 2, self.height()))
-            for number, members in enumerate(self._groups.values()):
-                colour = self._colour(number)
-                colour.setAlpha(170)
-                painter.setPen(
-                    QPen(colour, 5 if self._about_origin else 8, c=Qt.PenCapStyle.RoundCap)
-                )
-                painter.drawPoints([QPointF(*place) for place in places[members].tolist()])
-            if len(self._groups) <= MOST_LABELS:
-                self._draw_labels(painter, places)
-            if self.hovered is not None:
-                self._draw_preview(painter, self.dots[self.hovered], *places[self.hovered].tolist())
+        if self._about_origin:
+            painter.setPen(QColor(theme.line))
+            painter.drawLine(QLineF(0, self.height() / 2, self.width(), self.height() / 2))
+            painter.drawLine(QLineF(self.width() / 2, 0, self.width() / 2, self.height()))
+        for number, members in enumerate(self._groups.values()):
+            colour = self._colour(number)
+            colour.setAlpha(170)
+            painter.setPen(QPen(colour, 5 if self._about_origin else 8, c=Qt.PenCapStyle.RoundCap))
+            painter.drawPoints([QPointF(*place) for place in places[members].tolist()])
+        if len(self._groups) <= MOST_LABELS:
+            self._draw_labels(painter, places)
+        if self.hovered is not None:
+            self._draw_preview(painter, self.dots[self.hovered], *places[self.hovered].tolist())
 
     def _colour(self, number: int) -> QColor:
         theme = colours()
@@ -96,8 +90,7 @@ class Scatter(QWidget):
                 spots.sort(key=lambda spot: _covers(spot, places))
             area = next((each for each in spots if not any(map(each.intersects, taken))), spots[0])
             taken.append(area)
-            painter.setPen(self._colour(number))
-            painter.drawText(area, Qt.AlignmentFlag.AlignCenter, text)
+            draw_text(painter, area, text, self._colour(number))
 
     def _spots_around(self, label: QRectF, dots: np.ndarray) -> list[QRectF]:
         """Above the bulk of the dots and below them, the nearest first."""
@@ -118,17 +111,12 @@ class Scatter(QWidget):
         painter.setPen(QPen(QColor(theme.text), 2))
         painter.drawEllipse(QPointF(x, y), 6, 6)
         left = x + 12 if x < self.width() / 2 else x - 20 - PREVIEW
-        frame = QRectF(
-            left, min(max(1, y - height / 2), self.height() - height), PREVIEW + 8, height
-        )
-        painter.setPen(QColor(theme.line))
-        painter.setBrush(QColor(theme.card))
-        painter.drawRoundedRect(frame, 8, 8)
-        painter.setPen(QColor(theme.text))
-        name = self.fontMetrics().elidedText(dot.group, Qt.TextElideMode.ElideRight, PREVIEW)
-        painter.drawText(frame.adjusted(0, PREVIEW + 4, 0, 0), Qt.AlignmentFlag.AlignCenter, name)
+        top = min(max(1, y - height / 2), self.height() - height)
+        frame = QRectF(left, top, PREVIEW + 8, height)
+        draw_box(painter, frame, 8, theme.card, theme.line)
+        draw_text(painter, frame.adjusted(4, PREVIEW + 4, -4, 0), dot.group, theme.text)
         if dot.sample is not None:
-            picture = QRectF(frame.left() + 4, frame.top() + 4, PREVIEW, PREVIEW)
+            picture = QRectF(left + 4, top + 4, PREVIEW, PREVIEW)
             self._thumbnails.draw(painter, dot.sample, picture, 6)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

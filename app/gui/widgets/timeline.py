@@ -3,12 +3,15 @@
 from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
 
-from stableface.app.gui.theme import colours
+from stableface.app.gui.painting import Canvas, draw_box, draw_text
+from stableface.app.gui.theme import Colours
 
-LANE, BAR, NAMES, END = 20, 8, 120, 8  # pixels
+LANE = 20  # pixels
+BAR = 8
+NAMES = 120
+END = 8
 STEP_SECONDS = 5.0
 Stays = Sequence[tuple[float, float]]
 
@@ -19,18 +22,16 @@ def clock(seconds: float) -> str:
     return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
 
 
-class Timeline(QWidget):
+class Timeline(Canvas):
     """The first lane is the whole video, and each of the others a person."""
 
     sought = Signal(float)
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(accessibleName="Timeline", focusPolicy=Qt.FocusPolicy.TabFocus)
         self.lanes: Mapping[str, Stays] = {}
         self.note = ""  # while there is no lane
         self._position = self._duration = self._scanned = 0.0
-        self.setAccessibleName("Timeline")
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.show_people({}, 0)
 
@@ -77,37 +78,31 @@ class Timeline(QWidget):
     def _seek(self, seconds: float) -> None:
         self.sought.emit(min(max(0, seconds), self._duration))
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        theme = colours()
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            self._write(painter, 0, f"{clock(self._position)} / {clock(self._duration)}")
-            self._fill(painter, 0, [(0, self._duration)], theme.line)
-            self._fill(painter, 0, [(0, self._position)], theme.muted)
-            for lane, (name, stays) in enumerate(self.lanes.items(), start=1):
-                self._write(painter, lane, name)
-                self._fill(painter, lane, [(0, self._scanned)], theme.hover)
-                self._fill(painter, lane, stays, theme.accent)
-            if not self.lanes:
-                painter.setPen(QColor(theme.muted))
-                under = QRectF(NAMES, LANE, self.width() - NAMES, LANE)
-                painter.drawText(under, Qt.AlignmentFlag.AlignVCenter, self.note)
-            head = self.spot(self._position)
-            ink = theme.accent if self.hasFocus() else theme.text
-            painter.setPen(QPen(QColor(ink), 1.5))
-            painter.setBrush(QColor(ink))
-            painter.drawLine(QLineF(head, QPointF(head.x(), LANE * (len(self.lanes) + 0.8))))
-            painter.drawEllipse(head, 6, 6)
+    def draw(self, painter: QPainter, theme: Colours) -> None:
+        self._write(painter, 0, f"{clock(self._position)} / {clock(self._duration)}", theme.muted)
+        self._fill(painter, 0, [(0, self._duration)], theme.line)
+        self._fill(painter, 0, [(0, self._position)], theme.muted)
+        for lane, (name, stays) in enumerate(self.lanes.items(), start=1):
+            self._write(painter, lane, name, theme.text)
+            self._fill(painter, lane, [(0, self._scanned)], theme.hover)
+            self._fill(painter, lane, stays, theme.accent)
+        if not self.lanes:
+            painter.setPen(QColor(theme.muted))
+            under = QRectF(NAMES, LANE, self.width() - NAMES, LANE)
+            painter.drawText(under, Qt.AlignmentFlag.AlignVCenter, self.note)
+        head = self.spot(self._position)
+        ink = theme.accent if self.hasFocus() else theme.text
+        painter.setPen(QPen(QColor(ink), 1.5))
+        painter.setBrush(QColor(ink))
+        painter.drawLine(QLineF(head, QPointF(head.x(), LANE * (len(self.lanes) + 0.8))))
+        painter.drawEllipse(head, 6, 6)
 
-    def _write(self, painter: QPainter, lane: int, text: str) -> None:
-        painter.setPen(QColor(colours().text if lane else colours().muted))
-        text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, NAMES - 10)
-        painter.drawText(QRectF(0, LANE * lane, NAMES, LANE), Qt.AlignmentFlag.AlignVCenter, text)
+    def _write(self, painter: QPainter, lane: int, text: str, colour: str) -> None:
+        area = QRectF(0, LANE * lane, NAMES - 10, LANE)
+        draw_text(painter, area, text, colour, Qt.AlignmentFlag.AlignVCenter)
 
     def _fill(self, painter: QPainter, lane: int, stays: Stays, colour: str) -> None:
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(colour))
         for first, last in stays:
             start, end = self.spot(first, lane), self.spot(last, lane)
             bar = QRectF(start.x(), start.y() - BAR / 2, max(3, end.x() - start.x()), BAR)
-            painter.drawRoundedRect(bar, BAR / 2, BAR / 2)
+            draw_box(painter, bar, BAR / 2, colour)

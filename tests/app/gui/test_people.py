@@ -212,7 +212,7 @@ def test_a_large_gallery_loads_only_the_portraits_in_view(workspace, launch):
     user = launch()
     user.click("People")
     page = user.window.people
-    images = user.window.thumbnails.images
+    images = user.session.thumbnails.images
     user.until(lambda: images and user.session.idle)
     assert len(page.grid.tiles.tiles) == 60 and len(images) < 30
     user.qtbot.keyClicks(page.search, "no. 59")

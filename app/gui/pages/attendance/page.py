@@ -15,7 +15,6 @@ from stableface.app.gui.session import Session
 from stableface.app.gui.widgets import dialogs
 from stableface.app.gui.widgets.basics import Placeholder, button, label, named
 from stableface.app.gui.widgets.layouts import STRETCH, Panel, column, row, stack
-from stableface.app.gui.widgets.thumbnails import Thumbnails
 from stableface.app.insights.days import Days, latest_days
 from stableface.core.progress import Progress
 from stableface.core.words import plural
@@ -31,7 +30,7 @@ ABOUT = (
 
 
 class AttendancePage(QWidget):
-    def __init__(self, session: Session, thumbnails: Thumbnails) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self._days = Days()
@@ -41,8 +40,8 @@ class AttendancePage(QWidget):
         self.person = named(QComboBox(maxVisibleItems=15), "Person")
         self.person.setFixedWidth(170)
         self._export = button("Export CSV…", self._ask_export)
-        self.table = AttendanceTable(thumbnails)
-        self.visits = VisitsPane(session, thumbnails)
+        self.table = AttendanceTable(session.thumbnails)
+        self.visits = VisitsPane(session)
         self._filled = Panel(row(self.table, self.visits, gap=12))
         self._turn_on = button("Turn on the log", lambda: self._log(True), "primary")
         self._show_all = button("Show all days", self.range.show_all)

@@ -6,11 +6,12 @@ from enum import IntEnum
 
 from PySide6.QtCore import QAbstractTableModel, QDate, QLineF, QLocale, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtWidgets import QHeaderView, QStyleOptionViewItem, QTableView
 
+from stableface.app.gui.painting import draw_box, draw_text
 from stableface.app.gui.theme import colours
-from stableface.app.gui.widgets.grid import ROOT, Index
-from stableface.app.gui.widgets.thumbnails import Thumbnails
+from stableface.app.gui.thumbnails import Thumbnails
+from stableface.app.gui.widgets.cells import ROOT, CellPainter, Index
 from stableface.app.insights.days import MINUTES_A_DAY, DayLine
 
 SHOWN = Qt.ItemDataRole.DisplayRole
@@ -76,7 +77,8 @@ class AttendanceModel(QAbstractTableModel):
 
     def show_lines(self, lines: Sequence[DayLine]) -> None:
         """Never a reset, which would lose the place that the user has scrolled to."""
-        had, has = len(self.lines), len(lines)
+        had = len(self.lines)
+        has = len(lines)
         if has > had:
             self.beginInsertRows(ROOT, had, has - 1)
             self.lines = lines
@@ -95,9 +97,10 @@ class AttendanceTable(QTableView):
         super().__init__(showGrid=False, wordWrap=False)
         self.rows = AttendanceModel(self)
         self.portraits: dict[str, int] = {}
+        self._thumbnails = thumbnails
         self.setModel(self.rows)
         self.setHorizontalHeader(_Header(Qt.Orientation.Horizontal))
-        self.setItemDelegate(_CellPainter(self, thumbnails))
+        self.setItemDelegate(CellPainter(self, self._draw))
         self.setAccessibleName("Attendance")
         self.setTabKeyNavigation(False)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -137,6 +140,41 @@ class AttendanceTable(QTableView):
             self.selectRow(min(place, len(lines) - 1))
             self.verticalScrollBar().setValue(scrolled)
 
+    def _draw(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        lines = self.rows.lines
+        theme = colours()
+        cell = option.rect
+        line = lines[index.row()]
+        begins_a_day = index.row() == 0 or lines[index.row() - 1].total.day != line.total.day
+        if self.selectionModel().isSelected(index):
+            painter.fillRect(cell, QColor(theme.tint))
+        if begins_a_day and index.row():
+            painter.setPen(QColor(theme.line))
+            painter.drawLine(cell.topLeft(), cell.topRight())
+        words = QRectF(cell).adjusted(4, 0, -2, 0)
+        if index.column() == Column.TIMELINE:
+            _draw_timeline(painter, cell, line)
+        elif index.column() == Column.WHO:
+            picture = QRectF(words.left(), words.center().y() - PORTRAIT / 2, PORTRAIT, PORTRAIT)
+            if portrait := self.portraits.get(line.total.person):
+                self._thumbnails.draw(painter, portrait, picture, PORTRAIT / 2)
+            words.setLeft(picture.right() + 8)
+        repeats = index.column() == Column.DAY and not begins_a_day
+        ink = theme.muted if repeats else theme.text
+        draw_text(painter, words, index.data(), ink, Qt.AlignmentFlag.AlignVCenter)
+
+
+def _draw_timeline(painter: QPainter, cell: QRect, line: DayLine) -> None:
+    theme = colours()
+    painter.setPen(QColor(theme.hover))
+    for hour in _hours(cell):
+        x = _across(cell, 60 * hour)
+        painter.drawLine(QLineF(x, cell.top() + 1, x, cell.bottom()))
+    for start, end in line.spans:
+        left, right = _across(cell, start), _across(cell, end)
+        bar = QRectF(left, cell.center().y() - 6, max(3, right - left), 14)
+        draw_box(painter, bar, 2, theme.accent)
+
 
 def _across(cell: QRect, minute: int) -> float:
     return cell.left() + INSET + (cell.width() - 2 * INSET) * minute / MINUTES_A_DAY
@@ -155,55 +193,6 @@ class _Header(QHeaderView):
         theme = colours()
         painter.setPen(QColor(theme.line))
         painter.drawLine(rect.bottomLeft(), rect.bottomRight())
-        painter.setPen(QColor(theme.muted))
         for hour in _hours(rect):
             area = QRectF(_across(rect, 60 * hour) - INSET, rect.top(), 2 * INSET, rect.height())
-            painter.drawText(area, Qt.AlignmentFlag.AlignCenter, str(hour))
-
-
-class _CellPainter(QStyledItemDelegate):
-    def __init__(self, table: AttendanceTable, thumbnails: Thumbnails) -> None:
-        super().__init__(table)
-        self._table = table
-        self._thumbnails = thumbnails
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        lines = self._table.rows.lines
-        theme = colours()
-        cell = option.rect
-        line = lines[index.row()]
-        begins_a_day = index.row() == 0 or lines[index.row() - 1].total.day != line.total.day
-        painter.save()
-        if self._table.selectionModel().isSelected(index):
-            painter.fillRect(cell, QColor(theme.tint))
-        if begins_a_day and index.row():
-            painter.setPen(QColor(theme.line))
-            painter.drawLine(cell.topLeft(), cell.topRight())
-        words = QRectF(cell).adjusted(4, 0, -2, 0)
-        if index.column() == Column.TIMELINE:
-            self._draw_timeline(painter, cell, line)
-        elif index.column() == Column.WHO:
-            picture = QRectF(words.left(), words.center().y() - PORTRAIT / 2, PORTRAIT, PORTRAIT)
-            if portrait := self._table.portraits.get(line.total.person):
-                self._thumbnails.draw(painter, portrait, picture, PORTRAIT / 2)
-            words.setLeft(picture.right() + 8)
-        repeats = index.column() == Column.DAY and not begins_a_day
-        painter.setPen(QColor(theme.muted if repeats else theme.text))
-        elide = Qt.TextElideMode.ElideRight
-        text = option.fontMetrics.elidedText(index.data(), elide, int(words.width()))
-        painter.drawText(words, Qt.AlignmentFlag.AlignVCenter, text)
-        painter.restore()
-
-    def _draw_timeline(self, painter: QPainter, cell: QRect, line: DayLine) -> None:
-        theme = colours()
-        painter.setPen(QColor(theme.hover))
-        for hour in _hours(cell):
-            x = _across(cell, 60 * hour)
-            painter.drawLine(QLineF(x, cell.top() + 1, x, cell.bottom()))
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(theme.accent))
-        for start, end in line.spans:
-            left, right = _across(cell, start), _across(cell, end)
-            bar = QRectF(left, cell.center().y() - 6, max(3, right - left), 14)
-            painter.drawRoundedRect(bar, 2, 2)
+            draw_text(painter, area, str(hour), theme.muted)

@@ -9,7 +9,6 @@ from stableface.app.gui.widgets.basics import Line, button, choices
 from stableface.app.gui.widgets.layouts import Panel, column, row
 from stableface.app.gui.widgets.once import once
 from stableface.app.gui.widgets.people_dialogs import ask_person
-from stableface.app.gui.widgets.thumbnails import Thumbnails
 from stableface.app.insights.days import DayLine
 from stableface.core.words import plural
 from stableface.models.gallery.attendance import Checked
@@ -17,10 +16,9 @@ from stableface.models.gallery.visits import Sighting
 
 
 class VisitsPane(Panel):
-    def __init__(self, session: Session, thumbnails: Thumbnails) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__(role="card", width=262)
         self._session = session
-        self._thumbnails = thumbnails
         self._line: DayLine | None = None
         self._name = Line("", "heading")
         self._summary = Line("", "muted")
@@ -68,7 +66,7 @@ class VisitsPane(Panel):
         assert visit
         ask_person(
             self.window(),
-            self._thumbnails,
+            self._session.thumbnails,
             "Who was it?",
             f"The visit at {visit.first:%H:%M} was put down to {visit.name}.",
             [each for each in session.people if each.id != visit.person],

@@ -13,7 +13,6 @@ from stableface.app.gui.widgets.dialogs import Question
 from stableface.app.gui.widgets.faces import FaceStrip
 from stableface.app.gui.widgets.layouts import STRETCH, row
 from stableface.app.gui.widgets.people_dialogs import ask_person, ask_same_person
-from stableface.app.gui.widgets.thumbnails import Thumbnails
 from stableface.app.recognition.seen import SeenFace
 from stableface.app.workspace.workspace import Workspace
 from stableface.core.arrays import Floats, evenly
@@ -34,11 +33,10 @@ class Corrections(QObject):
     enrol_wanted = Signal(object)  # samples of the face to enrol
     samples_wanted = Signal(str, list)  # a person, and the samples of theirs to look at
 
-    def __init__(self, parent: QWidget, session: Session, thumbnails: Thumbnails) -> None:
+    def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent)
         self._parent = parent
         self._session = session
-        self._thumbnails = thumbnails
         self._workspace = session.workspace
 
     def ask_who(self, camera: str, face: SeenFace) -> None:
@@ -62,9 +60,8 @@ class Corrections(QObject):
     def _show_cause(
         self, camera: str, samples: list[Sample], person: str, name: str, drew: dict[int, bytes]
     ) -> None:
-        seen, theirs = FaceStrip(), FaceStrip()
-        seen.show_pictures([sample.jpeg for sample in samples])
-        theirs.show_pictures(list(drew.values()))
+        seen = FaceStrip([sample.jpeg for sample in samples])
+        theirs = FaceStrip(list(drew.values()))
 
         def review() -> None:
             question.accept()
@@ -89,7 +86,7 @@ class Corrections(QObject):
             draft, people = found
             ask_person(
                 self._parent,
-                self._thumbnails,
+                self._session.thumbnails,
                 "Who is this?",
                 "These pictures are added to the person you choose. The likeliest come first.",
                 [each for each in people if each.id != but],

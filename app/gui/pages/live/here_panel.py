@@ -12,7 +12,6 @@ from stableface.app.gui.widgets.basics import button, choices, label, literal, s
 from stableface.app.gui.widgets.layouts import STRETCH, Panel, column, row, scrolling
 from stableface.app.gui.widgets.overlay import caption
 from stableface.app.gui.widgets.stability_bars import StabilityBars
-from stableface.app.gui.widgets.thumbnails import Thumbnails
 from stableface.app.recognition.seen import SeenFace
 from stableface.core.quality import Flaw
 from stableface.core.tracks.reasons import Reason
@@ -41,12 +40,12 @@ class InView(NamedTuple):
 class HerePanel(Panel):
     selected = Signal(str, int)  # a camera and a track
 
-    def __init__(self, session: Session, thumbnails: Thumbnails) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__(role="card", width=276)
         self._session = session
         self._in_view: list[InView] = []
         self._picked = "", 0  # the user's choice outlasts a moment without its face
-        self.corrections = Corrections(self, session, thumbnails)
+        self.corrections = Corrections(self, session)
         self.list = choices("Faces in view")
         self.list.currentRowChanged.connect(self._pick)
         self._nobody = label(role="muted")

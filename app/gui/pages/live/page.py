@@ -17,7 +17,6 @@ from stableface.app.gui.widgets.basics import Placeholder, button
 from stableface.app.gui.widgets.cameras.dialogs import add_camera, open_video
 from stableface.app.gui.widgets.cameras.grid import CameraGrid
 from stableface.app.gui.widgets.layouts import STRETCH, Panel, column, row, stack
-from stableface.app.gui.widgets.thumbnails import Thumbnails
 from stableface.app.sources.devices import list_cameras
 from stableface.app.sources.kinds import Camera
 
@@ -27,14 +26,14 @@ MARGIN = 12
 class LivePage(QWidget):
     full_screen_wanted = Signal()
 
-    def __init__(self, session: Session, thumbnails: Thumbnails) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self._devices: list[Camera] | None = None  # until they have been looked for
         self._looking = self._picture_only = False
         self.grid = CameraGrid(session)
         self.playback = Playback(session)
-        self.here = HerePanel(session, thumbnails)
+        self.here = HerePanel(session)
         self._camera = button("Turn the camera on", self._use_camera, "primary")
         demo = button("Try the demo", self._start_demo)
         demo.setHidden(session.demo)

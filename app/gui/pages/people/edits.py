@@ -9,7 +9,6 @@ from stableface.app.gui.session import Session
 from stableface.app.gui.widgets import dialogs
 from stableface.app.gui.widgets.basics import short
 from stableface.app.gui.widgets.people_dialogs import ask_person, ask_same_person
-from stableface.app.gui.widgets.thumbnails import Thumbnails
 from stableface.app.insights.face_space import differing_faces, likeliest_owners
 from stableface.core.words import plural
 from stableface.models.gallery.edits import NewPerson
@@ -17,10 +16,9 @@ from stableface.models.gallery.gallery import Person
 
 
 class Edits:
-    def __init__(self, parent: QWidget, session: Session, thumbnails: Thumbnails) -> None:
+    def __init__(self, parent: QWidget, session: Session) -> None:
         self._parent = parent
         self._session = session
-        self._thumbnails = thumbnails
         self._workspace = session.workspace
 
     def ask_merge(self, person: Person, samples: Sequence[int]) -> None:
@@ -86,7 +84,7 @@ class Edits:
             people, pictures = found
             ask_person(
                 self._parent.window(),
-                self._thumbnails,
+                self._session.thumbnails,
                 title,
                 text,
                 people,

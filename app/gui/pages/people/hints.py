@@ -9,9 +9,9 @@ from stableface.app.gui.pages.people.edits import Edits
 from stableface.app.gui.reloading import Reloader
 from stableface.app.gui.session import Session
 from stableface.app.gui.widgets.basics import Line, button, label, literal, short
+from stableface.app.gui.widgets.faces import Pictures
 from stableface.app.gui.widgets.layouts import STRETCH, Panel, column, row
 from stableface.app.gui.widgets.once import once
-from stableface.app.gui.widgets.thumbnails import Pictures, Thumbnails
 from stableface.app.insights.hints import HintFinder
 from stableface.app.insights.parts import Hint, Kind
 from stableface.core.words import plural
@@ -67,16 +67,16 @@ class HintBar(Panel):
 
     look_wanted = Signal(object)  # a Hint
 
-    def __init__(self, session: Session, thumbnails: Thumbnails, hints: Hints) -> None:
+    def __init__(self, session: Session, hints: Hints) -> None:
         super().__init__(role="card")
         self._session = session
         self._hints = hints
-        self._edits = Edits(self, session, thumbnails)
+        self._edits = Edits(self, session)
         self._listed: Sequence[Hint] = ()
         self._place = 0
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self.shown = Pictures("The faces in question", thumbnails, 46, 6)
-        self.beside = Pictures("The faces to compare them with", thumbnails, 46, 6)
+        self.shown = Pictures("The faces in question", session.thumbnails, 46, 6)
+        self.beside = Pictures("The faces to compare them with", session.thumbnails, 46, 6)
         self._sign = label(role="heading", wrap=False)
         self.title = Line(role="strong")
         self._text = Line(role="muted")

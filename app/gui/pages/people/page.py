@@ -16,7 +16,6 @@ from stableface.app.gui.widgets.basics import Placeholder, button, day, label, n
 from stableface.app.gui.widgets.grid import Grid, Shape, Tile
 from stableface.app.gui.widgets.layouts import STRETCH, card, column, row, stack
 from stableface.app.gui.widgets.scatter import Scatter
-from stableface.app.gui.widgets.thumbnails import Thumbnails
 from stableface.app.insights.face_space import Dot, gallery_map
 from stableface.app.insights.parts import Kind
 from stableface.core.words import plural
@@ -39,7 +38,7 @@ class PeoplePage(QWidget):
     opened = Signal(str, list)  # a person, and any samples of theirs to select
     enrol_wanted = Signal()
 
-    def __init__(self, session: Session, thumbnails: Thumbnails, hints: Hints) -> None:
+    def __init__(self, session: Session, hints: Hints) -> None:
         super().__init__()
         self._session = session
         self._hints = hints
@@ -55,9 +54,9 @@ class PeoplePage(QWidget):
         self._as_map.setCheckable(True)
         self._export = button("Export…", self._export_all)
 
-        self.grid = Grid("People", thumbnails, Shape.CARD)
+        self.grid = Grid("People", session.thumbnails, Shape.CARD)
         self.grid.setSelectionMode(QListView.SelectionMode.NoSelection)
-        self.map = Scatter("Map of all samples", thumbnails)
+        self.map = Scatter("Map of all samples", session.thumbnails)
         self._about_map = label(role="muted")
         self._map_card = card(self._about_map, self.map)
         self._nobody = Placeholder(
@@ -68,7 +67,7 @@ class PeoplePage(QWidget):
         self._no_match = Placeholder("No such name", "Try fewer letters.")
         self._stack = stack(self.grid, self._map_card, self._nobody, self._no_match)
         tools = self.search, self.order, self._as_map, STRETCH, button("Import…", self._import)
-        self.hint = HintBar(session, thumbnails, hints)
+        self.hint = HintBar(session, hints)
         self.setLayout(column(row(*tools, self._export), self._stack, self.hint, margin=14))
 
         self.grid.clicked.connect(self._open)

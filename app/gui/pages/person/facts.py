@@ -1,11 +1,11 @@
 """The side of a person's page: coverage, look-alikes and their stable space."""
 
+from stableface.app.gui.thumbnails import Thumbnails
 from stableface.app.gui.widgets.basics import label
 from stableface.app.gui.widgets.layouts import STRETCH, Panel, column, row, scrolling
 from stableface.app.gui.widgets.ring import CoverageRing
 from stableface.app.gui.widgets.scatter import Scatter
 from stableface.app.gui.widgets.stability_bars import StabilityBars
-from stableface.app.gui.widgets.thumbnails import Thumbnails
 from stableface.app.insights.face_space import Profile
 
 WELL_COVERED = 6  # parts of the ring

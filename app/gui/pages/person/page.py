@@ -15,8 +15,8 @@ from stableface.app.gui.reloading import Reloader
 from stableface.app.gui.session import Session
 from stableface.app.gui.widgets import dialogs
 from stableface.app.gui.widgets.basics import Line, button, day
+from stableface.app.gui.widgets.faces import Pictures
 from stableface.app.gui.widgets.layouts import column, row
-from stableface.app.gui.widgets.thumbnails import Pictures, Thumbnails
 from stableface.app.insights.face_space import Profile, profile
 from stableface.app.insights.parts import Hint, Kind
 from stableface.core.words import plural
@@ -27,17 +27,17 @@ class PersonPage(QWidget):
     closed = Signal()
     record_wanted = Signal(str)  # their id
 
-    def __init__(self, session: Session, thumbnails: Thumbnails, hints: Hints) -> None:
+    def __init__(self, session: Session, hints: Hints) -> None:
         super().__init__()
         self._session = session
         self._hints = hints
         self._id = ""
-        self._edits = Edits(self, session, thumbnails)
+        self._edits = Edits(self, session)
         self._reloader = Reloader(session, self._show, self._failed)
         self._to_select: Sequence[int] = ()
         self.profile: Profile | None = None
 
-        self._portrait = Pictures("Portrait", thumbnails, 52, 26)
+        self._portrait = Pictures("Portrait", session.thumbnails, 52, 26)
         self.name = Line(role="title")
         self._summary = Line(role="muted")
         self._merge = button("Merge…", self._ask_merge)
@@ -53,9 +53,9 @@ class PersonPage(QWidget):
             gap=10,
             grow=who,
         )
-        self.samples = SamplesPane(session, thumbnails)
-        self.facts = PersonFacts(thumbnails)
-        self.hint = HintBar(session, thumbnails, hints)
+        self.samples = SamplesPane(session)
+        self.facts = PersonFacts(session.thumbnails)
+        self.hint = HintBar(session, hints)
         body = row(self.samples, self.facts, gap=12, grow=self.facts)
         body.setStretch(0, 3)
         self.setLayout(column(head, body, self.hint, margin=14))

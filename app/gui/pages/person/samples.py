@@ -16,23 +16,22 @@ from stableface.app.gui.session import Session
 from stableface.app.gui.widgets.basics import button, day
 from stableface.app.gui.widgets.grid import Grid, Shape, Tile
 from stableface.app.gui.widgets.layouts import STRETCH, column, row
-from stableface.app.gui.widgets.thumbnails import Thumbnails
 from stableface.app.insights.face_space import Profile
 from stableface.core.words import plural
 from stableface.models.gallery.gallery import Recording
 
 
 class SamplesPane(QWidget):
-    def __init__(self, session: Session, thumbnails: Thumbnails) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._edits = Edits(self, session, thumbnails)
+        self._edits = Edits(self, session)
         self._profile: Profile | None = None
         self._listed: Sequence[str | None] = ()  # recordings' ids; None stands for them all
         self._doubted: Set[int] = set()
-        self.recordings = Grid("Recordings", thumbnails, Shape.ROW)
+        self.recordings = Grid("Recordings", session.thumbnails, Shape.ROW)
         self.recordings.setFixedWidth(250)
-        self.grid = Grid("Samples", thumbnails, Shape.PICTURE)
+        self.grid = Grid("Samples", session.thumbnails, Shape.PICTURE)
         self.grid.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self._odd_first = QCheckBox("Least typical first")
         self._as_portrait = button("Use as portrait", self._choose_portrait)
