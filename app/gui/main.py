@@ -35,8 +35,8 @@ def open_window(
     home: Path, source: LiveSource | None, demo: bool = False, hidden: bool = False
 ) -> Window:
     session = Session(home, demo)
-    geometry = ""
     window = Window(session)
+    geometry = ""
     with suppress(StablefaceError):  # the session names the mistake, once there is a window
         geometry = load_settings(home).geometry
     place(window, geometry)

@@ -3,8 +3,11 @@
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtWidgets import QWidget
 
-SMALLEST, USUAL = QSize(900, 460), QSize(1120, 700)
-TITLE_BAR, FRAME = 36, 4  # pixels left for the system's, which are unknown until it is shown
+SMALLEST = QSize(900, 460)
+USUAL = QSize(1120, 700)
+# Pixels left for the system's, which are unknown until it is shown.
+TITLE_BAR = 36
+FRAME = 4
 
 
 def place_of(window: QWidget) -> str:

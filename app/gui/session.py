@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -57,7 +58,6 @@ class Session(QObject):
 
     def __init__(self, home: Path, demo: bool = False) -> None:
         super().__init__()
-        self.home = home
         self.demo = demo
         self.workspace = Workspace(home, download=not demo)
         self.dispatcher: Dispatcher = Dispatcher(
@@ -126,6 +126,9 @@ class Session(QObject):
         self.starting = self.run(prepare, lambda _: end(), end, lambda: end(cancelled))
         self.changed.emit()
 
+    def switch_engine(self, name: str) -> None:
+        self.start(partial(self.workspace.switch_engine, name))
+
     def close(self) -> list[str]:
         """Edits and settings under way are saved. Returns sentences on events that were lost."""
         self._timer.stop()
@@ -157,9 +160,6 @@ class Session(QObject):
     @property
     def selected(self) -> str | None:
         return self.sources.selected
-
-    def select(self, camera: str) -> None:
-        self.sources.select(camera)
 
     def worker(self, camera: str | None) -> CameraWorker | None:
         """None for one that is closed, as it may be while a click is on its way."""

@@ -144,6 +144,10 @@ class Sources(QObject):
 
         self._configure(lambda: change_camera(self._workspace, name, **changes), saved)
 
+    def switch_all(self, on: bool) -> None:
+        for camera in self.saved:
+            self.change(camera.name, on=on)
+
     def rename(self, name: str, to: str) -> None:
         def renamed(_: None) -> None:
             if stream := self._for_this_run.pop(name, None):

@@ -22,8 +22,9 @@ class Tray(QSystemTrayIcon):
         self._show = show
         self.menu = QMenu(window)
         self.menu.addAction("Open Stableface", show)
-        self._off = self.menu.addAction("Turn the cameras off", lambda: self._switch(False))
-        self._on = self.menu.addAction("Turn the cameras on", lambda: self._switch(True))
+        switch_all = session.sources.switch_all
+        self._off = self.menu.addAction("Turn the cameras off", lambda: switch_all(on=False))
+        self._on = self.menu.addAction("Turn the cameras on", lambda: switch_all(on=True))
         self.menu.addSeparator()
         self.menu.addAction("Quit", quit)
         self.setContextMenu(self.menu)
@@ -53,10 +54,6 @@ class Tray(QSystemTrayIcon):
     def _activated(self, how: QSystemTrayIcon.ActivationReason) -> None:
         if how is self.ActivationReason.Trigger:
             self._show()
-
-    def _switch(self, on: bool) -> None:
-        for camera in self._session.settings.cameras:
-            self._session.sources.change(camera.name, on=on)
 
     def _refresh(self) -> None:
         watching = bool(self._session.sources.watching)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import TypeVar
 
-from PySide6.QtCore import QDate, QLocale, Qt
+from PySide6.QtCore import QDate, QEvent, QLocale, QObject, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QListWidget, QPushButton, QWidget
 
@@ -32,9 +32,8 @@ class Line(QLabel):
         self.setMinimumWidth(1)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(
-            self.text(), Qt.TextElideMode.ElideRight, self.width() + 1
-        )
+        room = self.width() + 1
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, room)
         with QPainter(self) as painter:
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
 
@@ -60,6 +59,20 @@ def button(text: str, on_click: Callable[[], object], role: str = "") -> QPushBu
     made.setAutoDefault(True)  # Enter works as well as Space
     made.clicked.connect(lambda: on_click())
     return made
+
+
+class _NoSecondClick(QObject):
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        return event.type() == QEvent.Type.MouseButtonDblClick
+
+
+def once(button: QPushButton) -> QPushButton:
+    """For a button that acts at once, and then stands for the next thing in a list.
+
+    A double click counts as one, so that it can't also hit what the user has not seen yet.
+    """
+    button.installEventFilter(_NoSecondClick(button))
+    return button
 
 
 def day(stored: str) -> str:

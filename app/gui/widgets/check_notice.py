@@ -39,12 +39,12 @@ class CheckNotice(Panel):
     def _ask(self) -> None:
         if (lack := self.lack) is None:
             return
-        question = Question(self.window(), "Get the network", lack.cause, width=560)
+        question = Question(self, "Get the network", lack.cause, width=560)
         question.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         question.offer("Use a folder…", self._use_folder)
         if self._session.workspace.download and may_download():
             question.offer("Download it", self._session.cameras.download.start, "primary")
-        question.ask()
+        question.open()
 
     def _use_folder(self) -> None:
         if folder := folder_to_open(self.window(), "The folder with the network's file"):

@@ -1,6 +1,6 @@
 """Questions to the user. None blocks: the answer goes to a callback, and Cancel to nothing."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -21,7 +21,7 @@ class Question(QDialog):
     def __init__(
         self, parent: QWidget, title: str, text: str, *fields: Part, width: int = 440
     ) -> None:
-        super().__init__(parent)
+        super().__init__(parent.window())
         self.setWindowTitle("Stableface")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setFixedWidth(width)
@@ -47,29 +47,21 @@ class Question(QDialog):
     def fit(self) -> None:
         self.setFixedHeight(self.heightForWidth(self.width()))
 
-    def ask(self) -> None:
-        self.fit()
+    def ask(self, action: str, then: Callable[[], object], role: str = "primary") -> QPushButton:
+        """Opens it, with this as its last answer."""
+        offered = self.offer(action, then, role)
         self.open()
+        return offered
+
+    def open(self) -> None:
+        self.fit()
+        super().open()
 
 
 def confirm(
     parent: QWidget, title: str, text: str, action: str, then: Callable[[], object]
 ) -> None:
-    question = Question(parent, title, text)
-    question.offer(action, then, "danger")
-    question.ask()
-
-
-def choose(
-    parent: QWidget, title: str, text: str, answers: Mapping[str, Callable[[], object]]
-) -> None:
-    """The first answer is the main one."""
-    question = Question(parent, title, text)
-    (main, *others) = answers
-    for action in reversed(others):
-        question.offer(action, answers[action])
-    question.offer(main, answers[main], "primary")
-    question.ask()
+    Question(parent, title, text).ask(action, then, "danger")
 
 
 def text_field(name: str, start: str = "", example: str = "") -> QLineEdit:
@@ -78,13 +70,11 @@ def text_field(name: str, start: str = "", example: str = "") -> QLineEdit:
     return field
 
 
-def ask_text(
-    parent: QWidget, title: str, text: str, start: str, action: str, then: Callable[[str], object]
+def ask_to_rename(
+    parent: QWidget, title: str, text: str, name: str, then: Callable[[str], object]
 ) -> None:
-    field = text_field(title, start)
-    question = Question(parent, title, text, field)
-    question.offer(action, lambda: then(field.text()), "primary")
-    question.ask()
+    field = text_field(title, name)
+    Question(parent, title, text, field).ask("Rename", lambda: then(field.text()))
 
 
 def file_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:

@@ -32,13 +32,13 @@ class SetupStrip(Strip):
     def __init__(self, parent: QWidget, session: Session) -> None:
         self._session = session
         self._shown = ""
-        self._upgrade = button("Upgrade", lambda: self._switch(DEFAULT_ENGINE), "primary")
-        self._again = button(
-            "Try again", lambda: self._session.start(session.last_first), "primary"
-        )
+        self._upgrade = button("Upgrade", lambda: session.switch_engine(DEFAULT_ENGINE), "primary")
+        self._again = button("Try again", lambda: session.start(session.last_first), "primary")
         self._folder = button("Use a folder…", self.use_folder)
-        self._classic = button("Use the built-in engine", lambda: self._switch(FALLBACK_ENGINE))
-        home = QUrl.fromLocalFile(session.home)
+        self._classic = button(
+            "Use the built-in engine", lambda: session.switch_engine(FALLBACK_ENGINE)
+        )
+        home = QUrl.fromLocalFile(session.workspace.home)
         self._home = button("Open the data folder", lambda: QDesktopServices.openUrl(home))
         ways = self._upgrade, self._again, self._folder, self._classic, self._home
         super().__init__(parent, *ways, button("Not now", lambda: self.hide(), "quiet"))
@@ -83,9 +83,6 @@ class SetupStrip(Strip):
         else:
             self.hide()
 
-    def _switch(self, name: str) -> None:
-        self._session.start(lambda progress: self._session.workspace.switch_engine(name, progress))
-
 
 class Footer(Panel):
     destinations_wanted = Signal()
@@ -107,16 +104,15 @@ class Footer(Panel):
 
     def _refresh(self) -> None:
         session = self._session
-        failures = self._session.failures
+        failures = session.failures
         engine = f"{session.engine.name} engine" if session.engine else "recognition isn't ready"
         parts = [cameras_in_words(session), engine]
         if session.demo:
             parts.append("demo: whoever you enrol here is gone when the window closes")
         self.status.setText("  ·  ".join(parts))
         names = [TITLES[channel] for channel in failures]
-        self.failing.setText(
-            f"{names[0] if len(names) == 1 else plural(len(names), 'destination')} failed"
-        )
+        which = names[0] if len(names) == 1 else plural(len(names), "destination")
+        self.failing.setText(f"{which} failed")
         self.failing.setToolTip(plain_tip("\n".join(failures.values())))
         self.failing.setVisible(bool(failures))
         self._problem.setVisible(bool(self._setup.problem))

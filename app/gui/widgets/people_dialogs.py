@@ -7,6 +7,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QListWidget, QStyle, QStyleOptionViewItem, QWidget
 
 from stableface.app.gui.painting import draw_box, draw_text
+from stableface.app.gui.session import Session
 from stableface.app.gui.theme import colours
 from stableface.app.gui.thumbnails import Thumbnails
 from stableface.app.gui.widgets.basics import label, literal, short
@@ -54,21 +55,19 @@ class Portraits(QListWidget):
 
 def ask_person(
     parent: QWidget,
-    thumbnails: Thumbnails,
+    session: Session,
     title: str,
     text: str,
     people: Sequence[Person],
     action: str,
     then: Callable[[Person], object],
-    *,
     pictures: Sequence[bytes] = (),
     create: Callable[[str], object] | None = None,
 ) -> None:
     """`pictures` show who is asked about. With `create`, a typed name can be a new person's."""
-    portraits = Portraits(thumbnails)
-    search = text_field(
-        "Search people", example="Search, or type a new name" if create else "Search"
-    )
+    portraits = Portraits(session.thumbnails)
+    example = "Search, or type a new name" if create else "Search"
+    search = text_field("Search people", example=example)
     portraits.setFixedHeight(CELL.height() * (2 if len(people) > 5 else 1) + 4)
     parts = [FaceStrip(pictures), search, portraits] if pictures else [search, portraits]
     question = Question(parent, title, text, *parts, width=5 * CELL.width() + 60)
@@ -89,7 +88,7 @@ def ask_person(
     portraits.itemDoubleClicked.connect(go.click)
     search.textChanged.connect(narrow)
     narrow("")
-    question.ask()
+    question.open()
 
 
 def ask_same_person(
@@ -106,6 +105,4 @@ def ask_same_person(
         column(FaceStrip(jpegs, 120), label(short(caption, 32), "strong", wrap=False), gap=6)
         for caption, jpegs in (left, right)
     ]
-    question = Question(parent, title, text, row(*sides, gap=24), width=560)
-    question.offer(action, then, "danger")
-    question.ask()
+    Question(parent, title, text, row(*sides, gap=24), width=560).ask(action, then, "danger")

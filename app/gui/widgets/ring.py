@@ -52,13 +52,13 @@ class GuideView(VideoView):
         self._face: Box | None = None
 
     def draw_over(self, painter: QPainter, area: QRectF) -> None:
-        self.circle = circle = self._place(area)
+        self.circle = self._place(area)
         outside = QPainterPath()
         outside.addRect(area)
-        outside.addEllipse(circle)
+        outside.addEllipse(self.circle)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.fillPath(outside, QColor(0, 0, 0, 130))
-        around = circle.adjusted(-RING_GAP, -RING_GAP, RING_GAP, RING_GAP)
+        around = self.circle.adjusted(-RING_GAP, -RING_GAP, RING_GAP, RING_GAP)
         for part in Direction:
             # A part lies where the nose goes in the picture.
             degrees = part * PART_DEGREES if self.mirrored else 180 - part * PART_DEGREES
@@ -72,7 +72,7 @@ class GuideView(VideoView):
                 width = 6
             draw_part(painter, around, degrees, colour, width)
         if self.guidance.countdown:
-            self._count(painter, circle)
+            self._count(painter, self.circle)
 
     def _place(self, area: QRectF) -> QRectF:
         side = 0.78 * min(area.width(), area.height())

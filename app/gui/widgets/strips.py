@@ -31,10 +31,6 @@ class Strip(QFrame):
         parent.installEventFilter(self)
         self.hide()
 
-    @property
-    def is_error(self) -> bool:
-        return bool(self.property("role") == "error")
-
     def say(self, message: str, error: bool = False) -> None:
         self.text.setText(message)
         self._sign.setPixmap(icon("error" if error else "notice").pixmap(18))

@@ -103,6 +103,7 @@ class Timeline(Canvas):
 
     def _fill(self, painter: QPainter, lane: int, stays: Stays, colour: str) -> None:
         for first, last in stays:
-            start, end = self.spot(first, lane), self.spot(last, lane)
+            start = self.spot(first, lane)
+            end = self.spot(last, lane)
             bar = QRectF(start.x(), start.y() - BAR / 2, max(3, end.x() - start.x()), BAR)
             draw_box(painter, bar, BAR / 2, colour)

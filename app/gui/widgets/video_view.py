@@ -21,13 +21,12 @@ HELD_BACK = "Real? Turn this camera's check off"
 class VideoView(QWidget):
     painted = Signal(object)  # the Frame
 
-    def __init__(self, session: Session) -> None:
-        super().__init__()
+    def __init__(self, session: Session, camera: str | None = None) -> None:
+        super().__init__(accessibleName="Live picture")
         self.session = session
-        self.camera: str | None = None
+        self.camera = camera
         self._area = QRectF()
         self._scale = 1.0
-        self.setAccessibleName("Live picture")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         session.frame_arrived.connect(self._show_frame)
@@ -87,10 +86,11 @@ class VideoView(QWidget):
         """Scaled to the screen's own pixels first, so that the painter only has to copy."""
         width, height = frame.size
         self._scale = min(self.width() / width, self.height() / height)
-        width, height = max(1, round(width * self._scale)), max(1, round(height * self._scale))
-        self._area = QRectF(
-            (self.width() - width) // 2, (self.height() - height) // 2, width, height
-        )
+        width = max(1, round(width * self._scale))
+        height = max(1, round(height * self._scale))
+        left = (self.width() - width) // 2
+        top = (self.height() - height) // 2
+        self._area = QRectF(left, top, width, height)
         ratio = self.devicePixelRatioF()
         size = round(width * ratio), round(height * ratio)
         pixels = cv2.cvtColor(cv2.resize(frame.picture, size), cv2.COLOR_BGR2BGRA)
@@ -104,8 +104,8 @@ class VideoView(QWidget):
 class FacesView(VideoView):
     face_clicked = Signal(int)  # its track
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def __init__(self, session: Session, camera: str) -> None:
+        super().__init__(session, camera)
         self.selected: int | None = None
         self._boxes: dict[int, Box] = {}
 

@@ -263,6 +263,9 @@ def test_a_party_is_named_added_to_and_skipped_in_one_pass(demo, launch, choosin
     cards = {
         card.group.lookalike and card.group.lookalike.name: card for card in page.grouping.cards
     }
+    first, second, _ = page.grouping.cards
+    user.qtbot.keyClick(first.name, Qt.Key.Key_Return)
+    assert user.window.focusWidget() is second.name
     user.click("Add to Sample A")
     user.click("Add to Sample B")
     user.qtbot.mouseClick(cards["Sample B"].skip, Qt.MouseButton.LeftButton)

@@ -19,6 +19,10 @@ from stableface.models.engines.engine import Engine
 from tests.downloads import makers
 
 
+def shows_an_error(strip):
+    return strip.isVisible() and strip.property("role") == "error"
+
+
 def test_the_first_run_can_cancel_the_download_and_use_a_folder(
     shared, launch, choosing, monkeypatch, tmp_path, webcam
 ):
@@ -59,7 +63,7 @@ def test_a_gallery_that_fell_back_offers_the_upgrade_until_it_is_done(
         user.click("Not now")
         user.click("Upgrade recognition…")
         user.click("Upgrade")
-        user.until(lambda: user.window.setup.isVisible() and user.window.setup.is_error)
+        user.until(lambda: shows_an_error(user.window.setup))
         assert "classic engine" in user.window.footer.status.text()
         served.update({each.name: each.read_bytes() for each in (shared / "models").iterdir()})
         user.click("Try again")
@@ -89,7 +93,7 @@ def test_an_erased_data_folder_is_said_and_names_nobody(demo, launch, home):
     user.sees("Sample A")
     shutil.rmtree(home)
     user.sees(None)
-    user.until(lambda: user.window.setup.isVisible() and user.window.setup.is_error)
+    user.until(lambda: shows_an_error(user.window.setup))
     user.shot("erased")
 
 
@@ -209,3 +213,11 @@ def test_the_rates_in_settings_are_the_documented_ones():
         for level, (right, strangers) in levels.items():
             (line,) = [each for each in page.splitlines() if f"| {engine}, {level} |" in each]
             assert f"| {right:.1f} / {strangers:.2f} |" in line
+
+
+def test_the_rates_in_settings_are_one_click_away(demo, launch):
+    user = launch()
+    user.click("Settings")
+    for text, shown in (("Show the numbers", True), ("Hide the numbers", False)):
+        user.click(text)
+        assert user.window.settings.rates.isVisible() is shown

@@ -102,9 +102,8 @@ class AttendancePage(QWidget):
 
         def read() -> tuple[Days, bool]:
             more = latest_days(workspace, first, last, person, lines)
-            return Days([*so_far.lines, *more.lines], more.goes_on), bool(
-                visit_span(workspace.gallery)
-            )
+            days = Days([*so_far.lines, *more.lines], more.goes_on)
+            return days, bool(visit_span(workspace.gallery))
 
         self._reloader.load(read)
 
@@ -123,11 +122,10 @@ class AttendancePage(QWidget):
 
     def _show_settings(self) -> None:
         settings = self._session.settings
-        any_visits = self._any_visits
         self._on.setChecked(settings.sightings)
         self._turn_on.setHidden(settings.sightings)
-        self._show_all.setVisible(any_visits and self.range.days[0] != date.min)
-        if any_visits:
+        self._show_all.setVisible(self._any_visits and self.range.days[0] != date.min)
+        if self._any_visits:
             self.empty.say("No visits to show", "Try other days, or another person.")
         else:
             self.empty.say("No visits yet" if settings.sightings else "The log is off", ABOUT)

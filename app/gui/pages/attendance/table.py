@@ -171,7 +171,8 @@ def _draw_timeline(painter: QPainter, cell: QRect, line: DayLine) -> None:
         x = _across(cell, 60 * hour)
         painter.drawLine(QLineF(x, cell.top() + 1, x, cell.bottom()))
     for start, end in line.spans:
-        left, right = _across(cell, start), _across(cell, end)
+        left = _across(cell, start)
+        right = _across(cell, end)
         bar = QRectF(left, cell.center().y() - 6, max(3, right - left), 14)
         draw_box(painter, bar, 2, theme.accent)
 

@@ -5,13 +5,13 @@ from functools import partial
 
 from stableface.app.gui.pages.attendance.table import day_in_words, length_in_words
 from stableface.app.gui.session import Session
-from stableface.app.gui.widgets.basics import Line, button, choices
+from stableface.app.gui.widgets.basics import Line, button, choices, once
 from stableface.app.gui.widgets.layouts import Panel, column, row
-from stableface.app.gui.widgets.once import once
 from stableface.app.gui.widgets.people_dialogs import ask_person
 from stableface.app.insights.days import DayLine
 from stableface.core.words import plural
 from stableface.models.gallery.attendance import Checked
+from stableface.models.gallery.gallery import Person
 from stableface.models.gallery.visits import Sighting
 
 
@@ -64,15 +64,13 @@ class VisitsPane(Panel):
         visit = self._visit
         session = self._session
         assert visit
-        ask_person(
-            self.window(),
-            self._session.thumbnails,
-            "Who was it?",
-            f"The visit at {visit.first:%H:%M} was put down to {visit.name}.",
-            [each for each in session.people if each.id != visit.person],
-            "Reassign",
-            lambda to: session.edit(partial(session.workspace.reassign_visit, visit.id, to.id)),
-        )
+
+        def reassign(to: Person) -> None:
+            session.edit(partial(session.workspace.reassign_visit, visit.id, to.id))
+
+        text = f"The visit at {visit.first:%H:%M} was put down to {visit.name}."
+        others = [each for each in session.people if each.id != visit.person]
+        ask_person(self, session, "Who was it?", text, others, "Reassign", reassign)
 
 
 def _words(visit: Sighting, day: date) -> str:

@@ -1,6 +1,8 @@
 """Everyone in some files, a card each, to name, add to someone or skip. It only shows and asks."""
 
 from collections.abc import Sequence
+from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import QStringListModel, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QCompleter, QWidget
@@ -89,9 +91,8 @@ class GroupsStep(QWidget):
         self.consent = QCheckBox("Everyone named here agrees to be enrolled and recognised")
         self.consent.toggled.connect(self._count)
         self.save = button("Save", save, "primary")
-        foot = row(
-            button("Cancel", cancel), button("Start again", again), STRETCH, self.consent, self.save
-        )
+        ways_back = button("Cancel", cancel), button("Start again", again)
+        foot = row(*ways_back, STRETCH, self.consent, self.save)
         parts = self.title, self._summary, self.area, self.problem, foot
         self.setLayout(column(*parts, margin=MARGIN, gap=8))
 
@@ -102,14 +103,13 @@ class GroupsStep(QWidget):
         summary = "Name those to enrol. An enrolled person's name adds to them."
         summarise(self._summary, summary, enrolment.notes)
         for place, group in enumerate(enrolment.groups):
-            self.cards.append(GroupCard(enrolment, group, self._names))
-            self.cards[-1].changed.connect(self._count)
-            self._list.insertWidget(place, self.cards[-1])
-        for before, after in zip(self.cards, self.cards[1:], strict=False):
+            card = GroupCard(enrolment, group, self._names)
+            card.changed.connect(self._count)
+            self.cards.append(card)
+            self._list.insertWidget(place, card)
+        for before, after in pairwise(self.cards):
             before.name.returnPressed.connect(after.name.setFocus)
-            before.name.returnPressed.connect(
-                lambda card=after: self.area.ensureWidgetVisible(card)
-            )
+            before.name.returnPressed.connect(partial(self.area.ensureWidgetVisible, after))
         self._count()
 
     def clear(self) -> None:

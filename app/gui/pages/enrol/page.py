@@ -13,7 +13,7 @@ from stableface.app.gui.pages.enrol.groups import GroupsStep
 from stableface.app.gui.pages.enrol.recording import Action, NameStep, RecordStep
 from stableface.app.gui.pages.enrol.review import ReviewStep, ask_about
 from stableface.app.gui.session import Session
-from stableface.app.gui.widgets import dialogs
+from stableface.app.gui.widgets.dialogs import Question, confirm, files_to_enrol
 from stableface.app.sources.kinds import NamedSource, expand_source
 from stableface.core.progress import Progress, ignore
 from stableface.enrollment.review import Doubt, Review
@@ -66,17 +66,14 @@ class EnrolPage(QStackedWidget):
         """The window wants to close, and may once `then` is called."""
         if not self.has_unsaved_work:
             then()
-            return
-        if not self.isEnabled():  # it is being saved
+        elif not self.isEnabled():  # it is being saved
             self._after_save = then
-            return
-        answers = {"Save and close": lambda: self._save(then), "Close without saving": then}
-        if self.currentWidget() is self.grouping and not self.grouping.save.isEnabled():
-            dialogs.confirm(
-                self, "Close now?", "Nobody is saved yet.", "Close without saving", then
-            )
+        elif self.currentWidget() is self.grouping and not self.grouping.save.isEnabled():
+            confirm(self, "Close now?", "Nobody is saved yet.", "Close without saving", then)
         else:
-            dialogs.choose(self, "Save before closing?", "The samples aren't saved yet.", answers)
+            question = Question(self, "Save before closing?", "The samples aren't saved yet.")
+            question.offer("Close without saving", then)
+            question.ask("Save and close", lambda: self._save(then))
 
     def _end(self, saved: bool) -> None:
         self._back()
@@ -88,7 +85,8 @@ class EnrolPage(QStackedWidget):
         if self._job:
             self._job.cancel()
         self._release_camera()
-        self.enrolment = self._job = None
+        self.enrolment = None
+        self._job = None
         self.reviewing.samples.show_samples(())
         self.reviewing.problem.clear()
         self.grouping.clear()
@@ -123,7 +121,7 @@ class EnrolPage(QStackedWidget):
             tell = enrolment.notes.append
             enrolment.use(scan(engine, sources, "Looking for faces", progress, tell))
 
-        if paths := dialogs.files_to_enrol(self):
+        if paths := files_to_enrol(self):
             self._prepare(look, self._show_findings)
 
     def _record(self) -> None:

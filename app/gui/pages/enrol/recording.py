@@ -61,7 +61,7 @@ class NameStep(QWidget):
         picture = column(self.preview, self.notice, gap=0)
         self.setLayout(row(picture, side, margin=MARGIN, gap=MARGIN))
         self.name.returnPressed.connect(self.record.click)
-        self.cameras.textActivated.connect(session.select)
+        self.cameras.textActivated.connect(session.sources.select)
         for signal in (self.name.textChanged, self.consent.toggled, session.changed):
             signal.connect(self.refresh)
         for signal in (session.ticked, session.cameras_changed):
@@ -144,16 +144,14 @@ class RecordStep(QWidget):
         self.hint.setText(guidance.hint)
         self._time.setValue(round(10 * (SECONDS - guidance.seconds_left)))
         self._left.setText(_progress_in_words(guidance))
-        missing = (
-            f"To finish: {guidance.missing}." if guidance.missing else "That is enough to finish."
-        )
-        self.missing.setText(missing)
-        self.finish.setEnabled(not guidance.missing)
+        missing = guidance.missing
+        self.missing.setText(f"To finish: {missing}." if missing else "That is enough to finish.")
+        self.finish.setEnabled(not missing)
 
 
 def _progress_in_words(guidance: Guidance) -> str:
     if guidance.started:
         return f"{plural(guidance.samples, 'sample')} · {guidance.seconds_left:.0f} s left"
-    return (
-        f"Starting in {guidance.countdown}…" if guidance.countdown else "Waiting for a level head"
-    )
+    if guidance.countdown:
+        return f"Starting in {guidance.countdown}…"
+    return "Waiting for a level head"

@@ -32,14 +32,8 @@ class ReviewStep(QWidget):
         self._everyone = button("", everyone)
         self.save = button("", save)
         self._other = button("", add_to_other, "primary")
-        foot = row(
-            button("Cancel", cancel),
-            button("Start again", again),
-            self._everyone,
-            STRETCH,
-            self.save,
-            self._other,
-        )
+        ways_back = button("Cancel", cancel), button("Start again", again), self._everyone
+        foot = row(*ways_back, STRETCH, self.save, self._other)
         parts = self.title, self.summary, self.warning, self.samples, self.problem, foot
         self.setLayout(column(*parts, margin=MARGIN, gap=8))
 
@@ -98,12 +92,7 @@ def summarise(summary: QLabel, text: str, notes: Sequence[str]) -> None:
 
 def ask_about(page: QWidget, doubt: Doubt, then: Action) -> None:
     name = short(doubt.name)
-    ask_same_person(
-        page,
-        f"Are both {name}?",
-        "They aren't alike enough to be sure. Two people under one name would both get it.",
-        (doubt.name, [each.jpeg for each in doubt.known]),
-        ("To be added", [each.jpeg for each in doubt.offered]),
-        f"Yes, both are {name}",
-        then,
-    )
+    text = "They aren't alike enough to be sure. Two people under one name would both get it."
+    known = doubt.name, [each.jpeg for each in doubt.known]
+    offered = "To be added", [each.jpeg for each in doubt.offered]
+    ask_same_person(page, f"Are both {name}?", text, known, offered, f"Yes, both are {name}", then)

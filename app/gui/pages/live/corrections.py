@@ -68,7 +68,7 @@ class Corrections(QObject):
             self.samples_wanted.emit(person, list(drew))
 
         def enrol() -> None:
-            self._session.select(camera)
+            self._session.sources.select(camera)
             self.enrol_wanted.emit(samples)
 
         heading = label(f"The samples of {short(name)} that are most like it", "strong", wrap=False)
@@ -78,15 +78,14 @@ class Corrections(QObject):
         question.cancel.setText("Leave it unknown")
         if len(self._session.people) > 1:
             question.offer("This is…", lambda: self._offer_people(camera, samples, but=person))
-        question.offer("Enrol this person", enrol, "primary")
-        question.ask()
+        question.ask("Enrol this person", enrol)
 
     def _offer_people(self, camera: str, samples: Sequence[Sample], but: str = "") -> None:
         def ask(found: tuple[Draft, list[Person]]) -> None:
             draft, people = found
             ask_person(
                 self._parent,
-                self._session.thumbnails,
+                self._session,
                 "Who is this?",
                 "These pictures are added to the person you choose. The likeliest come first.",
                 [each for each in people if each.id != but],
@@ -102,15 +101,12 @@ class Corrections(QObject):
             if not others:
                 self._save(draft)
                 return
-            ask_same_person(
-                self._parent,
-                f"This may not be {draft.name}",
-                f"If it is somebody else, they will be named {draft.name} from now on.",
-                ("This face", [sample.jpeg for sample in draft.samples]),
-                (draft.name, others),
-                "Add anyway",
-                lambda: self._save(replace(draft, insisted=True)),
-            )
+            title = f"This may not be {draft.name}"
+            text = f"If it is somebody else, they will be named {draft.name} from now on."
+            seen = "This face", [sample.jpeg for sample in draft.samples]
+            theirs = draft.name, others
+            insist = partial(self._save, replace(draft, insisted=True))
+            ask_same_person(self._parent, title, text, seen, theirs, "Add anyway", insist)
 
         self._session.read(lambda: pictures_if_different(self._workspace, draft), decide)
 
@@ -152,9 +148,8 @@ def _clear_take(engine: Engine, camera: str, samples: Sequence[Sample]) -> Take:
     clear = [index for index, vectors in enumerate(take.vectors) if len(vectors)]
     if not clear:
         raise StablefaceError(NO_PICTURE)
-    return Take(
-        camera, [take.samples[each] for each in clear], [take.vectors[each] for each in clear]
-    )
+    kept = [take.samples[each] for each in clear]
+    return Take(camera, kept, [take.vectors[each] for each in clear])
 
 
 def _most_like(workspace: Workspace, person: str, faces: Floats) -> dict[int, bytes]:

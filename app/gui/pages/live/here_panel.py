@@ -57,13 +57,9 @@ class HerePanel(Panel):
         self._this_is = button("This is…", lambda: self._correct(self.corrections.ask_who))
         self._not = button("", lambda: self._correct(self.corrections.reject))
         self._unchecked = button("Turn the check off for this camera", self._stop_checking)
-        self._invitation = Panel(
-            column(
-                label("Start here", "heading"),
-                label("Stableface knows nobody yet. Enrolling takes about a minute.", "muted"),
-                button("Enrol the first person", self._enrol_face, "primary"),
-            )
-        )
+        about = label("Stableface knows nobody yet. Enrolling takes about a minute.", "muted")
+        enrol_first = button("Enrol the first person", self._enrol_face, "primary")
+        self._invitation = Panel(column(label("Start here", "heading"), about, enrol_first))
         middle = scrolling(column(self._nobody, self.list, self._why, STRETCH))
         offers = row(self._enrol, self._this_is, self._not, self._unchecked, gap=6)
         parts = label("Here now", "heading"), middle, offers, self._invitation
@@ -151,7 +147,7 @@ class HerePanel(Panel):
 
     def _enrol_face(self) -> None:
         if chosen := self.chosen:
-            self._session.select(chosen.camera)
+            self._session.sources.select(chosen.camera)
         samples = self._session.samples(chosen.camera, chosen.face.track) if chosen else []
         self.corrections.enrol_wanted.emit(samples)
 

@@ -14,11 +14,11 @@ from stableface.app.gui.pages.live.playback import Playback
 from stableface.app.gui.session import Session
 from stableface.app.gui.widgets import dialogs
 from stableface.app.gui.widgets.basics import Placeholder, button
-from stableface.app.gui.widgets.cameras.dialogs import add_camera, open_video
+from stableface.app.gui.widgets.cameras.dialogs import add_camera
 from stableface.app.gui.widgets.cameras.grid import CameraGrid
 from stableface.app.gui.widgets.layouts import STRETCH, Panel, column, row, stack
 from stableface.app.sources.devices import list_cameras
-from stableface.app.sources.kinds import Camera
+from stableface.app.sources.kinds import Camera, Video
 
 MARGIN = 12
 
@@ -30,7 +30,8 @@ class LivePage(QWidget):
         super().__init__()
         self._session = session
         self._devices: list[Camera] | None = None  # until they have been looked for
-        self._looking = self._picture_only = False
+        self._looking = False
+        self._picture_only = False
         self.grid = CameraGrid(session)
         self.playback = Playback(session)
         self.here = HerePanel(session)
@@ -41,7 +42,7 @@ class LivePage(QWidget):
         self._stage = stack(self.placeholder, self.grid)
 
         self._add = button("Add a camera…", lambda: add_camera(self, session))
-        self._off = button("Camera off", self._turn_off)
+        self._off = button("Camera off", lambda: session.sources.switch_all(on=False))
         self._snapshot = button("Snapshot…", self.snapshot)
         sources = self._add, button("Open a video…", self.open_video), self._off
         full_screen = button("Full screen", self.full_screen_wanted.emit)
@@ -67,11 +68,12 @@ class LivePage(QWidget):
         self._refresh()
 
     def open_video(self) -> None:
-        open_video(self, self._session)
+        if path := dialogs.file_to_open(self, "Open a video", f"Videos ({dialogs.VIDEO_PATTERNS})"):
+            self._session.sources.play(Video(str(path)))
 
     def snapshot(self) -> None:
         session = self._session
-        feed = self._session.feed(self._session.selected)
+        feed = session.feed(session.selected)
         view = session.view(session.selected)
         frame, faces = (view.frame, view.faces) if view else (feed and feed.newest, ())
         name = f"Stableface {datetime.now():%Y-%m-%d %H.%M.%S}.png"
@@ -83,7 +85,7 @@ class LivePage(QWidget):
 
     def _refresh(self) -> None:
         session = self._session
-        sources = self._session.sources
+        sources = session.sources
         feed = session.feed(session.selected)
         self._stage.setCurrentWidget(self.grid if sources.names else self.placeholder)
         self.playback.setVisible(self.playback.feed is not None and not self._picture_only)
@@ -114,10 +116,6 @@ class LivePage(QWidget):
     def _use_camera(self) -> None:
         if self._devices:
             self._session.sources.use(self._devices[0])
-
-    def _turn_off(self) -> None:
-        for name in self._session.sources.watching:
-            self._session.sources.change(name, on=False)
 
     def _start_demo(self) -> None:
         """In a process of its own, so that the user's gallery is out of its reach."""

@@ -78,7 +78,7 @@ class Playback(QWidget):
     def _keep_scan_current(self) -> None:
         """An edit of the gallery changes who is in the video. The live names come first."""
         session = self._session
-        name = self._session.sources.video
+        name = session.sources.video
         feed = session.feed(name)
         snapshot = session.workspace.snapshot
         wanted = None

@@ -14,6 +14,8 @@ from stableface.core.words import plural
 from stableface.models.gallery.edits import NewPerson
 from stableface.models.gallery.gallery import Person
 
+Ranked = Callable[[list[Person], list[bytes]], None]  # the likeliest first, and pictures to show
+
 
 class Edits:
     def __init__(self, parent: QWidget, session: Session) -> None:
@@ -23,14 +25,14 @@ class Edits:
 
     def ask_merge(self, person: Person, samples: Sequence[int]) -> None:
         """`samples` are all of theirs."""
-        self._ask_whose(
-            person,
-            samples,
-            f"Merge {short(person.name)} into…",
-            "Their recordings and visits go to the person you choose, whose name stays.",
-            "Merge",
-            partial(self.merge, person, samples),
-        )
+
+        def ask(people: list[Person], pictures: list[bytes]) -> None:
+            title = f"Merge {short(person.name)} into…"
+            text = "Their recordings and visits go to the person you choose, whose name stays."
+            merge = partial(self.merge, person, samples)
+            ask_person(self._parent, self._session, title, text, people, "Merge", merge, pictures)
+
+        self._rank_owners(person, samples, ask)
 
     def merge(self, person: Person, samples: Sequence[int], into: Person) -> None:
         edit = partial(self._workspace.merge, person.id, into.id)
@@ -40,15 +42,15 @@ class Edits:
         def create(name: str) -> None:
             self._session.edit(partial(self._workspace.move_samples, samples, NewPerson(name)))
 
-        self._ask_whose(
-            person,
-            samples,
-            f"Move {plural(len(samples), 'sample')} to…",
-            "The likeliest people come first.",
-            "Move",
-            partial(self.move, person, samples),
-            create,
-        )
+        def ask(people: list[Person], pictures: list[bytes]) -> None:
+            title = f"Move {plural(len(samples), 'sample')} to…"
+            text = "The likeliest people come first."
+            move = partial(self.move, person, samples)
+            ask_person(
+                self._parent, self._session, title, text, people, "Move", move, pictures, create
+            )
+
+        self._rank_owners(person, samples, ask)
 
     def move(self, person: Person, samples: Sequence[int], to: Person) -> None:
         edit = partial(self._workspace.move_samples, samples, to.id)
@@ -62,7 +64,7 @@ class Edits:
 
     def delete(self, person: Person) -> None:
         dialogs.confirm(
-            self._parent.window(),
+            self._parent,
             f"Delete {short(person.name)}?",
             f"Their {plural(person.samples, 'sample')} and all their visits go too. "
             "Undo can bring them back only until the window closes.",
@@ -70,31 +72,9 @@ class Edits:
             lambda: self._session.edit(partial(self._workspace.delete, person.id)),
         )
 
-    def _ask_whose(
-        self,
-        person: Person,
-        samples: Sequence[int],
-        title: str,
-        text: str,
-        action: str,
-        then: Callable[[Person], object],
-        create: Callable[[str], object] | None = None,
-    ) -> None:
-        def ask(found: tuple[list[Person], list[bytes]]) -> None:
-            people, pictures = found
-            ask_person(
-                self._parent.window(),
-                self._session.thumbnails,
-                title,
-                text,
-                people,
-                action,
-                then,
-                pictures=pictures,
-                create=create,
-            )
-
-        self._session.read(partial(likeliest_owners, self._workspace, person.id, samples), ask)
+    def _rank_owners(self, person: Person, samples: Sequence[int], then: Ranked) -> None:
+        rank = partial(likeliest_owners, self._workspace, person.id, samples)
+        self._session.read(rank, lambda found: then(*found))
 
     def _join(
         self,
@@ -109,15 +89,12 @@ class Edits:
             if differing is None:
                 self._session.edit(edit)
                 return
-            ask_same_person(
-                self._parent.window(),
-                "These may be two different people",
-                f"With both under one name, either would be called {short(other.name)}.",
-                (caption, differing[0]),
-                (other.name, differing[1]),
-                action,
-                lambda: self._session.edit(partial(edit, insisted=True)),
-            )
+            title = "These may be two different people"
+            text = f"With both under one name, either would be called {short(other.name)}."
+            offered = caption, differing[0]
+            known = other.name, differing[1]
+            insist = partial(self._session.edit, partial(edit, insisted=True))
+            ask_same_person(self._parent, title, text, offered, known, action, insist)
 
         compare = partial(differing_faces, self._workspace, person.id, samples, other.id)
         self._session.read(compare, decide)

@@ -8,10 +8,9 @@ from PySide6.QtWidgets import QSizePolicy
 from stableface.app.gui.pages.people.edits import Edits
 from stableface.app.gui.reloading import Reloader
 from stableface.app.gui.session import Session
-from stableface.app.gui.widgets.basics import Line, button, label, literal, short
+from stableface.app.gui.widgets.basics import Line, button, label, literal, once, short
 from stableface.app.gui.widgets.faces import Pictures
 from stableface.app.gui.widgets.layouts import STRETCH, Panel, column, row
-from stableface.app.gui.widgets.once import once
 from stableface.app.insights.hints import HintFinder
 from stableface.app.insights.parts import Hint, Kind
 from stableface.core.words import plural
@@ -86,9 +85,8 @@ class HintBar(Panel):
         words = column(STRETCH, self.title, self._text, STRETCH, gap=2)
         look = button("Show", lambda: self.look_wanted.emit(self._hint))
         fine = once(button("It's fine", lambda: hints.dismiss(self._hint)))
-        self.setLayout(
-            row(faces, words, self._remedy, look, fine, self._next, margin=8, grow=words)
-        )
+        offers = self._remedy, look, fine, self._next
+        self.setLayout(row(faces, words, *offers, margin=8, grow=words))
         self.hide()
 
     def show_hints(self, listed: Sequence[Hint]) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QComboBox, QLineEdit, QListView, QWidget
+from PySide6.QtWidgets import QComboBox, QListView, QWidget
 
 from stableface.app.gui.pages.people.hints import HintBar, Hints
 from stableface.app.gui.reloading import Reloader
@@ -44,9 +44,8 @@ class PeoplePage(QWidget):
         self._hints = hints
         self._shown: list[Person] = []
         self._mapping = Reloader(session, self._show_map)
-        self.search = named(
-            QLineEdit(placeholderText="Search", clearButtonEnabled=True), "Search people"
-        )
+        self.search = dialogs.text_field("Search people", example="Search")
+        self.search.setClearButtonEnabled(True)
         self.search.setFixedWidth(220)
         self.order = named(QComboBox(), "Order")
         self.order.addItems(list(ORDERS))

@@ -20,6 +20,7 @@ from stableface.app.gui.widgets.layouts import column, row
 from stableface.app.insights.face_space import Profile, profile
 from stableface.app.insights.parts import Hint, Kind
 from stableface.core.words import plural
+from stableface.enrollment.review import enrolled
 from stableface.models.gallery.gallery import Person
 
 
@@ -76,7 +77,7 @@ class PersonPage(QWidget):
         self._load()
 
     def showEvent(self, event: QShowEvent) -> None:
-        if self.profile and any(each.id == self._id for each in self._session.people):
+        if self.profile and enrolled(self._session.workspace, self._id):
             self._load()  # back from recording more
 
     @property
@@ -87,7 +88,7 @@ class PersonPage(QWidget):
     def _load(self) -> None:
         if not self.isVisible():
             return
-        person = next((each for each in self._session.people if each.id == self._id), None)
+        person = enrolled(self._session.workspace, self._id)
         if person is None:
             self.closed.emit()
             return
@@ -102,7 +103,7 @@ class PersonPage(QWidget):
 
     def _failed(self, message: str) -> None:
         if self.isVisible():
-            if any(each.id == self._id for each in self._session.people):  # or else it is no news
+            if enrolled(self._session.workspace, self._id):  # or else it is no news
                 self._session.warn(message)
             self.closed.emit()
 
@@ -136,7 +137,7 @@ class PersonPage(QWidget):
         def rename(name: str) -> None:
             self._session.edit(partial(self._session.workspace.rename, person.id, name))
 
-        dialogs.ask_text(self, "Rename", "The name to show.", person.name, "Rename", rename)
+        dialogs.ask_to_rename(self, "Rename", "The name to show.", person.name, rename)
 
     def _ask_merge(self) -> None:
         assert self.profile

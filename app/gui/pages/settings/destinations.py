@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 from stableface.app.destinations.addresses import change_destinations, save_destination
 from stableface.app.destinations.dispatcher import Channel
 from stableface.app.events import CAMERA_EVENTS, EventKind
-from stableface.app.gui.pages.settings.muted_people import ask_whom_to_announce
+from stableface.app.gui.pages.settings.muted_people import Muted, ask_whom_to_announce
 from stableface.app.gui.session import Session
 from stableface.app.gui.theme import restyle
 from stableface.app.gui.widgets import dialogs
@@ -140,32 +140,25 @@ class DesktopRow(DestinationRow):
         self._people.setEnabled(bool(personal and people))
         muted = {person for kind, person in chosen.muted if kind in personal}
         count = sum(each.id in muted for each in people)
-        whom = (
-            f"with exceptions for {plural(count, 'person', 'people')}" if count else "for everyone"
-        )
-        self.saved.setText(
-            f"On, {whom}." if chosen.notify else "Off. Tick what you want to hear of."
-        )
+        whom = f"with exceptions for {plural(count, 'person', 'people')}"
+        on = f"On, {whom}." if count else "On, for everyone."
+        self.saved.setText(on if chosen.notify else "Off. Tick what you want to hear of.")
 
     def _choose(self, kind: EventKind, wanted: bool) -> None:
         def save() -> None:  # from the settings as they are by then, as clicks can come quickly
             others = set(workspace.settings.destinations.notify) - {kind}
-            change_destinations(
-                workspace, notify=tuple(sorted(others | {kind} if wanted else others))
-            )
+            notify = others | {kind} if wanted else others
+            change_destinations(workspace, notify=tuple(sorted(notify)))
 
         workspace = self._session.workspace
         self._session.configure(save)
 
     def _ask_whom(self) -> None:
+        def save(muted: Muted) -> None:
+            session.configure(lambda: change_destinations(session.workspace, muted=muted))
+
         session = self._session
-        change = partial(change_destinations, session.workspace)
-        ask_whom_to_announce(
-            self.window(),
-            session.people,
-            session.settings.destinations,
-            lambda muted: session.configure(partial(change, muted=muted)),
-        )
+        ask_whom_to_announce(self, session.people, session.settings.destinations, save)
 
 
 class TypedRow(DestinationRow):
@@ -195,19 +188,15 @@ class TypedRow(DestinationRow):
 
     def _ask(self, typed: str = "", problem: str = "") -> None:
         shown, is_partial = self._saved  # a change to a part of an address would lose the rest
-        field = dialogs.text_field(
-            self._title, typed or shown * (not is_partial), self._wording.example
-        )
+        start = typed or ("" if is_partial else shown)
+        field = dialogs.text_field(self._title, start, self._wording.example)
         parts = [field, label(problem, "warning")] if problem else [field]
-        question = dialogs.Question(self.window(), self._title, self._wording.prompt, *parts)
-
-        def save() -> None:
-            self._save(field.text(), partial(self._ask, field.text()))
-
-        go = question.offer("Save", save, "primary")
+        question = dialogs.Question(self, self._title, self._wording.prompt, *parts)
+        go = question.ask(
+            "Save", lambda: self._save(field.text(), partial(self._ask, field.text()))
+        )
         go.setEnabled(bool(field.text()))
         field.textChanged.connect(lambda text: go.setEnabled(bool(text.strip())))
-        question.ask()
 
     def _save(self, text: str, failed: Callable[[str], object]) -> None:
         save = partial(save_destination, self._session.workspace, self._channel, text)

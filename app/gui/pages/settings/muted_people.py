@@ -55,6 +55,5 @@ def ask_whom_to_announce(
     everyone = button("Everyone", lambda: tick_all(TICKED), "link")
     nobody = button("Nobody", lambda: tick_all(UNTICKED), "link")
     text = "Whoever is enrolled later starts with a tick."
-    question = Question(parent, "Notify me when…", text, table, row(everyone, nobody, STRETCH))
-    question.offer("Save", save, "primary")
-    question.ask()
+    ticks = row(everyone, nobody, STRETCH)
+    Question(parent, "Notify me when…", text, table, ticks).ask("Save", save)

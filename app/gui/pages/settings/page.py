@@ -39,10 +39,9 @@ class Choice(QFrame):
         self.notes = {option: label(note, "muted") for option, note in notes.items()}
         for option, radio in self.buttons.items():
             radio.setFixedWidth(110)
-            radio.clicked.connect(partial(lambda chosen, _=False: choose(chosen), option))
-        self.setLayout(
-            column(*(row(self.buttons[each], self.notes[each]) for each in notes), gap=8)
-        )
+            radio.clicked.connect(lambda _, chosen=option: choose(chosen))
+        rows = [row(self.buttons[each], self.notes[each]) for each in notes]
+        self.setLayout(column(*rows, gap=8))
 
 
 class SteadyComboBox(QComboBox):
@@ -78,8 +77,7 @@ class SettingsPage(QWidget):
         self._refresh()
 
     def show_destinations(self) -> None:
-        top = self.destinations.y()
-        self.area.verticalScrollBar().setValue(top)
+        self.area.verticalScrollBar().setValue(self.destinations.y())
 
     def showEvent(self, event: QShowEvent) -> None:
         self._no_tray.setHidden(QSystemTrayIcon.isSystemTrayAvailable())
@@ -102,7 +100,7 @@ class SettingsPage(QWidget):
         return card(label("Window", "heading"), switches, row(menu, STRETCH))
 
     def _data_card(self) -> QFrame:
-        home = self._session.home
+        home = self._session.workspace.home
         folder = label(f"Everything stays in {home}", "muted")
         folder.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         show = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(home))
@@ -116,17 +114,16 @@ class SettingsPage(QWidget):
 
     def _refresh(self) -> None:
         session = self._session
-        settings = self._session.settings
+        settings = session.settings
         engine = session.engine.name if session.engine else session.workspace.engine_name
         engine = engine or DEFAULT_ENGINE
         self.strictness.buttons[settings.strictness].setChecked(True)
-        self.rates.setText(
-            "\n".join(
-                f"{choice.capitalize()}: in tests on photos, it named {right:.0f}% of enrolled "
-                f"people and {strangers:.2f}% of strangers."
-                for choice, (right, strangers) in RATES[engine].items()
-            )
+        rates = (
+            f"{choice.capitalize()}: in tests on photos, it named {right:.0f}% of enrolled "
+            f"people and {strangers:.2f}% of strangers."
+            for choice, (right, strangers) in RATES[engine].items()
         )
+        self.rates.setText("\n".join(rates))
         self.engine.buttons[engine].setChecked(True)
         for name, info in ENGINES.items():
             coming = session.starting and name == self._switching_to != engine
@@ -146,7 +143,7 @@ class SettingsPage(QWidget):
         self._switching_to = name
         settled = not session.starting and not session.workspace.fell_back
         if not (settled and session.engine and session.engine.name == name):
-            session.start(lambda progress: session.workspace.switch_engine(name, progress))
+            session.switch_engine(name)
 
     def _ask_to_retain(self) -> None:
         days = self.retention.currentData() or None

@@ -1,18 +1,18 @@
-"""Adding a camera, and opening a video."""
+"""Adding a camera, and asking for its address or about its certificate."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from stableface.app.cameras.saved import find_camera
 from stableface.app.gui.session import Session
-from stableface.app.gui.widgets import dialogs
 from stableface.app.gui.widgets.basics import label, named
 from stableface.app.gui.widgets.dialogs import Question, text_field
 from stableface.app.gui.widgets.layouts import Panel, column
 from stableface.app.settings.schema import SavedCamera
 from stableface.app.sources.devices import list_cameras
-from stableface.app.sources.kinds import Camera, Stream, Video
+from stableface.app.sources.kinds import Camera, Stream
 from stableface.app.sources.tls import UntrustedCertificate
 
 EXAMPLE = "rtsp://user:password@camera.local/live"
@@ -74,19 +74,17 @@ class NewCamera(Question):
 
 
 def add_camera(parent: QWidget, session: Session) -> None:
-    session.read(list_cameras, lambda devices: NewCamera(parent, session, devices).ask())
+    session.read(list_cameras, lambda devices: NewCamera(parent, session, devices).open())
 
 
 def ask_address(parent: QWidget, session: Session, camera: SavedCamera) -> None:
     field = text_field("Stream address", "" if camera.locked else camera.source, EXAMPLE)
     text = f"The whole address of {camera.source}. {ABOUT_PASSWORDS}"
     question = Question(parent, camera.name, text, field, width=500)
-    go = question.offer(
-        "Save", lambda: session.sources.add(camera.name, Stream(field.text().strip())), "primary"
-    )
+    save = partial(session.sources.add, camera.name)
+    go = question.ask("Save", lambda: save(Stream(field.text().strip())))
     go.setEnabled(not camera.locked)
     field.textChanged.connect(lambda typed: go.setEnabled("://" in typed))
-    question.ask()
 
 
 def ask_to_trust(
@@ -97,14 +95,5 @@ def ask_to_trust(
     fingerprint = column(label("SHA-256 fingerprint", "strong"), label("\n".join(halves)), gap=4)
     title = f"Trust the certificate of {camera}?"
     question = Question(parent, title, f"{refusal.cause} {advice}", fingerprint, width=500)
-    question.offer(
-        "Trust it",
-        lambda: session.sources.change(camera, certificate=refusal.fingerprint),
-        "danger",
-    )
-    question.ask()
-
-
-def open_video(parent: QWidget, session: Session) -> None:
-    if path := dialogs.file_to_open(parent, "Open a video", f"Videos ({dialogs.VIDEO_PATTERNS})"):
-        session.sources.play(Video(str(path)))
+    trust = partial(session.sources.change, camera, certificate=refusal.fingerprint)
+    question.ask("Trust it", trust, "danger")

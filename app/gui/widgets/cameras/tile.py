@@ -27,8 +27,7 @@ class CameraTile(Panel):
         self._session = session
         self._sources = session.sources
         self.name = name
-        self.video = named(FacesView(session), f"Live picture: {name}")
-        self.video.camera = name
+        self.video = named(FacesView(session, name), f"Live picture: {name}")
         on = button("Turn the camera on", lambda: self._sources.change(name, on=True), "primary")
         said = label("This camera is off", "muted", centred=True)
         self._off = Panel(column(STRETCH, said, row(STRETCH, on, STRETCH), STRETCH))
@@ -85,9 +84,8 @@ class CameraTile(Panel):
         self._close.setVisible(saved is None)
         self.options.setVisible(saved is not None)
         untrusted = feed.untrusted if feed else None
-        self._address.setVisible(
-            bool(saved and saved.locked and feed and feed.down and not untrusted)
-        )
+        may_lack_password = bool(saved and saved.locked and feed and feed.down)
+        self._address.setVisible(may_lack_password and not untrusted)
         self._trust.setVisible(untrusted is not None)
         # Unprompted only the first time, and never for a change, which may be an impostor's.
         is_new = untrusted and not untrusted.changed and not self._asked_to_trust
@@ -108,9 +106,8 @@ class CameraTile(Panel):
         if len(self._sources.names) > 1 and not self._sources.alone:
             menu.addAction("Enlarge", lambda: self._sources.show_alone(self.name))
         menu.addSeparator()
-        check = menu.addAction(
-            "Check for photos and screens", lambda: change(liveness=not saved.liveness)
-        )
+        toggle_check = partial(change, liveness=not saved.liveness)
+        check = menu.addAction("Check for photos and screens", toggle_check)
         check.setCheckable(True)
         check.setChecked(saved.liveness)
         menu.addSeparator()
@@ -126,20 +123,20 @@ class CameraTile(Panel):
 
     def _ask_address(self) -> None:
         if saved := self._saved:
-            ask_address(self.window(), self._session, saved)
+            ask_address(self, self._session, saved)
 
     def _ask_to_trust(self) -> None:
         feed = self._session.feed(self.name)
         if refusal := feed and feed.untrusted:
             self._asked_to_trust = True
-            ask_to_trust(self.window(), self._session, self.name, refusal)
+            ask_to_trust(self, self._session, self.name, refusal)
 
     def _ask_name(self) -> None:
         text = "New visits and events carry the new name."
         rename = partial(self._sources.rename, self.name)
-        dialogs.ask_text(self.window(), "Rename the camera", text, self.name, "Rename", rename)
+        dialogs.ask_to_rename(self, "Rename the camera", text, self.name, rename)
 
     def _ask_to_remove(self) -> None:
         text = "Stableface forgets the camera and its password. Its past visits stay."
         remove = partial(self._sources.remove, self.name)
-        dialogs.confirm(self.window(), f"Remove {self.name}?", text, "Remove", remove)
+        dialogs.confirm(self, f"Remove {self.name}?", text, "Remove", remove)
