@@ -4,14 +4,11 @@ from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import replace
 
-import numpy as np
-
 from stableface.app.cameras.views import live_views
 from stableface.app.sources.kinds import File, NamedSource, Photo
 from stableface.app.sources.photos import open_photo
 from stableface.app.sources.videos import BrokenOff, VideoFile
 from stableface.app.workspace.workspace import Workspace
-from stableface.core.arrays import Floats
 from stableface.core.errors import StablefaceError
 from stableface.core.progress import Progress, Tell, ignore
 from stableface.enrollment.clustering import Clustering
@@ -39,9 +36,10 @@ def enrol(
 ) -> str:
     """A new person, or more of an enrolled one. Returns the sentence that describes it."""
     draft = addressed(Draft(workspace.engine, checked_name(name), insisted=insisted), workspace)
-    known = workspace.faces(draft.person) if draft.person else None
-    draft = gather(draft, sources, progress, tell, known, seconds, workspace)
-    draft = draft.under(workspace.engine)
+    known = workspace.faces(draft.person) if draft.person else draft.faces
+    doing = f"Enrolling {draft.name}"
+    found = scan(draft.engine, sources, doing, progress, tell, seconds, workspace)
+    draft = replace(draft, takes=takes_of_one(found, known, tell, insisted)).under(workspace.engine)
     other = None if draft.person else lookalike(draft.faces, workspace.ready_snapshot)
     other_name = other and workspace.person(other).name
     try:
@@ -55,23 +53,6 @@ def enrol(
             "If they are one person, join them with `stableface people merge`."
         )
     return sentence
-
-
-def gather(
-    draft: Draft,
-    sources: Sequence[NamedSource],
-    progress: Progress,
-    tell: Tell,
-    known: Floats | None = None,
-    seconds: float = SECONDS,
-    workspace: Workspace | None = None,
-) -> Draft:
-    """Add a take for each video, and one for all photos. `known` are the person's faces so far."""
-    doing = f"Enrolling {draft.name}"
-    clusterings = scan(draft.engine, sources, doing, progress, tell, seconds, workspace)
-    wanted = draft.faces if known is None else np.vstack([known, draft.faces])
-    takes = takes_of_one(clusterings, wanted, tell, trusting=draft.insisted)
-    return replace(draft, takes=[*draft.takes, *takes])
 
 
 def scan(

@@ -7,7 +7,7 @@ from functools import partial
 from benchmarks import liveness, scenes
 from benchmarks.studio import Studio, film
 from stableface.app.cameras.cameras import Cameras
-from stableface.app.cameras.worker import Callbacks
+from stableface.app.cameras.worker import CameraOptions
 from stableface.app.sources.kinds import NamedSource
 
 PATIENCE_SECONDS = 60
@@ -42,12 +42,14 @@ class Rig(ExitStack):
         self.events = []
         self.troubles = []
         self.views = {}
-        callbacks = Callbacks(
+        options = CameraOptions(
             on_view=lambda view: self.views.update({view.source: view}),
             on_event=lambda event: (self.events.append(event), forward(event)),
             on_error=lambda *trouble: self.troubles.append(trouble),
+            keep_samples=True,
+            clock=lambda: self.now,
         )
-        cameras = Cameras(workspace, callbacks, keep_samples=True, clock=lambda: self.now)
+        cameras = Cameras(workspace, options)
         self.cameras = self.enter_context(cameras)
 
     def open(self, name, source):

@@ -20,10 +20,9 @@ def group(
     Sets that share one of their `moments` stay apart. The others are joined if they are confirmed
     as one person. `presumed_one` joins all that don't plainly differ, which is no ground to save.
     """
-    calibration = spec.calibration
     rules: list[Callable[[list[Floats]], Floats]] = [
         # The surest links come first, so that the weaker are judged between means.
-        lambda faces: likeness(faces, faces, spec) - calibration.certain,
+        lambda faces: likeness(faces, faces, spec) - spec.calibration.certain,
         lambda faces: confirmation(faces, faces, spec),
         *[lambda faces: kinship(faces, faces, spec)] * presumed_one,
     ]

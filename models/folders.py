@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import platformdirs
 
@@ -49,23 +49,13 @@ def close_to_others(path: Path) -> None:
             path.chmod(mode & 0o700)
 
 
-class Signature(NamedTuple):
-    """It changes when a file does. A file that is missing or empty has the default one."""
-
-    inode: int = 0
-    size: int = 0
-    modified: float = 0
-    changed: float = 0
-
-
-def signature(path: Path) -> Signature:
+def signature(path: Path) -> tuple[float, ...] | None:
+    """It changes when the file does. None for one that is missing or empty."""
     try:
         found = path.stat()
     except OSError:
-        return Signature()
-    if not found.st_size:
-        return Signature()
-    return Signature(found.st_ino, found.st_size, found.st_mtime, found.st_ctime)
+        return None
+    return (found.st_ino, found.st_size, found.st_mtime, found.st_ctime) if found.st_size else None
 
 
 @contextmanager

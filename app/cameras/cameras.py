@@ -1,13 +1,12 @@
 """The one owner of running cameras, for the window, the commands and the API alike."""
 
 import time
-from collections.abc import Callable, Iterable, Mapping
-from functools import partial
+from collections.abc import Iterable, Mapping
 from typing import Self
 
 from stableface.app.cameras.claims import Claims
 from stableface.app.cameras.liveness_download import LivenessDownload
-from stableface.app.cameras.worker import Callbacks, CameraWorker
+from stableface.app.cameras.worker import CameraOptions, CameraWorker
 from stableface.app.sources.kinds import NamedSource, Video
 from stableface.app.workspace.workspace import Workspace
 
@@ -15,19 +14,10 @@ from stableface.app.workspace.workspace import Workspace
 class Cameras:
     """One thread opens and closes them, and any may read `workers`, which is never changed."""
 
-    def __init__(
-        self,
-        workspace: Workspace,
-        callbacks: Callbacks,
-        leave_after: float | None = None,
-        keep_samples: bool = False,
-        clock: Callable[[], float] = time.time,
-    ) -> None:
-        """`leave_after` overrides the setting."""
+    def __init__(self, workspace: Workspace, options: CameraOptions) -> None:
         self.workers: Mapping[str, CameraWorker] = {}
         self.download = LivenessDownload(allowed=workspace.download)
-        shared = workspace, callbacks, Claims(workspace.home), self.download
-        self._start = partial(CameraWorker, *shared, leave_after, keep_samples, clock)
+        self._shared = workspace, options, Claims(workspace.home), self.download
         self._closing: list[CameraWorker] = []
 
     def __enter__(self) -> Self:
@@ -49,7 +39,8 @@ class Cameras:
             if by_name.get(name) != worker.named:
                 self.close(name)
         self.workers = {
-            name: self.workers.get(name) or self._start(each) for name, each in by_name.items()
+            name: self.workers.get(name) or CameraWorker(each, *self._shared)
+            for name, each in by_name.items()
         }
 
     def close(self, name: str) -> None:

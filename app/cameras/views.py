@@ -7,7 +7,7 @@ from collections.abc import Callable, Generator, Sequence
 from dataclasses import replace
 
 from stableface.app.cameras.cameras import Cameras
-from stableface.app.cameras.worker import Callbacks
+from stableface.app.cameras.worker import CameraOptions
 from stableface.app.recognition.seen import View
 from stableface.app.sources.kinds import NamedSource, about
 from stableface.app.workspace.workspace import Workspace
@@ -46,8 +46,8 @@ def live_views(
     def note(camera: str, message: str) -> None:
         notices.append((camera, message))
 
-    callbacks = Callbacks(on_view=pass_on, on_notice=note, on_error=note, recognises=recognises)
-    with Cameras(workspace, callbacks) as cameras:
+    options = CameraOptions(on_view=pass_on, on_notice=note, on_error=note, recognises=recognises)
+    with Cameras(workspace, options) as cameras:
         cameras.run(sources)
         while cameras.workers:
             if not views:

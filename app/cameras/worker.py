@@ -40,8 +40,8 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Callbacks:
-    """They come on the cameras' threads, and must not block. The first `str` is the camera."""
+class CameraOptions:
+    """The callbacks come on the cameras' threads, and must not block. The first `str` is a name."""
 
     on_frame: Callable[[str], object] = ignore
     on_view: Callable[[View], object] = ignore
@@ -49,33 +49,30 @@ class Callbacks:
     on_notice: Callable[[str, str], object] = ignore  # each time that it begins to hold
     on_error: Callable[[str, str], object] = ignore
     recognises: bool = True  # or else every view has no faces, and nothing is logged
+    keep_samples: bool = False
+    leave_after: float | None = None  # in place of the setting
+    clock: Callable[[], float] = time.time
 
 
 class CameraWorker:
     def __init__(
         self,
+        named: NamedSource,
         workspace: Workspace,
-        callbacks: Callbacks,
+        options: CameraOptions,
         claims: Claims,
         download: LivenessDownload,
-        leave_after: float | None,
-        keep_samples: bool,
-        clock: Callable[[], float],
-        named: NamedSource,
     ) -> None:
         assert not isinstance(named.source, Photo)
         self.named = named
-        self.feed = Feed(named.source, partial(callbacks.on_frame, named.name), named.rotation)
+        self.feed = Feed(named.source, partial(options.on_frame, named.name), named.rotation)
         self.diversion: Callable[[Frame], object] | None = None  # gets the frames, for enrolling
         self.is_owned_elsewhere = False
         self.lacking_check: CheckUnavailable | None = None  # why it names nobody
         self._workspace = workspace
-        self._callbacks = callbacks
+        self._options = options
         self._claims = claims
         self._download = download
-        self._leave_after = leave_after
-        self._keep_samples = keep_samples
-        self._clock = clock
         self._label = "video" if isinstance(named.source, Video) else named.name  # for the log
         self._recogniser: Recogniser | None = None
         self._events: CameraEvents | None = None  # once the camera is this process's
@@ -130,7 +127,7 @@ class CameraWorker:
         self._tell_notices()
         events = self._events
         if events and (self.feed.down or self.feed.state is State.LIVE):
-            events.note_feed(self.feed.down, self._clock())
+            events.note_feed(self.feed.down, self._options.clock())
         while not self._rejections.empty():
             person, track = self._rejections.get()
             if self._recogniser:
@@ -142,19 +139,19 @@ class CameraWorker:
             faces = self._see(frame) if frame else ()
         finally:  # visits end even while every frame fails
             if events:
-                leave_after = self._leave_after or self._workspace.settings.leave_after
-                events.see(faces, self._clock(), leave_after)
+                leave_after = self._options.leave_after or self._workspace.settings.leave_after
+                events.see(faces, self._options.clock(), leave_after)
 
     def _see(self, frame: Frame) -> tuple[SeenFace, ...]:
         if diversion := self.diversion:
             diversion(frame)
             return ()
-        if self._callbacks.recognises:
+        if self._options.recognises:
             if not (recogniser := self._ready_recogniser()):
                 return ()
             self._faces = tuple(recogniser.frame(frame))
         if not self._stopping.is_set():
-            self._callbacks.on_view(View(self.named.name, frame, self._faces))
+            self._options.on_view(View(self.named.name, frame, self._faces))
         self._clean_frames += 1
         return self._faces
 
@@ -171,7 +168,7 @@ class CameraWorker:
             if self.lacking_check:
                 return None
             self._recogniser = Recogniser(
-                snapshot, strictness, checked, self._keep_samples, self._label
+                snapshot, strictness, checked, self._options.keep_samples, self._label
             )
             self._recogniser.warm_up()
         self._recogniser.use(snapshot, strictness)
@@ -180,8 +177,8 @@ class CameraWorker:
     def _claim_camera(self) -> None:
         """A file shows who was there once, which is no news and no visit."""
         source = self.feed.source
-        on_event = self._callbacks.on_event
-        if self._events or isinstance(source, Video) or not self._callbacks.recognises:
+        on_event = self._options.on_event
+        if self._events or isinstance(source, Video) or not self._options.recognises:
             return
         has_use = on_event or self._workspace.settings.sightings
         if has_use and time.monotonic() - self._claimed_at >= RETRY_SECONDS:
@@ -209,7 +206,7 @@ class CameraWorker:
         ]
         for notice in notices:
             if notice and notice not in self._notices:
-                self._callbacks.on_notice(self.named.name, notice)
+                self._options.on_notice(self.named.name, notice)
         self._notices = notices
 
     def _recover(self, error: Exception) -> None:
@@ -222,6 +219,6 @@ class CameraWorker:
         ):
             self._error = repr(error)
             self._error_at = time.monotonic()
-            self._callbacks.on_error(self.named.name, explain(error))
+            self._options.on_error(self.named.name, explain(error))
         self._clean_frames = 0
         self._stopping.wait(RETRY_SECONDS)

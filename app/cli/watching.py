@@ -8,7 +8,7 @@ from queue import Empty, SimpleQueue
 
 from stableface.app.cameras.cameras import Cameras
 from stableface.app.cameras.saved import as_named, find_camera, live_source, saved_camera_meant
-from stableface.app.cameras.worker import Callbacks
+from stableface.app.cameras.worker import CameraOptions
 from stableface.app.cli.opening import opened
 from stableface.app.cli.terminal import ProgressBar, say, tell
 from stableface.app.destinations.addresses import checked_url
@@ -81,8 +81,10 @@ def watch_cameras(
             elif item & Changed.TROUBLE and workspace.trouble:
                 tell(workspace.trouble)
 
-        callbacks = Callbacks(on_event=announce, on_notice=note, on_error=note)
-        cameras = Cameras(workspace, callbacks, leave_after)
+        options = CameraOptions(
+            on_event=announce, on_notice=note, on_error=note, leave_after=leave_after
+        )
+        cameras = Cameras(workspace, options)
         dispatcher = Dispatcher(
             workspace, lambda: cameras.working, on_failure=news.put, instead=instead
         )

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from stableface.app.enrolling import gather
+from stableface.app.enrolling import scan
 from stableface.app.evaluation.report import STRANGER, Trial
 from stableface.app.sources.kinds import NamedSource, Photo, Source, expand_source, person_folders
 from stableface.app.sources.photos import read_photo
@@ -18,6 +18,7 @@ from stableface.core.iss.measures import PAPER_MEASURES
 from stableface.core.iss.naming import Calibration
 from stableface.core.progress import Progress, Tell, counted
 from stableface.enrollment.draft import Draft
+from stableface.enrollment.takes import takes_of_one
 from stableface.models.engines.engine import Engine, load_engine
 from stableface.models.engines.spec import EngineSpec, shipped_spec
 from stableface.models.gallery.names import name_key
@@ -158,14 +159,15 @@ class Trials:
         variant = replace(self._engine, spec=self._spec)
         for each in person_folders(folder):
             try:
-                empty = Draft(self._engine, each.name, insisted=True)
                 sources = [*map(NamedSource.of, expand_source(str(each)))]
-                draft = gather(empty, sources, self._progress, self._tell)
+                found = scan(self._engine, sources, "Enrolling", self._progress, self._tell)
+                draft = Draft(self._engine, each.name)
+                takes = takes_of_one(found, draft.faces, self._tell, trusting=True)
             except StablefaceError as error:
                 self._tell(f"{each.name} was not enrolled. {error}")
             else:
                 names.append(each.name)
-                faces.append(draft.under(variant).faces)
+                faces.append(replace(draft, takes=takes).under(variant).faces)
         if not names:
             raise StablefaceError(f"Nobody in {folder} could be enrolled. Use clearer pictures.")
         return names, faces

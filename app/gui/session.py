@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from stableface.app.cameras.cameras import Cameras
-from stableface.app.cameras.worker import OWNED_ELSEWHERE, Callbacks, CameraWorker
+from stableface.app.cameras.worker import OWNED_ELSEWHERE, CameraOptions, CameraWorker
 from stableface.app.destinations.desktop import show_notification
 from stableface.app.destinations.dispatcher import Dispatcher
 from stableface.app.gui.jobs import Job, Jobs
@@ -63,14 +63,15 @@ class Session(QObject):
         self.dispatcher: Dispatcher = Dispatcher(
             self.workspace, lambda: self.cameras.working, self._notify
         )
-        callbacks = Callbacks(
+        options = CameraOptions(
             on_frame=self.frame_arrived.emit,
             on_view=self._seen.emit,
             on_event=self.dispatcher.send,
             on_notice=self._show_notice,
             on_error=lambda camera, message: self.warn(f"{camera}: {message}"),
+            keep_samples=True,
         )
-        self.cameras = Cameras(self.workspace, callbacks, keep_samples=True)
+        self.cameras = Cameras(self.workspace, options)
         # Apart, so that nothing quick waits behind something slow.
         self.long_jobs = Jobs("work", threads=2)
         self.scans = Jobs("scans")

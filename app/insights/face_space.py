@@ -1,6 +1,6 @@
 """What the window shows of how people sit in the face space."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,14 +11,13 @@ from stableface.core.iss.isnn import directions
 from stableface.core.iss.locality import locality_space
 from stableface.core.iss.subnet import Subnet
 from stableface.enrollment.coverage import Direction, ring
-from stableface.enrollment.one_person import may_join, most_typical, resemblances
+from stableface.enrollment.one_person import resemblances
 from stableface.models.gallery.gallery import Person, Recording, StoredSample
 
 NEIGHBOURS = 8
 SAMPLES_A_NEIGHBOUR = 30
 STRANGERS_SHOWN = 150
 MOST_ON_THE_MAP = 3000
-PICTURES_COMPARED = 2
 
 
 @dataclass(frozen=True)
@@ -119,50 +118,8 @@ def gallery_map(workspace: Workspace) -> list[Dot]:
     ]
 
 
-def likeliest_owners(
-    workspace: Workspace, person: str, samples: Collection[int]
-) -> tuple[list[Person], list[bytes]]:
-    """Everyone else, by their likeness to these samples of the person's, and some to show."""
-    faces = _faces(workspace, person, samples)
-    snapshot = workspace.snapshot
-    fits = {}
-    if faces and snapshot:
-        ranked = resemblances(floats([*faces.values()]), snapshot)
-        fits = {snapshot.ids[place]: stability for place, stability in ranked}
-    others = [each for each in workspace.people if each.id != person]
-    others.sort(key=lambda each: -fits.get(each.id, -np.inf))
-    return others, _pictures(workspace, sorted(samples)[evenly(len(samples), 8)])
-
-
-def differing_faces(
-    workspace: Workspace, person: str, samples: Collection[int], other: str
-) -> tuple[list[bytes], list[bytes]] | None:
-    """Typical pictures of both sides, if these samples may not show the other person."""
-    mine, theirs = (workspace.derived(each).vectors for each in (person, other))
-    offered = [(sample, y) for sample in samples for y in mine.get(sample, ())]
-    known = [(sample, y) for sample, views in theirs.items() for y in views]
-
-    def faces(rows: Sequence[tuple[int, Floats]]) -> Floats:
-        return floats([y for _, y in rows])
-
-    def pictures(rows: Sequence[tuple[int, Floats]]) -> list[bytes]:
-        typical = dict.fromkeys(rows[row][0] for row in most_typical(faces(rows), len(rows)))
-        return _pictures(workspace, [*typical][:PICTURES_COMPARED])
-
-    if may_join(faces(known), faces(offered), workspace.engine.spec):
-        return None
-    return pictures(offered), pictures(known)
-
-
-def _pictures(workspace: Workspace, samples: Sequence[int]) -> list[bytes]:
-    return [found.jpeg for each in samples if (found := workspace.sample(each))]
-
-
-def _faces(
-    workspace: Workspace, person: str, only: Collection[int] | None = None
-) -> dict[int, Floats]:
-    faces = _first_views(workspace.derived(person).vectors)
-    return faces if only is None else {each: faces[each] for each in only if each in faces}
+def _faces(workspace: Workspace, person: str) -> dict[int, Floats]:
+    return _first_views(workspace.derived(person).vectors)
 
 
 def _first_views(vectors: Mapping[int, Floats]) -> dict[int, Floats]:

@@ -68,9 +68,8 @@ class HintFinder:
         for person in sorted(current.keys() - self._people.keys()):
             if recordings := self._cut(person):
                 whole = joined([part for parts in recordings for part in parts])
-                stamp = current[person].stamp
-                created = current[person].created
-                self._people[person] = _Examined(stamp, created, recordings, whole)
+                now = current[person]
+                self._people[person] = _Examined(now.stamp, now.created, recordings, whole)
 
     def _cut(self, person: str) -> list[list[Part]]:
         vectors = self._workspace.derived(person).vectors

@@ -109,10 +109,9 @@ class Recogniser:
     def _examine(self, frame: Frame, track: FaceTrack) -> None:
         def embed() -> tuple[Quality, Floats, Floats]:
             y, quality = engine.examine(frame.picture, track.face, track.latest.quality)
-            return quality, y[None], isnn.stability(y[None])[0]
+            return quality, y[None], self.snapshot.isnn.stability(y[None])[0]
 
         engine = self.snapshot.engine
-        isnn = self.snapshot.isnn
         check = self._check
         chance_real = (lambda: check.chance(frame.picture, track.face)) if check else None
         if track.update(embed, chance_real, self._point) and self._keep_samples:

@@ -58,7 +58,7 @@ class Feed:
         self._started = time.monotonic()
         self._lit_at = 0.0
         self._arrivals: deque[float] = deque(maxlen=60)
-        self._player = Player()
+        self.player = Player()  # only a video file uses it
         self._changed = threading.Condition()
         self._stopping = threading.Event()
         # A daemon, because a driver can block for good and closing must not.
@@ -68,7 +68,7 @@ class Feed:
     def stop(self, wait: float = 0) -> None:
         """The device is released as soon as its driver returns."""
         self._stopping.set()
-        self._player.stop()
+        self.player.stop()
         with self._changed:
             self._changed.notify_all()
         self._thread.join(wait)
@@ -94,10 +94,6 @@ class Feed:
             patience = devices.STALL_SECONDS if is_camera else STREAM_STALL_SECONDS
             return State.LOST if self.now - self.newest.time > patience else State.LIVE
         return self._state
-
-    @property
-    def waiting(self) -> bool:
-        return self.state in (State.OPENING, State.SLOW, State.ASKING)
 
     @property
     def down(self) -> bool:
@@ -132,26 +128,6 @@ class Feed:
         times = list(self._arrivals)
         return (len(times) - 1) / (times[-1] - times[0] or 1) if len(times) > 1 else 0
 
-    # Only a video file has a length and a position, and can pause and seek.
-
-    @property
-    def duration(self) -> float:
-        return self._player.duration
-
-    @property
-    def position(self) -> float:
-        return self._player.position
-
-    @property
-    def paused(self) -> bool:
-        return self._player.paused
-
-    def pause(self, paused: bool) -> None:
-        self._player.pause(paused)
-
-    def seek(self, seconds: float) -> None:
-        self._player.seek(seconds)
-
     def _run(self) -> None:
         connect = self._connector()
         explained = ""
@@ -183,13 +159,13 @@ class Feed:
             case Stream():
                 return StreamReader(self.source, self._rotation, self._stopping).frames
             case Video():
-                return partial(self._player.play, self.source.path, self._rotation)
+                return partial(self.player.play, self.source.path, self._rotation)
 
     def _publish(self, frame: Frame) -> None:
         frame = frame.at(self.newest.index + 1 if self.newest else 0, self.now)
         if not (self.newest and isinstance(self.source, Camera) and devices.is_dark(frame)):
             self._lit_at = frame.time
-        if self.paused or self.down:  # the rate is measured afresh after a break
+        if self.player.paused or self.down:  # the rate is measured afresh after a break
             self._arrivals.clear()
         self._arrivals.append(frame.time)
         with self._changed:

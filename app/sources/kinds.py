@@ -14,19 +14,10 @@ from stableface.core.errors import StablefaceError
 from stableface.core.urls import safe_url
 
 # What systems and photo programs keep among pictures. Hidden files are passed over too.
-SYSTEM_NAMES = {
-    "#recycle",
-    "#snapshot",
-    "$recycle.bin",
-    "@eadir",
-    "@recycle",
-    "@recently-snapshot",
-    "__macosx",
-    "ehthumbs.db",
-    "lost+found",
-    "system volume information",
-    "thumbs.db",
-}
+SYSTEM_NAMES = (
+    "#recycle,#snapshot,$recycle.bin,@eadir,@recycle,@recently-snapshot,__macosx,ehthumbs.db,"
+    "lost+found,system volume information,thumbs.db"
+).split(",")
 THUMBNAIL_SUFFIX = ".thm"
 
 

@@ -12,16 +12,9 @@ import cv2
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
+from stableface.app.sources import formats
 from stableface.app.sources.decoding import why_too_large
-from stableface.app.sources.formats import (
-    DAMAGED,
-    PHOTO_FORMATS,
-    PILLOW_ERRORS,
-    Unreadable,
-    check_readable,
-    pages_of,
-    why_unreadable,
-)
+from stableface.app.sources.formats import Unreadable, pages_of
 from stableface.app.sources.kinds import Photo
 from stableface.core.arrays import Picture
 from stableface.core.progress import Tell, ignore
@@ -102,18 +95,18 @@ def animation_frames(path: Path, rotation: int = 0) -> Iterator[Frame]:
 
 @contextmanager
 def _opened(path: Path) -> Iterator[Image.Image]:
-    check_readable(path)
+    formats.check_readable(path)
     try:
-        with Image.open(path, formats=PHOTO_FORMATS) as image:
+        with Image.open(path, formats=formats.PHOTO_FORMATS) as image:
             yield image
     except Image.DecompressionBombError as error:
         limit = 2 * (Image.MAX_IMAGE_PIXELS or 0)
         why = f"it has more than {limit:,} pixels, which is the limit. Scale it down"
         raise Unreadable(path, why) from error
     except UnidentifiedImageError as error:
-        raise why_unreadable(path) from error
-    except PILLOW_ERRORS as error:
-        raise Unreadable(path, DAMAGED) from error
+        raise formats.why_unreadable(path) from error
+    except formats.PILLOW_ERRORS as error:
+        raise Unreadable(path, formats.DAMAGED) from error
 
 
 def _turn_to(image: Image.Image, page: int, path: Path) -> None:

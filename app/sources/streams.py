@@ -15,15 +15,7 @@ from av.stream import Discard
 from av.video.stream import VideoStream
 
 from stableface.app.crashes import cause_of
-from stableface.app.sources import tls
-from stableface.app.sources.decoding import (
-    LONGEST_GAP,
-    Decoder,
-    has_flag,
-    main_video,
-    open_input,
-    why_too_large,
-)
+from stableface.app.sources import decoding, tls
 from stableface.app.sources.kinds import LoginRefused, Stream
 from stableface.app.sources.playing import Pace
 from stableface.app.sources.playlists import Parts
@@ -89,19 +81,19 @@ class StreamReader:
         video = self._video_of(container)
         pace = _pace(self._url, container)
         packets = takewhile(lambda _: self._is_wanted(), container.demux(video))
-        for frame in Decoder(container, video, self._rotation).frames(packets):
-            if pace and self._stopping.wait(min(LONGEST_GAP, pace.wait_for(frame))):
+        for frame in decoding.Decoder(container, video, self._rotation).frames(packets):
+            if pace and self._stopping.wait(min(decoding.LONGEST_GAP, pace.wait_for(frame))):
                 return
             yield frame
             self._last_frame = time.monotonic()
 
     def _video_of(self, container: InputContainer) -> VideoStream:
-        video = main_video(container)
+        video = decoding.main_video(container)
         label = self._stream.label
         if video is None:
             raise StablefaceError(f"{label} sends no video. Check the address.")
         codec = video.codec_context
-        if excess := why_too_large(codec.width, codec.height):
+        if excess := decoding.why_too_large(codec.width, codec.height):
             raise StablefaceError(f"Can't watch {label}: {excess}. Choose a smaller stream.")
         codec.thread_count = 1  # each further thread would hold a frame back
         for other in container.streams:  # or HLS would fetch every size that is on offer
@@ -146,13 +138,17 @@ def _opened(stream: Stream, url: str, wanted: Callable[[], bool]) -> Iterator[In
             parts = Parts(client.open_part)
             kind = next((FORMATS[each] for each in FORMATS if each in file.content_type), None)
             stack.enter_context(parts.raising())
-            container = open_input(file, OPTIONS, format=kind, timeout=timeouts, io_open=parts.open)
+            container = decoding.open_input(
+                file, OPTIONS, format=kind, timeout=timeouts, io_open=parts.open
+            )
             client.set_timeout(SILENCE_SECONDS)
         elif _scheme(url) in TUNNELLED:
             plain = stack.enter_context(_tunnelled(url, stream.certificate))
-            container = open_input(plain, OPTIONS | {"rtsp_transport": "tcp"}, timeout=timeouts)
+            container = decoding.open_input(
+                plain, OPTIONS | {"rtsp_transport": "tcp"}, timeout=timeouts
+            )
         else:
-            container = open_input(url, OPTIONS, timeout=timeouts)
+            container = decoding.open_input(url, OPTIONS, timeout=timeouts)
         yield stack.enter_context(container)
 
 
@@ -176,7 +172,7 @@ def _scheme(url: str) -> str:
 
 def _pace(url: str, container: InputContainer) -> Pace | None:
     """What is fetched comes in bursts. Motion JPEG has no timestamps but those FFmpeg invents."""
-    untimed = has_flag(container, av.format.Flags.no_timestamps)
+    untimed = decoding.has_flag(container, av.format.Flags.no_timestamps)
     if untimed or _scheme(url) in PUSHED:
         return None
     in_segments = container.format.name in ("hls", "dash")  # whose backlog bridges their gaps

@@ -11,15 +11,9 @@ import av
 from av.container import InputContainer
 from av.video.stream import VideoStream
 
-from stableface.app.sources import decoding
+from stableface.app.sources import decoding, formats
 from stableface.app.sources.decoding import READ_ERRORS, Decoder, seconds, start_of, why_too_large
-from stableface.app.sources.formats import (
-    Content,
-    Unreadable,
-    check_readable,
-    content_of,
-    open_container,
-)
+from stableface.app.sources.formats import Unreadable
 from stableface.app.sources.photos import animation_frames, animation_timing
 from stableface.core.progress import Tell, ignore
 from stableface.models.faces.frames import Frame
@@ -39,11 +33,11 @@ class VideoFile:
 
     def __init__(self, path: Path, tell: Tell = ignore, rotation: int = 0) -> None:
         """`tell` hears of damage that could be read past."""
-        check_readable(path)
+        formats.check_readable(path)
         self.path = path
         self._tell = tell
         self._rotation = rotation
-        self.is_animation = content_of(path) is Content.ANIMATION
+        self.is_animation = formats.content_of(path) is formats.Content.ANIMATION
         if self.is_animation:
             self.rate, self.seconds = animation_timing(path)
         else:
@@ -61,7 +55,7 @@ class VideoFile:
     def _opened(self) -> Iterator[tuple[InputContainer, VideoStream]]:
         with ExitStack() as stack:
             try:
-                container = stack.enter_context(open_container(self.path))
+                container = stack.enter_context(formats.open_container(self.path))
             except READ_ERRORS as error:
                 raise Unreadable(self.path, _NO_VIDEO) from error
             stream = decoding.main_video(container)

@@ -116,14 +116,14 @@ class Contents:
             self._templates = Templates(self._gallery, load_engine(engine, download=False))
             return self._catch_up()
         if self.snapshot or not untrained:  # the first snapshot waits for everyone
-            self.snapshot = templates.snapshot(people, state.revision)
+            self.snapshot = templates.snapshot(people)
         self._snapshot_is_whole = not untrained
         return untrained
 
     def _name_nobody(self) -> None:
         self._snapshot_is_whole = False
         if self._templates and self.snapshot and self.snapshot.ids:
-            self.snapshot = self._templates.snapshot([], 0)
+            self.snapshot = self._templates.snapshot([])
 
 
 def _differences(before: Listing, after: Listing, new_snapshot: bool) -> Changed:

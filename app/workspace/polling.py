@@ -19,6 +19,6 @@ def poll(files: Mapping[Path, Read], closing: threading.Event) -> None:
     due: dict[Path, float] = {}
     while not closing.wait(POLL_SECONDS):
         for path, read in files.items():
-            if (now := signature(path)) != seen.get(path) or time.monotonic() > due[path]:
+            if (now := signature(path)) != seen.get(path, ()) or time.monotonic() > due[path]:
                 seen[path] = now
                 due[path] = time.monotonic() + AGAIN_SECONDS if read() else math.inf

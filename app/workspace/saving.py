@@ -11,15 +11,8 @@ from stableface.core.words import plural
 from stableface.enrollment.draft import Draft
 from stableface.enrollment.one_person import DifferentPeople, may_join
 from stableface.models.engines.engine import Engine
+from stableface.models.gallery import derived
 from stableface.models.gallery.change import Change
-from stableface.models.gallery.derived import (
-    derive,
-    keep_subnet,
-    keep_vectors,
-    samples_of,
-    stacked,
-    vectors_of,
-)
 from stableface.models.gallery.edits import add_person, add_recording, add_sample
 from stableface.models.gallery.gallery import Gallery, Person
 from stableface.models.gallery.names import checked_name
@@ -47,9 +40,9 @@ def require_same_person(
     """Raises DifferentPeople unless those samples are confirmed to show `to`."""
     with gallery.store.reading() as db:
         name = gallery.person(to).name
-        staying = set(samples_of(db, to)).difference(samples)
+        staying = set(derived.samples_of(db, to)).difference(samples)
     known, offered = (
-        stacked(vectors_of(gallery, engine, sorted(each)), engine.spec)
+        derived.stacked(derived.vectors_of(gallery, engine, sorted(each)), engine.spec)
         for each in (staying, samples)
     )
     if not may_join(known, offered, engine.spec):
@@ -64,8 +57,8 @@ def _train(gallery: Gallery, draft: Draft) -> _Trained:
     if not len(draft.faces):
         raise StablefaceError("There is no clear picture of that face yet. Try again.")
     person = _target(gallery, draft)
-    known = derive(gallery, draft.engine, person.id).vectors if person else {}
-    return _Trained(draft, known, draft.subnet(stacked(known, draft.engine.spec)))
+    known = derived.derive(gallery, draft.engine, person.id).vectors if person else {}
+    return _Trained(draft, known, draft.subnet(derived.stacked(known, draft.engine.spec)))
 
 
 def _save(gallery: Gallery, change: Change, trained: _Trained) -> str:
@@ -73,21 +66,21 @@ def _save(gallery: Gallery, change: Change, trained: _Trained) -> str:
     known = trained.known
     spec = trained.draft.engine.spec
     person = _target(gallery, draft)
-    had = samples_of(change.db, person.id) if person else []
+    had = derived.samples_of(change.db, person.id) if person else []
     is_fresh = known.keys() == set(had)
     if not is_fresh:
-        known = vectors_of(gallery, draft.engine, had)
+        known = derived.vectors_of(gallery, draft.engine, had)
     name = person.name if person else checked_name(draft.name)
-    draft.check(name, stacked(known, spec))
+    draft.check(name, derived.stacked(known, spec))
 
     target = person.id if person else add_person(change, name)
     for take in draft.takes:
         if take.samples:
             recording = add_recording(change, target, take.source)
             numbers = [add_sample(change, recording, sample) for sample in take.samples]
-            keep_vectors(change.db, spec, dict(zip(numbers, take.vectors, strict=True)))
+            derived.keep_vectors(change.db, spec, dict(zip(numbers, take.vectors, strict=True)))
     if is_fresh:  # or else it is trained afresh
-        keep_subnet(change.db, spec, target, trained.subnet)
+        derived.keep_subnet(change.db, spec, target, trained.subnet)
     change.summarise(target)
     samples = plural(len(draft.samples), "sample")
     return f"Added {samples} to {name}." if person else f"Enrolled {name} with {samples}."

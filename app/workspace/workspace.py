@@ -14,7 +14,7 @@ from stableface.app.crashes import LOG_NAME
 from stableface.app.settings import passwords
 from stableface.app.settings.file import FILE_NAME, edit_settings, load_settings
 from stableface.app.settings.schema import Settings
-from stableface.app.workspace.changes import Changed, Subscriber, Subscribers
+from stableface.app.workspace.changes import Changed
 from stableface.app.workspace.contents import Contents
 from stableface.app.workspace.history import History
 from stableface.app.workspace.polling import poll
@@ -61,9 +61,9 @@ class Workspace:
         self.settings = Settings()
         self.gallery = Gallery(home)  # for reading
         self.history = History(self.gallery)
-        self._subscribers = Subscribers()
-        self._contents = Contents(self.gallery, self._subscribers.tell)
-        self._troubles = Troubles(partial(self._subscribers.tell, Changed.TROUBLE))
+        self._subscribers: list[Callable[[Changed], object]] = []
+        self._contents = Contents(self.gallery, self._tell)
+        self._troubles = Troubles(partial(self._tell, Changed.TROUBLE))
         self._visit_writer = VisitWriter(self.gallery, partial(self._troubles.report, "visits"))
         self._expired: object = None
         self._settling = threading.Lock()  # so that older settings never follow newer ones
@@ -107,9 +107,10 @@ class Workspace:
     def refresh(self, progress: Progress = ignore) -> None:
         self._contents.refresh(progress)
 
-    def subscribe(self, callback: Subscriber) -> Callable[[], None]:
+    def subscribe(self, callback: Callable[[Changed], object]) -> Callable[[], None]:
         """It is called on any thread, and must not block. Returns how to unsubscribe."""
-        return self._subscribers.add(callback)
+        self._subscribers.append(callback)
+        return lambda: self._subscribers.remove(callback)
 
     @property
     def people(self) -> Sequence[Person]:
@@ -163,7 +164,7 @@ class Workspace:
             before = self.settings
             self.settings = load_settings(self.home)
         if before != self.settings:
-            self._subscribers.tell(Changed.SETTINGS)
+            self._tell(Changed.SETTINGS)
 
     def change_settings(self, **changes: Any) -> Settings:
         """For values that don't depend on the old ones."""
@@ -297,6 +298,10 @@ class Workspace:
             self.read_settings()
         return "Erased everything."
 
+    def _tell(self, changed: Changed) -> None:
+        for callback in list(self._subscribers) if changed else ():
+            callback(changed)
+
     def _edit(self, edit: Callable[[], Change], progress: Progress = ignore) -> str:
         with self._changing(progress):
             self.history.add(change := edit())
@@ -308,7 +313,7 @@ class Workspace:
             with self._editing:
                 yield
         finally:
-            self._subscribers.tell(Changed.HISTORY)
+            self._tell(Changed.HISTORY)
         with suppress(StablefaceError):  # the edit stands; the next look shows it or says why not
             self.refresh(progress)
 

@@ -11,21 +11,23 @@ RUNNERS_UP = 3
 STRICTNESS = {"relaxed": -1, "balanced": 0, "strict": 1}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Calibration:
     """What stabilities mean under one engine. docs/accuracy.md says how each was chosen."""
 
     threshold: float  # a name needs more than this
     grows_from: int  # this many people on,
-    per_tenfold: float  # because each is a further chance for a stranger
-    per_strictness: float
+    per_tenfold: float = 0.06  # because each is a further chance for a stranger
+    per_strictness: float = 0.05
     doubt: float  # below this, a face is clearly somebody else's
     even_odds: float  # how far from the threshold a name is as likely wrong as right
     steepness: float  # log-odds for each unit of stability
-    too_close: float  # to call: between two people for a face, or two faces for a person
+    too_close: float = 0.03  # to call: between two people for a face, or two faces for a person
     same_sitting: float  # how much more than the threshold two faces of one sitting reach
-    caution: float  # added to the threshold for a track after one good look
-    hysteresis: float  # taken off it for the name that a track has, so that it doesn't flicker
+    caution: float = 0.05  # added to the threshold for a track after one good look
+    hysteresis: float = (
+        0.03  # taken off it for the name that a track has, so that it doesn't flicker
+    )
     switch_margin: float  # between one view and its track's average, from which it is somebody else
     two_apart: float  # below this, two photos that were offered as one person are two people
     many_apart: float  # the same between the means of many faces

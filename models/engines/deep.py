@@ -23,14 +23,6 @@ PROPOSAL_SCORE = 0.4  # low, as small faces score low, and re-detection checks e
 LARGEST_FACE = 256  # that YuNet is trusted with
 
 
-def _sface_as_onnx(published: bytes) -> bytes:
-    from stableface.models.engines.conversion.sface import (
-        convert,  # onnx is slow to import, and needed once
-    )
-
-    return convert(published)
-
-
 def chip(picture: Picture, face: Detection) -> Picture:
     """The face as SFace expects it, by the least-squares similarity of its landmarks."""
     assert face.landmarks is not None
@@ -48,7 +40,7 @@ class DeepFrontEnd(FrontEnd):
 
     def __init__(self) -> None:
         self._detector = YuNet()
-        self._embedder = OnnxSession(EMBEDDER, _sface_as_onnx)
+        self._embedder = OnnxSession(EMBEDDER, "sface")
 
     def propose(self, picture: Picture, sides: Sides) -> list[Detection]:
         copy, back = search_copy(picture, PROPOSAL_SCALE, sides)

@@ -12,13 +12,8 @@ from stableface.core.arrays import Floats, Picture, floats
 from stableface.core.detection import Box, Detection
 from stableface.core.errors import StablefaceError
 from stableface.core.progress import Progress, ignore
-from stableface.models.engines.networks import (
-    LIVENESS,
-    NetworksMissing,
-    download,
-    networks_folder,
-    require,
-)
+from stableface.models.engines import networks
+from stableface.models.engines.networks import LIVENESS, NetworksMissing
 
 SIDE = 80  # pixels
 SURROUNDINGS = 2.7  # times the face's box
@@ -34,21 +29,11 @@ NIGHTFALL_SECONDS = 10
 Network = Callable[[Floats], list[Floats]]
 
 
-def _as_onnx(published: bytes) -> bytes:
-    from stableface.models.engines.conversion.minifasnet import (
-        convert,  # onnx is slow to import, and needed once
-    )
-
-    return convert(published)
-
-
 @cache
 def _load(folder: Path) -> Network:
-    from stableface.models.engines.onnx_session import (
-        OnnxSession,  # so is onnxruntime, and files don't need it
-    )
+    from stableface.models.engines.onnx_session import OnnxSession  # `classic` may not need it
 
-    return OnnxSession(LIVENESS, _as_onnx)
+    return OnnxSession(LIVENESS, "minifasnet")
 
 
 class CheckUnavailable(StablefaceError):
@@ -63,16 +48,16 @@ class CheckUnavailable(StablefaceError):
 def load_network() -> Network:
     """Raises CheckUnavailable."""
     try:
-        require([LIVENESS])
-        return _load(networks_folder())
+        networks.require([LIVENESS])
+        return _load(networks.networks_folder())
     except StablefaceError as error:
         raise CheckUnavailable(str(error)) from error
 
 
 def fetch_network(progress: Progress = ignore) -> None:
-    """Waits for its download, if one is needed. Raises CheckUnavailable."""
+    """Waits for its networks.download, if one is needed. Raises CheckUnavailable."""
     try:
-        download([LIVENESS], progress)
+        networks.download([LIVENESS], progress)
     except NetworksMissing as error:
         raise CheckUnavailable(str(error)) from error
     load_network()

@@ -2,8 +2,8 @@
 
 import hashlib
 import os
-from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 
 from stableface.core.arrays import Floats
@@ -23,12 +23,13 @@ CONVERSION = 3  # raise it when a converter's output changes
 class OnnxSession:
     """A loaded network. Any thread may call it."""
 
-    def __init__(self, network: Network, to_onnx: Callable[[bytes], bytes]) -> None:
+    def __init__(self, network: Network, converter: str) -> None:
+        """`converter` names a module in `conversion`. onnx is slow to import, and needed once."""
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # no pool, so no idle threads that spin
         options.enable_mem_pattern = False  # it would keep a plan for every picture size
         options.log_severity_level = 3
-        model = _converted(network, to_onnx)
+        model = _converted(network, converter)
         self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
         self._input = self._session.get_inputs()[0].name
 
@@ -36,7 +37,7 @@ class OnnxSession:
         return list(self._session.run(None, {self._input: batch}))
 
 
-def _converted(network: Network, to_onnx: Callable[[bytes], bytes]) -> Path | bytes:
+def _converted(network: Network, converter: str) -> Path | bytes:
     """Converting takes seconds, so the result is cached, under its own digest.
 
     As a path where that can be: a session keeps for good any bytes that it is given.
@@ -49,7 +50,7 @@ def _converted(network: Network, to_onnx: Callable[[bytes], bytes]) -> Path | by
                 if path.name == f"{stem}-{hashlib.file_digest(cached, 'sha256').hexdigest()}.onnx":
                     return path
             path.unlink()  # damaged or outdated
-    model = to_onnx(published)
+    model: bytes = import_module(f"{__package__}.conversion.{converter}").convert(published)
     path = cache_folder() / f"{stem}-{hashlib.sha256(model).hexdigest()}.onnx"
     with suppress(OSError, StablefaceError):  # without a cache, the next start is only slower
         path.parent.mkdir(parents=True, exist_ok=True)

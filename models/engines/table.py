@@ -28,6 +28,8 @@ class EngineInfo:
         str  # "module:class", imported on first use, so that `classic` never loads onnxruntime
     )
     tuning: Tuning
+    # For each strictness, the percent of photos named right, and of strangers' photos named.
+    rates: dict[str, tuple[float, float]]
     extras: tuple[Network, ...] = ()  # fetched with its networks, though it runs without them
 
     @property
@@ -52,15 +54,10 @@ ENGINES = {
             calibration=Calibration(
                 threshold=0.295,
                 grows_from=100,
-                per_tenfold=0.06,
-                per_strictness=0.05,
                 doubt=0.0,
                 even_odds=-0.13,
                 steepness=22,
-                too_close=0.03,
                 same_sitting=0.2,
-                caution=0.05,
-                hysteresis=0.03,
                 switch_margin=0.3,
                 two_apart=-0.15,
                 many_apart=0.32,
@@ -69,6 +66,7 @@ ENGINES = {
                 sitting_apart=0.2,
             ),
         ),
+        rates={"relaxed": (95.5, 0.15), "balanced": (94.2, 0.07), "strict": (93.0, 0.00)},
         extras=(LIVENESS,),
     ),
     "classic": EngineInfo(
@@ -86,15 +84,10 @@ ENGINES = {
             calibration=Calibration(
                 threshold=0.4,
                 grows_from=30,
-                per_tenfold=0.06,
-                per_strictness=0.05,
                 doubt=-0.2,
                 even_odds=-0.3,
                 steepness=7,
-                too_close=0.03,
                 same_sitting=0.15,
-                caution=0.05,
-                hysteresis=0.03,
                 switch_margin=0.25,
                 two_apart=0.3,
                 many_apart=0.45,
@@ -103,5 +96,6 @@ ENGINES = {
                 sitting_apart=0.42,
             ),
         ),
+        rates={"relaxed": (30.8, 0.40), "balanced": (27.4, 0.04), "strict": (23.8, 0.00)},
     ),
 }

@@ -14,23 +14,9 @@ STRIDES = (8, 16, 32)
 SAME_FACE = 0.3  # the overlap from which two cells' boxes are one face
 
 
-def for_any_size(published: bytes) -> bytes:
-    """The file declares 640 × 640, though the network is convolutional throughout."""
-    import onnx
-
-    model = onnx.load_model_from_string(published)
-    _, _, height, width = model.graph.input[0].type.tensor_type.shape.dim
-    height.dim_param = "height"
-    width.dim_param = "width"
-    for output in model.graph.output:
-        output.type.tensor_type.ClearField("shape")
-    del model.graph.value_info[:]
-    return bytes(model.SerializeToString())
-
-
 class YuNet:
     def __init__(self) -> None:
-        self._run = OnnxSession(DETECTOR, for_any_size)
+        self._run = OnnxSession(DETECTOR, "yunet")
 
     def detect(self, picture: Picture, least_score: float) -> list[Detection]:
         """Faces of about 10 to 300 px, the surest first."""

@@ -70,7 +70,6 @@ class Gallery:
     """Reads, for any thread. Entering it makes, checks or upgrades the file."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
         self.store = Store(folder)
 
     def __enter__(self) -> Self:

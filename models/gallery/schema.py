@@ -13,9 +13,9 @@ from sqlite_utils import Database, Migrations
 
 from stableface.core.progress import Progress, counted
 from stableface.core.urls import safe_url
-from stableface.models.gallery.format_1 import FORMAT_1
 from stableface.models.gallery.names import free_name, from_earlier_release, name_key
 
+APPLICATION_ID = 0x53744661  # "StFa"
 FORMAT = 3
 PADDING = "padding BLOB NOT NULL DEFAULT (zeroblob(4096))"
 PICTURES_AT_ONCE = 200
@@ -165,10 +165,15 @@ def migrations(progress: Progress) -> Migrations:
 
     @steps()
     def create_format_1(db: Database) -> None:
-        db.executescript(FORMAT_1)
+        """Its tables are only ever read, so a new gallery starts with the next format's."""
+        db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
 
     @steps()
     def upgrade_to_format_2(db: Database) -> None:
+        if not db["people"].exists():
+            db.executescript(FORMAT_2)
+            db.execute("INSERT INTO state VALUES (1, NULL, 0, random(), random(), random(), 0)")
+            return
         for function in (hint, name_hint, safe_url):
             db.conn.create_function(function.__name__, 1, function)
         db.executescript(SET_ASIDE_1)

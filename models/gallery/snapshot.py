@@ -25,7 +25,6 @@ class Snapshot:
     names: Sequence[str]
     isnn: Isnn
     unseen: Sequence[str]  # the names of those in whose samples this engine finds no face
-    revision: int
 
 
 class _Entry(NamedTuple):
@@ -70,7 +69,7 @@ class Templates:
             if self._entries.get(person.id) is outdated:  # or else a newer one has been loaded
                 self._entries[person.id] = _Entry(derived.stamp, template)
 
-    def snapshot(self, people: Sequence[Person], revision: int) -> Snapshot:
+    def snapshot(self, people: Sequence[Person]) -> Snapshot:
         """Those who await training keep their last template, or are left out."""
         ids = []
         names = []
@@ -85,4 +84,4 @@ class Templates:
             elif entry is not _UNTRAINED:
                 unseen.append(person.name)
         isnn = self.engine.spec.isnn(floats(templates or np.empty((0, 0))))
-        return Snapshot(self.engine, ids, names, isnn, unseen, revision)
+        return Snapshot(self.engine, ids, names, isnn, unseen)

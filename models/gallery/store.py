@@ -13,10 +13,9 @@ from sqlite_utils import Database
 
 from stableface.core.errors import StablefaceError
 from stableface.core.progress import Progress, ignore
-from stableface.models.folders import Signature, close_to_others, make_private, signature
+from stableface.models.folders import close_to_others, make_private, signature
 from stableface.models.gallery.errors import GalleryBusy, GalleryGone
-from stableface.models.gallery.format_1 import APPLICATION_ID
-from stableface.models.gallery.schema import FORMAT, migrations
+from stableface.models.gallery.schema import APPLICATION_ID, FORMAT, migrations
 
 FILE_NAME = "gallery.db"
 PATIENCE_SECONDS, HURRIED_SECONDS = 30.0, 0.25  # with another program's transaction
@@ -63,13 +62,13 @@ class Store:
         self.path = folder / FILE_NAME
         self._thread = _PerThread()
         # Read in place of a file that is gone, or is of an old format and can't be upgraded.
-        self._stand_in: tuple[Signature, Database] | None = None
+        self._stand_in: tuple[object, Database] | None = None
         self._standing_in = threading.Lock()
 
     @property
     def exists(self) -> bool:
         """An empty file doesn't count: it may be a backup that is just being copied in."""
-        return signature(self.path).size > 0
+        return signature(self.path) is not None
 
     def open(self, progress: Progress = ignore) -> None:
         """Make the file, or check it and bring it to the current format."""
@@ -204,7 +203,7 @@ class Store:
         with self._standing_in:
             if not self._stands_in():
                 # Taken first, so that a file that changes meanwhile is read again.
-                seen = signature(self.path) if original else Signature()
+                seen = signature(self.path) if original else None
                 copy = Database(memory_name=uuid.uuid4().hex, execute_plugins=False)
                 copy.conn.executescript(SETUP)
                 if original:

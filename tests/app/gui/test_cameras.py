@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 from stableface.app.cameras.cameras import Cameras
-from stableface.app.cameras.worker import Callbacks
+from stableface.app.cameras.worker import CameraOptions
 from stableface.app.demo.generated import Appearance, generate
 from stableface.app.recognition.recogniser import Recogniser
 from stableface.app.settings.schema import SavedCamera
@@ -243,7 +243,7 @@ def test_the_check_begins_once_its_network_is_fetched_from_a_folder(lacking, sha
 
 
 def test_a_camera_that_another_process_owns_is_shown_and_says_so(door, other, launch):
-    with Cameras(other, Callbacks(on_event=print)) as cameras:
+    with Cameras(other, CameraOptions(on_event=print)) as cameras:
         cameras.run([NamedSource("Door", Camera(0), liveness=False)])
         eventually(lambda: cameras.working["Door"])
         user = launch()

@@ -170,10 +170,10 @@ def test_a_video_pauses_and_its_timeline_jumps_to_a_person(demo, launch, tmp_pat
     for seconds, lane, name in ((4.5, 2, "Sample B"), (1, 1, "Sample A")):
         user.qtbot.mouseClick(timeline, LEFT, pos=timeline.spot(seconds, lane).toPoint())
         user.sees(name)
-        assert feed.position == pytest.approx(seconds, abs=0.1)
+        assert feed.player.position == pytest.approx(seconds, abs=0.1)
     user.shot("timeline")
     user.click("Play")
-    user.until(lambda: feed.position > 1.5)
+    user.until(lambda: feed.player.position > 1.5)
     user.click("Close the video")
     user.until(lambda: not user.session.cameras.workers and not timeline.isVisible())
 

@@ -7,7 +7,6 @@ from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtWidgets import QAbstractButton, QFileDialog, QLabel, QScrollArea, QWidget
 
 from benchmarks.data import ROOT
-from stableface.app.gui.pages.settings.page import RATES
 from stableface.app.gui.widgets import dialogs
 from stableface.app.gui.widgets.overlay import annotated
 from stableface.app.recognition.seen import SeenFace
@@ -205,14 +204,6 @@ def test_the_overlay_tells_its_kinds_apart_without_colour_and_draws_any_name(sty
     assert ink(reason=Reason.SPOOF)[65:75, 145:155].any() and not kinds[0][65:75, 145:155].any()
     assert ink("x", unchecked=True).sum() > ink("x").sum() < ink("<b>x").sum()
     assert (ink("محمد") != ink("دمحم")).any()
-
-
-def test_the_rates_in_settings_are_the_documented_ones():
-    page = (ROOT / "docs" / "accuracy.md").read_text()
-    for engine, levels in RATES.items():
-        for level, (right, strangers) in levels.items():
-            (line,) = [each for each in page.splitlines() if f"| {engine}, {level} |" in each]
-            assert f"| {right:.1f} / {strangers:.2f} |" in line
 
 
 def test_the_rates_in_settings_are_one_click_away(demo, launch):

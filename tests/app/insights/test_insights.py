@@ -4,8 +4,9 @@ from datetime import date, datetime, timedelta
 import pytest
 
 from stableface.app.insights.days import latest_days
-from stableface.app.insights.face_space import differing_faces, likeliest_owners, profile
+from stableface.app.insights.face_space import profile
 from stableface.app.insights.hints import HintFinder
+from stableface.app.insights.likeness import differing_faces, likeliest_owners
 from stableface.app.insights.parts import Judge, Kind
 from stableface.models.engines.spec import EngineSpec
 from stableface.models.faces.samples import Take

@@ -11,7 +11,7 @@ from stableface.core.detection import Box
 from stableface.models.engines.deep import chip
 from stableface.models.engines.networks import DETECTOR, EMBEDDER
 from stableface.models.engines.onnx_session import OnnxSession
-from stableface.models.engines.yunet import YuNet, for_any_size
+from stableface.models.engines.yunet import YuNet
 from stableface.models.folders import cache_folder
 
 
@@ -42,11 +42,11 @@ def test_the_detector_agrees_with_opencvs(shared):
 
 def test_a_damaged_conversion_is_made_again(shared, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    OnnxSession(DETECTOR, for_any_size)
+    OnnxSession(DETECTOR, "yunet")
     (cached,) = cache_folder().iterdir()
     whole = cached.read_bytes()
     cached.write_bytes(whole[:5000] + b"damage" + whole[5006:])
-    OnnxSession(DETECTOR, for_any_size)
+    OnnxSession(DETECTOR, "yunet")
     assert cached.read_bytes() == whole
 
 

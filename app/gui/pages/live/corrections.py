@@ -13,18 +13,15 @@ from stableface.app.gui.widgets.dialogs import Question
 from stableface.app.gui.widgets.faces import FaceStrip
 from stableface.app.gui.widgets.layouts import STRETCH, row
 from stableface.app.gui.widgets.people_dialogs import ask_person, ask_same_person
+from stableface.app.insights.likeness import (
+    likeliest_people,
+    nearest_samples,
+    pictures_if_different,
+)
 from stableface.app.recognition.seen import SeenFace
-from stableface.app.workspace.workspace import Workspace
-from stableface.core.arrays import Floats, evenly
-from stableface.core.errors import StablefaceError
-from stableface.enrollment.draft import Draft, take_of
-from stableface.enrollment.one_person import may_join, resemblances
-from stableface.models.engines.engine import Engine
-from stableface.models.faces.samples import Sample, Take
+from stableface.enrollment.draft import Draft
+from stableface.models.faces.samples import Sample
 from stableface.models.gallery.gallery import Person
-
-SHOWN = 7  # pictures fill a strip, and "This is…" adds no more than it shows
-NO_PICTURE = "There is no clear picture of that face yet. Try again when it is alone and nearer."
 
 
 class Corrections(QObject):
@@ -112,51 +109,3 @@ class Corrections(QObject):
 
     def _save(self, draft: Draft) -> None:
         self._session.edit(lambda: self._workspace.save(draft))
-
-
-def likeliest_people(
-    workspace: Workspace, camera: str, samples: Sequence[Sample]
-) -> tuple[Draft, list[Person]]:
-    snapshot = workspace.snapshot
-    people = {each.id: each for each in workspace.people}
-    assert snapshot  # it has named the faces
-    draft = Draft(snapshot.engine, "", takes=[_clear_take(snapshot.engine, camera, samples)])
-    ranked = [snapshot.ids[index] for index, _ in resemblances(draft.faces, snapshot)]
-    return draft, [people.pop(each) for each in ranked if each in people] + list(people.values())
-
-
-def pictures_if_different(workspace: Workspace, draft: Draft) -> list[bytes]:
-    """Of the person whom the draft is for, if it may show somebody else."""
-    person = draft.person
-    draft = draft.under(workspace.engine)
-    assert person
-    known = workspace.faces(person)
-    if may_join(known, draft.faces, draft.engine.spec):
-        return []
-    return list(_most_like(workspace, person, known).values())
-
-
-def nearest_samples(
-    workspace: Workspace, person: str, camera: str, samples: Sequence[Sample]
-) -> dict[int, bytes]:
-    return _most_like(workspace, person, _clear_take(workspace.engine, camera, samples).faces)
-
-
-def _clear_take(engine: Engine, camera: str, samples: Sequence[Sample]) -> Take:
-    """A few of the samples, without those that the engine can make nothing of."""
-    take = take_of(engine, camera, samples[evenly(len(samples), SHOWN)])
-    clear = [index for index, vectors in enumerate(take.vectors) if len(vectors)]
-    if not clear:
-        raise StablefaceError(NO_PICTURE)
-    kept = [take.samples[each] for each in clear]
-    return Take(camera, kept, [take.vectors[each] for each in clear])
-
-
-def _most_like(workspace: Workspace, person: str, faces: Floats) -> dict[int, bytes]:
-    """The person's samples that are most like these faces, by id, the closest first."""
-    likeness = workspace.engine.spec.cohort.likeness
-    centre = faces.mean(axis=0)[None]
-    vectors = workspace.derived(person).vectors
-    scores = {each: likeness(ys, centre).max() for each, ys in vectors.items() if len(ys)}
-    closest = sorted(scores, key=lambda each: -scores[each])[:SHOWN]
-    return {each: sample.jpeg for each in closest if (sample := workspace.sample(each))}

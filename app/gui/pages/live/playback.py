@@ -62,18 +62,18 @@ class Playback(QWidget):
 
     def toggle(self) -> None:
         if feed := self.feed:
-            feed.pause(not feed.paused)
+            feed.player.pause(not feed.player.paused)
             self._show_position()
 
     def _seek(self, seconds: float) -> None:
         if feed := self.feed:
-            feed.seek(seconds)
-            self.timeline.show_position(seconds, feed.duration)
+            feed.player.seek(seconds)
+            self.timeline.show_position(seconds, feed.player.duration)
 
     def _show_position(self) -> None:
         if feed := self.feed:
-            self._pause.setText("Play" if feed.paused else "Pause")
-            self.timeline.show_position(feed.position, feed.duration)
+            self._pause.setText("Play" if feed.player.paused else "Pause")
+            self.timeline.show_position(feed.player.position, feed.player.duration)
 
     def _keep_scan_current(self) -> None:
         """An edit of the gallery changes who is in the video. The live names come first."""

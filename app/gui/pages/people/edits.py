@@ -9,7 +9,7 @@ from stableface.app.gui.session import Session
 from stableface.app.gui.widgets import dialogs
 from stableface.app.gui.widgets.basics import short
 from stableface.app.gui.widgets.people_dialogs import ask_person, ask_same_person
-from stableface.app.insights.face_space import differing_faces, likeliest_owners
+from stableface.app.insights.likeness import differing_faces, likeliest_owners
 from stableface.core.words import plural
 from stableface.models.gallery.edits import NewPerson
 from stableface.models.gallery.gallery import Person

@@ -22,11 +22,6 @@ STRICTNESS = {
     "balanced": "Right for most homes and clubs.",
     "strict": "Names a stranger least often, and leaves more people unknown.",
 }
-# Percent of photos: enrolled people's named right, and strangers' named. From docs/accuracy.md.
-RATES = {
-    "deep": {"relaxed": (95.5, 0.15), "balanced": (94.2, 0.07), "strict": (93.0, 0.00)},
-    "classic": {"relaxed": (30.8, 0.40), "balanced": (27.4, 0.04), "strict": (23.8, 0.00)},
-}
 RETENTIONS = 7, 30, 90, 365  # days
 
 
@@ -121,7 +116,7 @@ class SettingsPage(QWidget):
         rates = (
             f"{choice.capitalize()}: in tests on photos, it named {right:.0f}% of enrolled "
             f"people and {strangers:.2f}% of strangers."
-            for choice, (right, strangers) in RATES[engine].items()
+            for choice, (right, strangers) in ENGINES[engine].rates.items()
         )
         self.rates.setText("\n".join(rates))
         self.engine.buttons[engine].setChecked(True)
