@@ -14,7 +14,7 @@ PATIENCE_SECONDS = 60
 
 
 def short_films():
-    """Three of the video benchmark's cast, a stranger, and a print."""
+    """Three of the people in ENROLLED_CLIPS, a stranger, and a print."""
     clips = {
         "Ada": "fadg0-day2",
         "01": "speakers/01",

@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from benchmarks.broker import Broker
 from benchmarks.rig import Rig, short_films, wait_for
 from benchmarks.studio import empty_room
-from benchmarks.video import CAST, enrol
+from benchmarks.video import ENROLLED_CLIPS, enrol
 from stableface.app.destinations.dispatcher import Dispatcher
 from stableface.app.settings.schema import Address, Destinations
 from stableface.app.workspace.workspace import Workspace
@@ -119,7 +119,7 @@ def measure(options):
         heard = broker.subscribe().events
         workspace = stack.enter_context(Workspace(folder / "home"))
         workspace.start()
-        enrol(workspace, CAST)
+        enrol(workspace, ENROLLED_CLIPS)
         workspace.change_settings(
             sightings=True, destinations=Destinations(mqtt=Address(broker.url))
         )

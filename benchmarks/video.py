@@ -14,20 +14,20 @@ from stableface.app.recognition.recogniser import Recogniser
 from stableface.app.workspace.workspace import Workspace
 from stableface.models.faces.frames import Frame
 
-CAST = {"Ada": VIDEO / "fadg0-day1.mp4"} | {path.stem: path for path in SPEAKERS[:5]}
+ENROLLED_CLIPS = {"Ada": VIDEO / "fadg0-day1.mp4"} | {path.stem: path for path in SPEAKERS[:5]}
 
 
-def enrol(workspace, cast):
+def enrol(workspace, paths):
     """Each name from its file or folder, in a workspace that has started. Returns the snapshot."""
-    for name, path in cast.items():
+    for name, path in paths.items():
         enrolling.enrol(workspace, name, sources_meant(workspace.settings, str(path)))
     return workspace.snapshot
 
 
-def snapshot_of(cast, engine="deep"):
+def snapshot_of(paths, engine="deep"):
     with TemporaryDirectory() as scratch, Workspace(Path(scratch)) as workspace:
         workspace.switch_engine(engine)
-        return enrol(workspace, cast)
+        return enrol(workspace, paths)
 
 
 def watch(snapshot, pictures, rate=RATE, liveness=False):
@@ -60,13 +60,13 @@ def lingering(frames, name, since, rate=RATE):
 
 
 @cache
-def _cast():
-    return snapshot_of(CAST)
+def _enrolled():
+    return snapshot_of(ENROLLED_CLIPS)
 
 
 def _days(liveness):
     def row(pictures):
-        return naming(watch(_cast(), pictures, liveness=liveness), "Ada")
+        return naming(watch(_enrolled(), pictures, liveness=liveness), "Ada")
 
     return {f"day {day}": row(scenes.clip(f"fadg0-day{day}")) for day in (2, 3)} | {
         f"day 2, {change}": row(scenes.changed(scenes.clip("fadg0-day2"), change))
@@ -85,7 +85,9 @@ def other_days_with_liveness(options):
 def swaps(options):
     def row(scene):
         delays = [
-            lingering(watch(_cast(), scene(f"speakers/{old}", f"speakers/{new:02}")), old, since=2)
+            lingering(
+                watch(_enrolled(), scene(f"speakers/{old}", f"speakers/{new:02}")), old, since=2
+            )
             for old, new in itertools.product(("01", "03"), range(6, 11))
         ]
         return {"swaps": len(delays), "longest delay, s": max(delays)}
@@ -95,7 +97,7 @@ def swaps(options):
 
 def strangers_who_stay(options):
     def row(number):
-        frames = watch(_cast(), scenes.looped(scenes.clip(f"speakers/{number:02}"), 120 * RATE))
+        frames = watch(_enrolled(), scenes.looped(scenes.clip(f"speakers/{number:02}"), 120 * RATE))
         numbers = [face.stranger for faces in frames for face in faces]
         return {
             "frames": len(frames),

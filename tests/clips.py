@@ -14,8 +14,10 @@ from stableface.app.sources.writing import write_clip
 @pytest.fixture(scope="session")
 def plain(tmp_path_factory):
     """Ten frames at 25 fps, of Sample A and a stranger."""
-    cast = [Appearance(0, 0.25), Appearance(3, 0.75)]
-    return write_clip(tmp_path_factory.mktemp("video") / "plain.mp4", generate(cast, 0.4, 30))
+    appearances = [Appearance(0, 0.25), Appearance(3, 0.75)]
+    return write_clip(
+        tmp_path_factory.mktemp("video") / "plain.mp4", generate(appearances, 0.4, 30)
+    )
 
 
 def ffmpeg(source, options, target, before=""):

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.video import CAST, enrol
+from benchmarks.video import ENROLLED_CLIPS, enrol
 from stableface.app.demo.show import prepare_demo
 from stableface.app.workspace.workspace import Workspace
 from stableface.core.arrays import floats
@@ -98,7 +98,7 @@ def started(home):
 
 @pytest.fixture
 def workspace(home):
-    """Ask for `demo` or `cast` before it."""
+    """Ask for `demo` or `enrolled` before it."""
     with started(home) as opened:
         yield opened
 
@@ -126,16 +126,22 @@ def demo(demo_original, home):
 
 
 @pytest.fixture(scope="session")
-def cast_original(deep, tmp_path_factory):
-    with Workspace(tmp_path_factory.mktemp("cast")) as workspace:
+def enrolled_original(deep, tmp_path_factory):
+    with Workspace(tmp_path_factory.mktemp("enrolled")) as workspace:
         workspace.start()
-        return workspace.home / "gallery.db", enrol(workspace, CAST)
+        return workspace.home / "gallery.db", enrol(workspace, ENROLLED_CLIPS)
 
 
 @pytest.fixture
-def cast(cast_original, home):
+def enrolled(enrolled_original, home):
     """The home holds Ada from day 1, and speakers 01 to 05. Returns their snapshot."""
-    path, snapshot = cast_original
+    path, snapshot = enrolled_original
     home.mkdir(0o700)
     shutil.copy(path, home)
     return snapshot
+
+
+@pytest.fixture
+def cast(enrolled):
+    """The window's tests still ask for `enrolled` by this name."""
+    return enrolled

@@ -79,8 +79,10 @@ def live_frames(source, seconds=None, tell=print, rotation=0):
 
 def generated(*faces, moment=20):
     """One picture of the demo's faces, side by side."""
-    cast = [Appearance(face, (place + 1) / (len(faces) + 1)) for place, face in enumerate(faces)]
-    return next(generate(cast, 1, moment))
+    appearances = [
+        Appearance(face, (place + 1) / (len(faces) + 1)) for place, face in enumerate(faces)
+    ]
+    return next(generate(appearances, 1, moment))
 
 
 def save(path, picture):

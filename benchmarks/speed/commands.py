@@ -21,7 +21,7 @@ from benchmarks.speed.setups import (
     webcam_clip,
 )
 from benchmarks.speed.window import measure_window
-from benchmarks.video import CAST
+from benchmarks.video import ENROLLED_CLIPS
 from stableface.app.sources.writing import write_clip
 from stableface.app.workspace.workspace import Workspace
 
@@ -29,7 +29,7 @@ from stableface.app.workspace.workspace import Workspace
 def folder(options):
     """1,000 photos, with the program's start included."""
     photos = photo_folder(1000)
-    home = home_with(len(CAST))
+    home = home_with(len(ENROLLED_CLIPS))
     cores = sorted(os.sched_getaffinity(0))
 
     def identify(count):
@@ -50,7 +50,7 @@ def folder(options):
 def enrolling(options):
     table = {}
     clip = webcam_clip(60)
-    for people in (len(CAST), 1000):
+    for people in (len(ENROLLED_CLIPS), 1000):
         home = shutil.copytree(home_with(people), FOLDER / f"enrolling among {people}")
         with Workspace(home) as workspace:
             workspace.delete(workspace.named("Ada").id)
@@ -68,7 +68,7 @@ def enrolling(options):
 def start(options):
     def until(words, *arguments):
         began = time.monotonic()
-        with command(home_with(len(CAST)), *arguments) as process:
+        with command(home_with(len(ENROLLED_CLIPS)), *arguments) as process:
             next(line for line in process.stdout if words in line)
             process.kill()
             return time.monotonic() - began
@@ -77,7 +77,7 @@ def start(options):
         "--help": (b"Usage", "--help"),
         "first named frame": (b'"Ada"', "identify", "--json", VIDEO / "fadg0-day2.mp4"),
     }
-    home_with(len(CAST))
+    home_with(len(ENROLLED_CLIPS))
     return {
         name: {"s, median of 5": round(np.median([until(*each) for _ in range(5)]), 2)}
         for name, each in tries.items()
@@ -122,7 +122,7 @@ def growth(options):
         return f"{time.monotonic() - began:.1f} s, {peak} MB"
 
     jobs = {
-        "identify a 12 MP photo": lambda n: (home_with(len(CAST)), "identify", photo(n)),
+        "identify a 12 MP photo": lambda n: (home_with(len(ENROLLED_CLIPS)), "identify", photo(n)),
         "enrol from a minute": lambda n: (FOLDER / f"enrol {n}", "enroll", "A", long_clip(n)),
         "import 10 people": lambda n: (FOLDER / f"import {n}", "import", export(10 * n)),
         "export 100 people": lambda n: (home_with(100 * n), "export", FOLDER / f"all {n}.zip"),

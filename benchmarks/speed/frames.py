@@ -10,7 +10,7 @@ from benchmarks import scenes
 from benchmarks.peer import ask_peer
 from benchmarks.speed import opencv
 from benchmarks.speed.setups import FOLDER, home_with, ms, photo_folder, webcam_clip
-from benchmarks.video import CAST
+from benchmarks.video import ENROLLED_CLIPS
 from stableface.app.recognition.recogniser import Recogniser
 from stableface.app.sources.photos import read_photo
 from stableface.app.sources.videos import VideoFile
@@ -25,7 +25,7 @@ from stableface.models.tracking.template import TemplateTracker
 
 def new_recogniser(liveness=False):
     """With its networks and kernels loaded."""
-    with Workspace(home_with(len(CAST))) as workspace:
+    with Workspace(home_with(len(ENROLLED_CLIPS))) as workspace:
         workspace.start()
         snapshot = workspace.snapshot
     Recogniser(snapshot, liveness=liveness).frame(next(VideoFile(webcam_clip(25)).frames()))

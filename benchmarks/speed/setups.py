@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from PIL import Image
 
 from benchmarks import scenes
-from benchmarks.video import CAST, enrol
+from benchmarks.video import ENROLLED_CLIPS, enrol
 from stableface.app.sources.videos import VideoFile
 from stableface.app.sources.writing import write_clip
 from stableface.app.workspace.workspace import Workspace
@@ -48,16 +48,16 @@ def peak_megabytes(process):
 def home_with(people):
     """Ada and five speakers, and then copies of the last speaker under other names."""
     home = FOLDER / f"{people} people"
-    if people > len(CAST):
-        shutil.copytree(home_with(len(CAST)), home)
+    if people > len(ENROLLED_CLIPS):
+        shutil.copytree(home_with(len(ENROLLED_CLIPS)), home)
     with Workspace(home) as workspace:
         spec = workspace.start().spec
-        if people == len(CAST):
-            enrol(workspace, CAST)
-        derived = workspace.derived(workspace.named([*CAST][-1]).id)
+        if people == len(ENROLLED_CLIPS):
+            enrol(workspace, ENROLLED_CLIPS)
+        derived = workspace.derived(workspace.named([*ENROLLED_CLIPS][-1]).id)
         pairs = [(workspace.sample(key), ys) for key, ys in derived.vectors.items()][:12]
     with Gallery(home) as gallery, gallery.changing() as change:
-        for number in range(people - len(CAST)):
+        for number in range(people - len(ENROLLED_CLIPS)):
             person = add_person(change, f"Copy {number}")
             recording = add_recording(change, person, "copy")
             vectors = {add_sample(change, recording, sample): ys for sample, ys in pairs}

@@ -115,8 +115,8 @@ def test_the_ring_stays_on_the_chosen_person_and_waits_for_them(classic):
     earlier = (generated(1, moment=20 + step / 2) for step in range(8))
     chosen = np.vstack([classic.embed(each, classic.front_end.detect(each)) for each in earlier])
     guide = guide_for(classic, chosen)
-    cast = [Appearance(0, 0.2), Appearance(1, 0.8, since=1, until=5)]
-    steps = guided(guide, generate(cast, 7))
+    appearances = [Appearance(0, 0.2), Appearance(1, 0.8, since=1, until=5)]
+    steps = guided(guide, generate(appearances, 7))
     assert all(step.face and step.face.centre[0] > 400 for step in steps[40:120])
     for step in (steps[20], steps[-1]):
         assert step.face is None and step.hint.startswith("Waiting for")

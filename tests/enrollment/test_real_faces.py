@@ -43,9 +43,9 @@ def photos_of(folder, count=5):
     return [read_photo(path) for path in sorted((DATA / "people" / folder).iterdir())[:count]]
 
 
-def who(cast, take):
-    ys = np.vstack([cast.engine.vectors(each) for each in take.samples])
-    return {cast.names[index] for index in cast.isnn.stability(ys).argmax(axis=1)}
+def who(enrolled, take):
+    ys = np.vstack([enrolled.engine.vectors(each) for each in take.samples])
+    return {enrolled.names[index] for index in enrolled.isnn.stability(ys).argmax(axis=1)}
 
 
 def together(left, right):
@@ -53,41 +53,41 @@ def together(left, right):
     return stage(640, 480, RATE, *actors)
 
 
-def test_a_larger_bystander_who_comes_and_goes_adds_no_samples(deep, cast):
+def test_a_larger_bystander_who_comes_and_goes_adds_no_samples(deep, enrolled):
     take = record(deep, scenes.with_bystander("fadg0-day1", "speakers/02")).take()
-    assert len(take.samples) >= 15 and who(cast, take) == {"Ada"}
+    assert len(take.samples) >= 15 and who(enrolled, take) == {"Ada"}
 
 
-def test_someone_who_takes_the_spot_adds_no_samples(deep, cast):
+def test_someone_who_takes_the_spot_adds_no_samples(deep, enrolled):
     sitter, visitor = bust("speakers/01", 360), bust("speakers/03", 360)
     scene = stage(640, 480, 6 * RATE, (sitter, at(200, 60)), (visitor, at(200, 60, 2, 4)))
-    assert who(cast, record(deep, scene).take()) == {"01"}
+    assert who(enrolled, record(deep, scene).take()) == {"01"}
 
 
 @both_engines
-def test_a_dissolve_gives_two_people_and_no_blend(engine, cast):
+def test_a_dissolve_gives_two_people_and_no_blend(engine, enrolled):
     films = (scenes.looped(scenes.clip(f"speakers/{each}"), 8 * RATE) for each in ("02", "05"))
     shares = np.interp(np.arange(8 * RATE) / RATE, [3, 5], [0, 1])
     scene = (cv2.addWeighted(a, 1 - w, b, w, 0) for a, b, w in zip(*films, shares, strict=True))
     found = record(engine, scene)
     takes = [found.take_of(each) for each in found.clusters]
-    assert sorted(tuple(who(cast, take)) for take in takes) == [("02",), ("05",)]
+    assert sorted(tuple(who(enrolled, take)) for take in takes) == [("02",), ("05",)]
     assert not any(3.8 < sample.time < 4.2 for take in takes for sample in take.samples)
 
 
 @both_engines
-def test_two_equals_are_refused_unless_one_is_asked_for(engine, cast):
+def test_two_equals_are_refused_unless_one_is_asked_for(engine, enrolled):
     found = record(engine, together("speakers/01", "speakers/03"))
     with pytest.raises(SeveralPeople):
         found.take()
     wanted = pick(engine, [next(scenes.clip("speakers/03"))]).take().faces
-    assert who(cast, found.take(wanted)) == {"03"}
+    assert who(enrolled, found.take(wanted)) == {"03"}
 
 
-def test_other_faces_in_a_persons_photos_add_no_samples(deep, cast):
+def test_other_faces_in_a_persons_photos_add_no_samples(deep, enrolled):
     pictures = [next(together(f"speakers/0{friend}", "fadg0-day2")) for friend in (1, 2, 3)]
     take = pick(deep, [*pictures, next(scenes.clip("speakers/04"))]).take()
-    assert (len(take.samples), who(cast, take)) == (3, {"Ada"})
+    assert (len(take.samples), who(enrolled, take)) == (3, {"Ada"})
 
 
 @both_engines
@@ -113,16 +113,16 @@ def test_a_row_of_three_has_no_subject(engine):
     "folder", ["children/enroll/008", "profiles/probe/003", "masks/probe/BenAffleck"]
 )
 def test_hard_photos_of_one_person_are_accepted_and_all_kept_on_the_users_word(deep, folder):
-    cast = pick(deep, pictures := photos_of(folder))
-    assert cast.take().samples and len(cast.subject(trusting=True).shots) == len(pictures)
+    found = pick(deep, pictures := photos_of(folder))
+    assert found.take().samples and len(found.subject(trusting=True).shots) == len(pictures)
 
 
-def test_a_photo_on_its_side_is_turned(deep, cast):
+def test_a_photo_on_its_side_is_turned(deep, enrolled):
     upright = next(scenes.clip("fadg0-day2"))
     take = pick(
         deep, [np.ascontiguousarray(np.rot90(upright, turns)) for turns in (1, 2, 3)]
     ).take()
-    assert who(cast, take) == {"Ada"}
+    assert who(enrolled, take) == {"Ada"}
     assert [each.face.down.imag > 30 for each in take.samples] == [True] * 3
 
 

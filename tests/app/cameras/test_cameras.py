@@ -29,7 +29,7 @@ def films(shared):
 
 
 @pytest.fixture
-def rig(cast, home, monkeypatch):
+def rig(enrolled, home, monkeypatch):
     monkeypatch.setattr(worker, "RETRY_SECONDS", 0.01)
     monkeypatch.setattr("stableface.app.sources.feed.RETRY_SECONDS", 0.1)
     with Workspace(home) as workspace:
@@ -184,7 +184,7 @@ def test_diverted_frames_are_not_named(rig, films):
     rig.sees("Door", "Ada")
 
 
-def test_a_kill_loses_only_the_last_seconds_of_a_visit(cast, home, films):
+def test_a_kill_loses_only_the_last_seconds_of_a_visit(enrolled, home, films):
     with Workspace(home) as workspace, Studio(films["Ada"], rate=10) as door:
         workspace.change_settings(sightings=True)
         command = [sys.executable, "-m", "stableface", "watch", door.source.url]

@@ -70,7 +70,7 @@ def test_classic_keeps_a_photo_that_it_cannot_confirm_only_with_yes(workspace, s
     assert "3 samples" in stableface("enroll", "B", photos[0], photos[3], again, "--yes").out
 
 
-def test_a_strangers_clip_is_refused_for_an_enrolled_name(cast, stableface):
+def test_a_strangers_clip_is_refused_for_an_enrolled_name(enrolled, stableface):
     for name, clip in (("Ada", "06"), ("01", "07")):
         assert "--yes" in stableface("enroll", name, VIDEO / f"speakers/{clip}.mp4", status=1).err
 

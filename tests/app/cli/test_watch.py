@@ -61,7 +61,7 @@ def story(events, camera):
 
 
 def test_two_streams_through_every_destination(
-    cast, home, stableface, script, web, broker, desktop
+    enrolled, home, stableface, script, web, broker, desktop
 ):
     everywhere = Destinations(
         CAMERA_EVENTS, program=script.command, webhook=Address(web.url), mqtt=Address(broker.url)

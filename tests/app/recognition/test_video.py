@@ -18,8 +18,8 @@ from stableface.models.faces.frames import Frame
 
 
 @pytest.fixture
-def seen(cast):
-    return lambda pictures, rate=RATE, liveness=False: watch(cast, pictures, rate, liveness)
+def seen(enrolled):
+    return lambda pictures, rate=RATE, liveness=False: watch(enrolled, pictures, rate, liveness)
 
 
 def test_ada_is_named_through_the_turns_of_her_head_on_another_day(seen):
@@ -36,19 +36,21 @@ def test_ada_is_named_through_a_poor_webcam(seen, change):
 
 
 @pytest.mark.parametrize("people", [0, 1, 6])
-def test_strangers_are_unknown(cast, people):
-    snapshot = cast if people == 6 else snapshot_of({each.stem: each for each in SPEAKERS[:people]})
+def test_strangers_are_unknown(enrolled, people):
+    snapshot = (
+        enrolled if people == 6 else snapshot_of({each.stem: each for each in SPEAKERS[:people]})
+    )
     reason = Reason.NO_MATCH if people else Reason.NOBODY_ENROLLED
     for number in range(6, 11):
         frames = watch(snapshot, scenes.clip(f"speakers/{number:02}", seconds=0.5))
         assert all([(f.name, f.reason) for f in faces] == [(None, reason)] for faces in frames)
 
 
-def test_a_photos_faces_go_from_left_to_right_and_say_why_they_have_no_name(cast):
+def test_a_photos_faces_go_from_left_to_right_and_say_why_they_have_no_name(enrolled):
     actors = [("speakers/06", 200), ("speakers/01", 44), ("fadg0-day2", 400), ("speakers/02", 260)]
     row = [(bust(name, size), at(20 + 220 * n, 40)) for n, (name, size) in enumerate(actors)]
     row[3] = row[3][0], at(760, 40)
-    faces = Recogniser(cast).photo(next(stage(960, 480, 1, *row)))
+    faces = Recogniser(enrolled).photo(next(stage(960, 480, 1, *row)))
     assert [(face.track, face.name, face.reason) for face in faces] == [
         (1, None, Reason.NO_MATCH),
         (2, None, Flaw.TOO_SMALL),
@@ -57,12 +59,12 @@ def test_a_photos_faces_go_from_left_to_right_and_say_why_they_have_no_name(cast
     ]
 
 
-def test_a_files_timeline_says_who_appears_when(cast):
+def test_a_files_timeline_says_who_appears_when(enrolled):
     pictures = scenes.cut("speakers/01", "speakers/02")
     frames = (Frame(each, index, index / RATE) for index, each in enumerate(pictures))
-    *earlier, (seconds, visits) = scan(frames, cast, "balanced")
+    *earlier, (seconds, visits) = scan(frames, enrolled, "balanced")
     assert earlier and seconds == pytest.approx(4, abs=0.1)
-    assert [cast.names[cast.ids.index(visit.person)] for visit in visits] == ["01", "02"]
+    assert [enrolled.names[enrolled.ids.index(visit.person)] for visit in visits] == ["01", "02"]
     times = [time for visit in visits for time in (visit.first, visit.last)]
     assert times == pytest.approx([0, 2, 2, 4], abs=0.25)
 

@@ -39,8 +39,8 @@ def test_a_face_tracked_by_its_template_stays_where_the_detector_would_put_it(de
         assert face.box.iou(deep.front_end.redetect(frame.picture, face).box) > 0.85
 
 
-def test_a_settled_face_is_seldom_embedded(cast, calls):
-    frames = watch(cast, scenes.looped(scenes.clip("speakers/01", seconds=1), 6 * RATE))
+def test_a_settled_face_is_seldom_embedded(enrolled, calls):
+    frames = watch(enrolled, scenes.looped(scenes.clip("speakers/01", seconds=1), 6 * RATE))
     assert names(frames) == [{"01"}] * len(frames) and calls["embed"] <= 10
 
 
