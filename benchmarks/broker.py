@@ -12,10 +12,7 @@ from contextlib import closing, suppress
 from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion
 
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        return taken.getsockname()[1]
+from benchmarks.loopback import free_port
 
 
 class Broker:

@@ -6,11 +6,10 @@ from functools import partial
 
 from benchmarks import liveness, scenes
 from benchmarks.studio import Studio, film
+from benchmarks.waiting import eventually
 from stableface.app.cameras.cameras import Cameras
 from stableface.app.cameras.worker import CameraOptions
 from stableface.app.sources.kinds import NamedSource
-
-PATIENCE_SECONDS = 60
 
 
 def short_films():
@@ -24,14 +23,6 @@ def short_films():
     pictures = {name: scenes.clip(clip, seconds=0.4) for name, clip in clips.items()}
     pictures["print"] = liveness.pictures(liveness.takes("print")[0])[:1]
     return {name: film(scenes.resized(each, 320, 240)) for name, each in pictures.items()}
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not condition():
-        if time.monotonic() > deadline:
-            raise TimeoutError("it never happened")
-        time.sleep(0.01)
 
 
 class Rig(ExitStack):
@@ -73,7 +64,7 @@ class Rig(ExitStack):
             return view is not old and tuple(face.name for face in view.faces) == names
 
         for _ in range(2):
-            wait_for(partial(is_next, self.views.get(camera)))
+            eventually(partial(is_next, self.views.get(camera)))
         return self.views[camera].faces
 
     def visits(self):

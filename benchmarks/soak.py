@@ -12,9 +12,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.broker import Broker
-from benchmarks.rig import Rig, short_films, wait_for
+from benchmarks.program import megabytes
+from benchmarks.rig import Rig, short_films
 from benchmarks.studio import empty_room
 from benchmarks.video import ENROLLED_CLIPS, enrol
+from benchmarks.waiting import eventually
 from stableface.app.destinations.dispatcher import Dispatcher
 from stableface.app.settings.schema import Address, Destinations
 from stableface.app.workspace.workspace import Workspace
@@ -26,11 +28,6 @@ SCENES = 96
 SCENE_SECONDS = 900
 STEP_SECONDS = 20
 DROP_CHANCE, OUTAGE_EVERY = 0.3, 8  # of a scene's stream; scenes between the broker's outages
-
-
-def megabytes():
-    kilobytes = Path("/proc/self/status").read_text().partition("VmRSS:")[2].split()[0]
-    return round(int(kilobytes) / 1024)
 
 
 class Day:
@@ -77,7 +74,7 @@ class Day:
     def _look(self, camera):
         who = self._showing[camera]
         if who in ALARMS:
-            wait_for(lambda: getattr(self._rig.sees(camera, None)[0], ALARMS[who][0]))
+            eventually(lambda: getattr(self._rig.sees(camera, None)[0], ALARMS[who][0]))
         self._rig.sees(camera, *([who] if who in PEOPLE else [None] if who else []))
 
     def _pass(self, steps, cameras=CAMERAS):
@@ -91,7 +88,7 @@ class Day:
         rig = self._rig
         feed = self._rig.cameras.workers[camera].feed
         self._studios[camera].showing = None
-        wait_for(lambda: feed.down and rig.views[camera].frame is feed.newest)
+        eventually(lambda: feed.down and rig.views[camera].frame is feed.newest)
         self.events.update([("camera_lost", camera, None), ("camera_back", camera, None)])
         others = [each for each in CAMERAS if each != camera]
         self._pass(0, others)
@@ -137,9 +134,9 @@ def measure(options):
             if outage:
                 broker.start()
             if scene % (SCENES // 6) == 0:
-                memory[f"{scene * SCENE_SECONDS // 3600} h"] = megabytes()
+                memory[f"{scene * SCENE_SECONDS // 3600} h"] = round(megabytes("self", "VmRSS"))
         with suppress(TimeoutError):  # then the table says what is lost
-            wait_for(lambda: len(heard) >= day.events.total())
+            eventually(lambda: len(heard) >= day.events.total())
         time.sleep(5)  # for any double, and for the last visits to be written
         logged = Counter(
             (each.name, each.camera, each.first.timestamp(), each.last.timestamp())

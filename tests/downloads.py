@@ -3,9 +3,9 @@
 import time
 from contextlib import contextmanager
 
+from benchmarks.loopback import serving
 from stableface.models.engines.engine import load_front_end
 from stableface.models.engines.networks import DETECTOR, EMBEDDER, LIVENESS
-from tests.helpers import serving
 
 
 @contextmanager

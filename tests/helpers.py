@@ -1,19 +1,18 @@
 import json
 import os
-import ssl
 import subprocess
-import sys
-import threading
-import time
-from contextlib import contextmanager, suppress
 from functools import cache
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import NamedTuple
 
 import cv2
 
 from benchmarks.data import DATA
+from benchmarks.loopback import serving as serving
+from benchmarks.program import PROGRAM as PROGRAM
+from benchmarks.program import start_program
+from benchmarks.studio import mjpeg as mjpeg
+from benchmarks.waiting import eventually as eventually
 from stableface.app.cameras.views import live_views
 from stableface.app.demo.generated import Appearance, generate
 from stableface.app.sources.kinds import NamedSource
@@ -22,7 +21,6 @@ from stableface.models.engines.engine import load_engine
 from stableface.models.faces.samples import Take, cut_sample
 from stableface.models.folders import home_folder
 
-PROGRAM = Path(sys.executable).with_name("stableface")
 FIXTURES = Path(__file__).parent / "fixtures"
 # Two people who aren't clearly different, as a quarter of all strangers aren't.
 STRANGERS = [DATA / f"people/georgia-tech/enroll/{each}/01.jpg" for each in ("s37", "s41")]
@@ -53,17 +51,12 @@ class Outcome(NamedTuple):
         ]
 
 
-def spawn(*arguments, before=(), **options):
-    """Runs the installed program."""
-    done = subprocess.run(
-        [*before, PROGRAM, *map(str, arguments)],
-        capture_output=True,
-        text=True,
-        timeout=120,
-        **options,
-    )
-    assert "Traceback" not in done.stderr
-    return Outcome(done.returncode, done.stdout, done.stderr)
+def spawn(*arguments, **options):
+    """Runs the installed program to its end."""
+    with start_program(*arguments, stderr=subprocess.PIPE, text=True, **options) as process:
+        out, err = process.communicate(timeout=120)
+    assert "Traceback" not in err
+    return Outcome(process.returncode, out, err)
 
 
 def change_settings(home, **changes):
@@ -103,69 +96,3 @@ def take_of(face, start=0, count=3):
 
 def all_bytes(folder):
     return b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
-
-
-def eventually(condition, seconds=30):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.01)
-    return result
-
-
-def server_context(certificate):
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(certificate)
-    return context
-
-
-@contextmanager
-def serving(respond, certificate=None):
-    """An HTTP server on loopback. Yields its host and port.
-
-    The certificate's file is read for each connection, so that a test can change it.
-    """
-
-    class Handler(BaseHTTPRequestHandler):
-        def setup(self):
-            if certificate:
-                context = server_context(certificate)
-                self.request = context.wrap_socket(self.request, True, False)
-            super().setup()
-
-        def handle(self):
-            with suppress(OSError):
-                super().handle()
-
-        def finish(self):
-            super().finish()
-            self.request.close()
-
-        def do_GET(self):
-            respond(self)
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
-        try:
-            yield f"127.0.0.1:{server.server_port}"
-        finally:
-            server.shutdown()
-
-
-def mjpeg(pictures, seconds=60):
-    jpegs = [cv2.imencode(".jpg", picture)[1].tobytes() for picture in pictures]
-
-    def respond(request):
-        request.send_response(200)
-        request.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
-        request.end_headers()
-        for index in range(25 * seconds):
-            jpeg = jpegs[index % len(jpegs)]
-            head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(jpeg)}\r\n\r\n"
-            request.wfile.write(head.encode() + jpeg + b"\r\n")
-            time.sleep(1 / 25)
-
-    return respond

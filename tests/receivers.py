@@ -2,13 +2,13 @@
 
 import json
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from contextlib import ExitStack
 
 import pytest
 import trustme
 
 from benchmarks.broker import Broker
-from tests.helpers import server_context
+from benchmarks.loopback import serving
 
 
 @pytest.fixture
@@ -27,51 +27,38 @@ def broker(tmp_path):
         yield running
 
 
-class WebServer(ThreadingHTTPServer):
+class WebServer(ExitStack):
     def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}/events"
+        super().__init__()
         self.statuses = []
         self.requests = []
         self.events = []
         self.awake = threading.Event()
         self.awake.set()
+        self.callback(self.awake.set)
+        host = self.enter_context(serving(self._respond))
+        self.url = f"http://{host}/events"
 
     def secure(self, certificate):
-        context = server_context(certificate)
-        accept = self.get_request
+        host = self.enter_context(serving(self._respond, certificate))
+        self.url = f"https://{host}/events"
 
-        def accept_with_tls():
-            connection, peer = accept()
-            return context.wrap_socket(connection, server_side=True), peer
-
-        self.get_request = accept_with_tls
-        self.url = self.url.replace("http", "https")
-
-
-class _Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        body = self.rfile.read(int(self.headers["Content-Length"]))
-        self.server.awake.wait()
-        status = self.server.statuses.pop(0) if self.server.statuses else 200
-        self.server.requests.append((self.path, self.headers))
+    def _respond(self, request):
+        body = request.rfile.read(int(request.headers["Content-Length"]))
+        self.awake.wait()
+        status = self.statuses.pop(0) if self.statuses else 200
+        self.requests.append((request.path, request.headers))
         if status == 200:
-            self.server.events.append(json.loads(body))
-        self.send_response(status)
-        self.send_header("Location", "/elsewhere")
-        self.end_headers()
-
-    def log_message(self, *_):
-        pass
+            self.events.append(json.loads(body))
+        request.send_response(status)
+        request.send_header("Location", "/elsewhere")
+        request.end_headers()
 
 
 @pytest.fixture
 def web():
     with WebServer() as server:
-        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         yield server
-        server.awake.set()
-        server.shutdown()
 
 
 class Script:

@@ -7,15 +7,14 @@ import select
 import socket
 import socketserver
 import subprocess
-import threading
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import quote
 from urllib.request import parse_http_list, parse_keqv_list
 
 import pytest
 
-from tests.helpers import server_context
+from benchmarks.loopback import listening, server_context
 
 USER = "ann"
 PASSWORD = "hun$ter@/2"
@@ -98,7 +97,6 @@ def tls_before(port, certificate):
     class Relay(socketserver.BaseRequestHandler):
         def handle(self):
             with (
-                suppress(OSError),
                 server_context(certificate).wrap_socket(self.request, server_side=True) as client,
                 socket.create_connection(("127.0.0.1", port)) as camera,
             ):
@@ -109,10 +107,5 @@ def tls_before(port, certificate):
                         sent.extend(data if source is client else b"")
                         (camera if source is client else client).sendall(data)
 
-    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Relay) as server:
-        server.daemon_threads = True
-        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
-        try:
-            yield f"127.0.0.1:{server.server_address[1]}", sent
-        finally:
-            server.shutdown()
+    with listening(Relay) as host:
+        yield host, sent

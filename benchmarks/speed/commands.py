@@ -12,9 +12,9 @@ from PIL import Image
 
 from benchmarks import scenes
 from benchmarks.data import VIDEO
+from benchmarks.program import start_program
 from benchmarks.speed.setups import (
     FOLDER,
-    command,
     home_with,
     peak_megabytes,
     photo_folder,
@@ -35,7 +35,7 @@ def folder(options):
     def identify(count):
         began = time.monotonic()
         pin = partial(os.sched_setaffinity, 0, cores[:count])
-        with command(home, "identify", "--json", photos, preexec_fn=pin) as process:
+        with start_program("identify", "--json", photos, preexec_fn=pin, home=home) as process:
             lines = process.stdout.read()
         return time.monotonic() - began, lines
 
@@ -55,7 +55,7 @@ def enrolling(options):
         with Workspace(home) as workspace:
             workspace.delete(workspace.named("Ada").id)
         start = time.monotonic()
-        with command(home, "enroll", "Ada", clip) as process:
+        with start_program("enroll", "Ada", clip, home=home) as process:
             assert process.stdout.read().startswith(b"Enrolled")
         seconds = time.monotonic() - start
         table[f"among {people - 1:,}"] = {
@@ -68,7 +68,7 @@ def enrolling(options):
 def start(options):
     def until(words, *arguments):
         began = time.monotonic()
-        with command(home_with(len(ENROLLED_CLIPS)), *arguments) as process:
+        with start_program(*arguments, home=home_with(len(ENROLLED_CLIPS))) as process:
             next(line for line in process.stdout if words in line)
             process.kill()
             return time.monotonic() - began
@@ -113,7 +113,7 @@ def growth(options):
     def cost(home, *arguments):
         began = time.monotonic()
         peak = 0
-        with command(home, *arguments) as process:
+        with start_program(*arguments, home=home) as process:
             while process.poll() is None:
                 with suppress(IndexError):  # it has just ended
                     peak = peak_megabytes(process)
@@ -136,7 +136,7 @@ def growth(options):
 def memory(options):
     """Thirty minutes of video through `identify`, with 100 people. Linux only."""
     table = {}
-    with command(home_with(100), "identify", "--json", long_clip(30)) as process:
+    with start_program("identify", "--json", long_clip(30), home=home_with(100)) as process:
         for frame, _ in enumerate(process.stdout, start=500):
             if frame % 1800 == 0 and frame // 1800 in (1, 10, 30):
                 table[f"minute {frame // 1800}"] = {"peak, MB": peak_megabytes(process)}

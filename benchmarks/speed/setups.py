@@ -1,10 +1,7 @@
 """The galleries, clips and clocks that the speed benchmarks share."""
 
 import itertools
-import os
 import shutil
-import subprocess
-import sys
 import timeit
 from functools import cache
 from pathlib import Path
@@ -13,6 +10,7 @@ from tempfile import TemporaryDirectory
 from PIL import Image
 
 from benchmarks import scenes
+from benchmarks.program import megabytes
 from benchmarks.video import ENROLLED_CLIPS, enrol
 from stableface.app.sources.videos import VideoFile
 from stableface.app.sources.writing import write_clip
@@ -34,14 +32,8 @@ def best_of(work, number):
     return min(timeit.repeat(work, number=number, repeat=5)) / number
 
 
-def command(home, *arguments, **options):
-    environment = os.environ | {"STABLEFACE_HOME": str(home)}
-    program = [sys.executable, "-m", "stableface", *arguments]
-    return subprocess.Popen(program, env=environment, stdout=subprocess.PIPE, **options)
-
-
 def peak_megabytes(process):
-    return int(Path(f"/proc/{process.pid}/status").read_text().split("VmHWM:")[1].split()[0]) >> 10
+    return int(megabytes(process.pid, "VmHWM"))
 
 
 @cache

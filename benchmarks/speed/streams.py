@@ -9,8 +9,9 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from benchmarks import scenes
-from benchmarks.broker import free_port
-from benchmarks.speed.setups import FOLDER, command, home_with, peak_megabytes
+from benchmarks.loopback import free_port
+from benchmarks.program import start_program
+from benchmarks.speed.setups import FOLDER, home_with, peak_megabytes
 from stableface.app.sources.writing import write_clip
 
 WARM_UP = 8
@@ -36,7 +37,7 @@ def watch(clip, count):
     with ExitStack() as stack:
         urls = [serve(stack, clip) for _ in range(count)]
         time.sleep(1)
-        with command(home, "watch", "--json", "--leave-after", "1", *urls) as process:
+        with start_program("watch", "--json", "--leave-after", "1", *urls, home=home) as process:
             time.sleep(WARM_UP)
             began = processor_seconds(process)
             time.sleep(SECONDS)

@@ -2,23 +2,22 @@
 
 import shutil
 import sqlite3
-import subprocess
-import sys
 import time
 from contextlib import closing
 
 import pytest
 
 from benchmarks.data import VIDEO
+from benchmarks.program import start_program
 from benchmarks.rig import Rig, short_films
 from benchmarks.studio import Studio, empty_room
+from benchmarks.waiting import eventually
 from stableface.app.cameras import worker
 from stableface.app.recognition.recogniser import Recogniser
 from stableface.app.sources.kinds import Video
 from stableface.app.workspace.workspace import Workspace
 from stableface.core.errors import StablefaceError
 from stableface.core.tracks.reasons import Reason
-from tests.helpers import eventually
 
 EMPTY = empty_room()
 
@@ -187,8 +186,7 @@ def test_diverted_frames_are_not_named(rig, films):
 def test_a_kill_loses_only_the_last_seconds_of_a_visit(enrolled, home, films):
     with Workspace(home) as workspace, Studio(films["Ada"], rate=10) as door:
         workspace.change_settings(sightings=True)
-        command = [sys.executable, "-m", "stableface", "watch", door.source.url]
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as watching:
+        with start_program("watch", door.source.url) as watching:
             try:
                 eventually(
                     lambda: any(

@@ -5,12 +5,13 @@ from subprocess import PIPE, Popen
 
 import pytest
 
+from benchmarks.waiting import eventually
 from stableface.app.cameras.saved import change_camera, rename_camera, source_of
 from stableface.app.settings.file import load_settings
 from stableface.app.sources.feed import State
 from stableface.app.workspace.workspace import Workspace
 from stableface.core.errors import StablefaceError
-from tests.helpers import all_bytes, eventually
+from tests.helpers import all_bytes
 
 URL = "rtsp://ann:hunter2@127.0.0.1:554/live"
 

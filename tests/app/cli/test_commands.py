@@ -7,16 +7,11 @@ import sys
 import pytest
 
 from tests.galleries import add, made_up
-from tests.helpers import AWKWARD_NAMES, FIXTURES, generated, save, spawn
+from tests.helpers import AWKWARD_NAMES, FIXTURES, spawn
 
 
 def people(stableface):
     return [each["name"] for each in json.loads(stableface("people", "list", "--json").out)]
-
-
-@pytest.fixture
-def photos(tmp_path):
-    return [save(tmp_path / f"{face}.jpg", generated(face)) for face in range(4)]
 
 
 @pytest.fixture

@@ -17,11 +17,6 @@ def people(stableface):
     return {each["name"]: each for each in json.loads(stableface("people", "list", "--json").out)}
 
 
-@pytest.fixture
-def photos(stableface, tmp_path):
-    return [save(tmp_path / f"{face}.jpg", generated(face)) for face in range(4)]
-
-
 def test_one_photo_is_enough_and_names_stay_text(workspace, stableface, photos):
     for name in AWKWARD_NAMES[:3]:
         assert stableface("enroll", name, photos[0]).out == f"Enrolled {name} with 1 sample.\n"

@@ -17,18 +17,16 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from benchmarks.loopback import serving
+from benchmarks.program import start_program
+from benchmarks.studio import mjpeg
 from stableface.app.cli import parallel
 from stableface.app.demo.generated import Appearance, generate
 from stableface.app.sources.photos import read_photo
 from stableface.app.sources.videos import VideoFile
 from stableface.app.sources.writing import write_clip
 from tests.clips import ffmpeg, probe
-from tests.helpers import PROGRAM, all_bytes, generated, mjpeg, save, serving, spawn
-
-
-@pytest.fixture
-def photos(tmp_path):
-    return [save(tmp_path / f"{face}.jpg", generated(face)) for face in range(4)]
+from tests.helpers import all_bytes, generated, save, spawn
 
 
 @pytest.fixture
@@ -160,10 +158,10 @@ def test_several_streams_are_all_watched_until_ctrl_c(demo, home, tmp_path, stab
     stableface("sightings", "--on")
     with streaming(0) as first, streaming(1) as second:
         urls = [f"http://ann:hunter2@{first}/video", f"http://{second}/v?pw=P@hunter2"]
-        command = [PROGRAM, "identify", "--json", "--no-liveness", *urls, "--annotate", tmp_path]
+        command = ["identify", "--json", "--no-liveness", *urls, "--annotate", tmp_path]
         seen = {}
         printed = b""
-        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
+        with start_program(*command, stderr=subprocess.STDOUT) as process:
             while len(seen) < 2:
                 printed += (text := process.stdout.readline())
                 line = json.loads(text) if text.startswith(b"{") or not text else {"faces": []}

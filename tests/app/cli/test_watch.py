@@ -1,7 +1,5 @@
 import json
 import signal
-import subprocess
-import sys
 import threading
 import time
 from contextlib import contextmanager
@@ -10,19 +8,20 @@ from subprocess import PIPE
 import pytest
 
 from benchmarks import scenes
+from benchmarks.program import start_program
 from benchmarks.studio import Studio, empty_room, film
+from benchmarks.waiting import eventually
 from stableface.app.demo.generated import Appearance, generate
 from stableface.app.events import CAMERA_EVENTS
 from stableface.app.settings.schema import Address, Destinations
 from stableface.models.engines.networks import LIVENESS
-from tests.helpers import change_settings, eventually
+from tests.helpers import change_settings
 
 
 @contextmanager
 def watching(*arguments):
     """The running command, with its `events` so far, and the lines that it has `said`."""
-    command = [sys.executable, "-m", "stableface", "watch", "--json", *arguments]
-    with subprocess.Popen(command, stdout=PIPE, stderr=PIPE, text=True) as process:
+    with start_program("watch", "--json", *arguments, stderr=PIPE, text=True) as process:
         process.events = []
         process.said = []
         readers = [
@@ -41,7 +40,7 @@ def watching(*arguments):
 
 
 def says(process, words):
-    eventually(lambda: any(words in line for line in process.said), 60)
+    eventually(lambda: any(words in line for line in process.said))
 
 
 @pytest.fixture
@@ -74,7 +73,7 @@ def test_two_streams_through_every_destination(
         stableface("cameras", "add", "Door", door.source.url)
         stableface("cameras", "add", "Yard", yard.source.url, "--no-liveness")
         with watching("--leave-after", "4") as watch:
-            eventually(lambda: story(watch.events, "Door") and story(watch.events, "Yard"), 60)
+            eventually(lambda: story(watch.events, "Door") and story(watch.events, "Yard"))
             eventually(lambda: "ON" in heard.latest.values())
             door.showing = empty_room(512, 384)
             yard.showing = None
@@ -110,7 +109,7 @@ def test_its_own_options_replace_the_saved_and_a_killed_watch_goes_offline(
     heard = broker.subscribe()
     url = down.replace("//", "//ada:hunter2@")
     with watching(url, "--mqtt", broker.url, "--exec", script.command) as watch:
-        eventually(lambda: heard.events and script.events and "online" in heard.latest.values(), 60)
+        eventually(lambda: heard.events and script.events and "online" in heard.latest.values())
         watch.kill()
     eventually(lambda: "offline" in heard.latest.values())
     assert heard.events == script.events and not web.events
@@ -120,7 +119,7 @@ def test_its_own_options_replace_the_saved_and_a_killed_watch_goes_offline(
 def test_it_follows_the_saved_cameras(demo, stableface, down):
     stableface("cameras", "add", "Door", down)
     with watching() as watch:
-        eventually(lambda: story(watch.events, "Door"), 60)
+        eventually(lambda: story(watch.events, "Door"))
         stableface("cameras", "add", "Yard", down)
         eventually(lambda: story(watch.events, "Yard"))
         watch.send_signal(signal.SIGINT)
@@ -132,7 +131,7 @@ def test_removing_one_camera_leaves_the_others_watched(demo, stableface, down, s
     with Studio(None) as yard:
         stableface("cameras", "add", "Yard", yard.source.url, "--no-liveness")
         with watching("Door", "Yard") as watch:
-            eventually(lambda: story(watch.events, "Door"), 60)
+            eventually(lambda: story(watch.events, "Door"))
             stableface("cameras", "remove", "Door")
             says(watch, "Door: It is no longer saved")
             yard.showing = sample_a
@@ -143,7 +142,7 @@ def test_removing_one_camera_leaves_the_others_watched(demo, stableface, down, s
 
 def test_no_library_warns_the_user_when_a_stream_opens(demo, sample_a):
     with Studio(sample_a) as door, watching(door.source.url, "--no-liveness") as watch:
-        eventually(lambda: watch.events, 60)
+        eventually(lambda: watch.events)
         watch.send_signal(signal.SIGINT)
     assert not [line for line in watch.said if "Warning" in line]
 
@@ -155,7 +154,7 @@ def test_one_process_owns_a_camera_and_the_other_says_so_and_takes_over(
     with Studio(sample_a) as door:
         stableface("cameras", "add", "Door", door.source.url, "--no-liveness")
         with watching() as first:
-            eventually(lambda: first.events and stableface("sightings").out, 60)
+            eventually(lambda: first.events and stableface("sightings").out)
             with watching(door.source.url, "--no-liveness") as second:
                 says(second, "Another Stableface is watching")
                 time.sleep(3)  # long enough to name and log
@@ -173,7 +172,7 @@ def test_without_its_network_the_check_names_nobody_unless_it_is_turned_off(
         with watching(door.source.url, "--seconds", "4") as checking:
             pass
         with watching(door.source.url, "--no-liveness") as trusting:
-            (arrival,) = eventually(lambda: trusting.events, 60)
+            (arrival,) = eventually(lambda: trusting.events)
             trusting.send_signal(signal.SIGINT)
     said = "".join(checking.said)
     assert not checking.events and said.count("--no-liveness") == 1 and LIVENESS.url in said

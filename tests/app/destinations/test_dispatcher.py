@@ -1,15 +1,17 @@
 import time
 from contextlib import suppress
 from datetime import datetime
+from types import SimpleNamespace
 
 import pytest
 
+from benchmarks import loopback
+from benchmarks.waiting import eventually
 from stableface.app.destinations.addresses import checked_url, save_address
 from stableface.app.destinations.program import split_command
 from stableface.app.events import EventKind
 from stableface.app.settings.schema import Address, Destinations
 from stableface.core.errors import StablefaceError
-from tests.helpers import eventually
 
 AWKWARD = '张伟 $(touch pwned) `x` "O\'Neil" <b>'
 
@@ -102,17 +104,15 @@ def test_a_webhook_needs_a_trusted_certificate(dispatch, web, authority, monkeyp
 
 def test_a_handshake_that_drops_is_tried_again(dispatch, event, web, authority, monkeypatch):
     monkeypatch.setenv("SSL_CERT_FILE", str(authority[0]))
-    plain = web.get_request
     web.secure(authority[1])
-    secure = web.get_request
+    usual = loopback.server_context
 
-    def drop():
-        web.get_request = secure
-        with plain()[0] as connection:
-            connection.recv(1 << 16)
+    def drop(connection, *_):
+        monkeypatch.setattr(loopback, "server_context", usual)
+        connection.recv(1 << 16)
         raise OSError
 
-    web.get_request = drop
+    monkeypatch.setattr(loopback, "server_context", lambda _: SimpleNamespace(wrap_socket=drop))
     dispatcher = dispatch(webhook=Address(web.url))
     dispatcher.send(event())
     eventually(lambda: web.events, 10)

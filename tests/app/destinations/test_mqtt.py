@@ -4,10 +4,10 @@ import shutil
 
 import pytest
 
+from benchmarks.waiting import eventually
 from stableface.app.settings.schema import Address, Destinations
 from stableface.app.workspace.workspace import Workspace
 from stableface.core.errors import StablefaceError
-from tests.helpers import eventually
 
 # From Home Assistant's pages on MQTT discovery and on the MQTT binary sensor.
 DISCOVERY_TOPIC = re.compile(r"homeassistant/binary_sensor/[\w-]+/[\w-]+/config", re.ASCII)

@@ -7,12 +7,14 @@ from itertools import islice
 import pytest
 import trustme
 
+from benchmarks.loopback import serving
+from benchmarks.studio import mjpeg
 from stableface.app.cameras.saved import source_of
 from stableface.app.settings.file import load_settings
 from stableface.app.sources.kinds import Stream
 from stableface.core.errors import StablefaceError
 from tests.clips import counting, ffmpeg
-from tests.helpers import generated, live_frames, mjpeg, serving
+from tests.helpers import generated, live_frames
 from tests.stream_servers import (
     LOGIN,
     behind_login,

@@ -8,13 +8,14 @@ import cv2
 import numpy as np
 import pytest
 
+from benchmarks.waiting import eventually
 from stableface.app.sources import devices as cameras
 from stableface.app.sources.feed import Feed, State
 from stableface.app.sources.kinds import Camera, Video
 from stableface.core.errors import StablefaceError
 from stableface.models.faces.pictures import grey
 from tests.clips import counting, number
-from tests.helpers import eventually, live_frames
+from tests.helpers import live_frames
 from tests.webcam import Mode
 
 

@@ -4,11 +4,12 @@ import os
 
 import pytest
 
+from benchmarks.loopback import serving
 from stableface.app.sources.kinds import Stream
 from stableface.app.sources.videos import VideoFile
 from stableface.core.errors import StablefaceError
 from tests.clips import counting, number
-from tests.helpers import live_frames, serving, spawn
+from tests.helpers import live_frames, spawn
 from tests.stream_servers import files_of, noting
 
 SEGMENTS = "-hls_time 0.4 -hls_list_size 0"

@@ -4,12 +4,15 @@ from time import monotonic, sleep
 
 import pytest
 
+from benchmarks.loopback import serving
+from benchmarks.studio import mjpeg
+from benchmarks.waiting import eventually
 from stableface.app.sources import streams
 from stableface.app.sources.feed import State
 from stableface.app.sources.kinds import Stream
 from stableface.core.errors import StablefaceError
 from tests.clips import alike, counting, ffmpeg, number
-from tests.helpers import eventually, generated, live_frames, mjpeg, serving
+from tests.helpers import generated, live_frames
 from tests.stream_servers import LOGIN, behind_login, files_of, rtsp_server
 
 pytestmark = pytest.mark.usefixtures("hurried")

@@ -8,6 +8,7 @@ from urllib.error import URLError
 
 import pytest
 
+from benchmarks.loopback import serving
 from stableface.core.errors import StablefaceError
 from stableface.models.engines import networks
 from stableface.models.engines.engine import load_engine, load_front_end
@@ -15,7 +16,6 @@ from stableface.models.engines.networks import DETECTOR, EMBEDDER, LIVENESS, Net
 from stableface.models.engines.table import ENGINES
 from stableface.models.folders import cache_folder
 from tests.downloads import makers
-from tests.helpers import serving
 
 
 @pytest.fixture

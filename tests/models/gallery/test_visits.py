@@ -15,13 +15,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.waiting import eventually
 from stableface.app.cli.main import run
 from stableface.core.tracks.presence import Visit
 from stableface.models.gallery.gallery import Gallery
 from stableface.models.gallery.sheets import hours
 from stableface.models.gallery.visits import save_visits, visit_span
 from tests.galleries import add, made_up, seen, sql
-from tests.helpers import eventually
 
 BERLIN = "CET-1CEST,M3.5.0,M10.5.0/3"
 SANTIAGO = "<-04>4<-03>,M9.1.6/24,M4.1.6/24"  # where the clocks change at midnight
