@@ -1,5 +1,4 @@
 import time
-from contextlib import suppress
 from datetime import datetime
 from types import SimpleNamespace
 
@@ -119,17 +118,15 @@ def test_a_handshake_that_drops_is_tried_again(dispatch, event, web, authority, 
     assert "certificate" not in "".join(dispatcher.said)
 
 
-def test_a_reply_that_trickles_is_cut_off(dispatch, web, monkeypatch):
+def test_a_reply_that_trickles_is_cut_off(dispatch, monkeypatch):
     def trickle(request):
-        with suppress(OSError):
-            for byte in b"HTTP/1.0 200 OK\r\nX-Filling: " + b"x" * 50 + b"\r\n\r\n":
-                request.wfile.write(bytes([byte]))
-                time.sleep(0.05)
+        for byte in b"HTTP/1.0 200 OK\r\nX-Filling: " + b"x" * 50 + b"\r\n\r\n":
+            request.wfile.write(bytes([byte]))
+            time.sleep(0.05)
 
     monkeypatch.setattr("stableface.app.destinations.webhook.TIMEOUT_SECONDS", 0.5)
-    monkeypatch.setattr(web.RequestHandlerClass, "do_POST", trickle)
-    with pytest.raises(StablefaceError, match="doesn't answer"):
-        dispatch(webhook=Address(web.url)).test("webhook")
+    with loopback.serving(trickle) as host, pytest.raises(StablefaceError, match="doesn't answer"):
+        dispatch(webhook=Address(f"http://{host}/events")).test("webhook")
 
 
 def test_events_that_are_lost_at_quitting_are_counted(dispatch, event, web, broker, monkeypatch):
