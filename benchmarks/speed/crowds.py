@@ -4,7 +4,8 @@ import statistics
 import threading
 import time
 
-from benchmarks.speed.setups import command, home_with, photo_folder
+from benchmarks.program import start_program
+from benchmarks.speed.setups import home_with, photo_folder
 from stableface.app.workspace.changes import Changed
 from stableface.app.workspace.workspace import Workspace
 
@@ -17,7 +18,7 @@ def crowd(options):
 
     def launch():
         began = time.monotonic()
-        with command(home, "identify", photo) as process:
+        with start_program("identify", photo, home=home) as process:
             assert b"Ada" in process.stdout.readline()
             return time.monotonic() - began
 

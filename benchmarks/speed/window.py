@@ -7,6 +7,8 @@ import sys
 import time
 from pathlib import Path
 
+from benchmarks.program import megabytes
+
 WARM_UP = 4
 SECONDS = 20
 
@@ -68,7 +70,6 @@ def watch(home, clip, launched):
 
     shown = {index: age for index, (at, age) in ages.items() if at > WARM_UP}
     clock, processor = np.transpose([beat for beat in beats if beat[0] > WARM_UP])
-    peak = Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]
     return {
         "720p at 30 fps": {
             "faces": faces,
@@ -79,7 +80,7 @@ def watch(home, clip, launched):
             "cores used": round(np.ptp(processor) / np.ptp(clock), 2),
             "first picture, s": round(painted[0] - float(launched), 2),
             "first name, s": round(named[0] - float(launched), 2),
-            "peak, MB": int(peak) >> 10,
+            "peak, MB": int(megabytes("self", "VmHWM")),
         }
     }
 
