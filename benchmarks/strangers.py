@@ -104,7 +104,7 @@ def gallery_size(options):
     rest = [e for e in (*background("deep"), *spoiled_background("deep")) if e.path not in held_out]
     ys = spec.space.project(np.array([e.x for e in rest]))
     whose = [str(e.path) for e in rest]
-    spec = replace(spec, strangers=draw_cohort(ys, np.array(whose)))
+    spec = replace(spec, cohort=draw_cohort(ys, np.array(whose)))
 
     crowd = [each.x[None] for each in background("deep") if each.path in held_out]
     crowd = [x for x in crowd if spec.is_clear(spec.space.project(x[0]))]
