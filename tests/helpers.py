@@ -59,6 +59,11 @@ def spawn(*arguments, **options):
     return Outcome(process.returncode, out, err)
 
 
+def people(stableface):
+    """What `people list` says of each, by name."""
+    return {each["name"]: each for each in json.loads(stableface("people", "list", "--json").out)}
+
+
 def change_settings(home, **changes):
     return Workspace(home).change_settings(**changes)
 

@@ -1,17 +1,12 @@
 """The commands that manage the gallery."""
 
 import io
-import json
 import sys
 
 import pytest
 
 from tests.galleries import add, made_up
-from tests.helpers import AWKWARD_NAMES, FIXTURES, spawn
-
-
-def people(stableface):
-    return [each["name"] for each in json.loads(stableface("people", "list", "--json").out)]
+from tests.helpers import AWKWARD_NAMES, FIXTURES, people, spawn
 
 
 @pytest.fixture
@@ -40,7 +35,7 @@ def test_merge_and_delete_ask_first(demo, stableface, answering, photos):
     assert len(people(stableface)) == 3
     answering("y\n", "people", "merge", "Sample A", "Sample B")
     stableface("people", "delete", "Sample C", "--yes")
-    assert people(stableface) == ["Sample B"]
+    assert list(people(stableface)) == ["Sample B"]
     assert "in 2 recordings" in stableface("people", "list").out
     assert stableface("identify", "--json", photos[2]).names == [[None]]
     assert "Nobody is enrolled as" in stableface("people", "delete", "Sample C", status=1).err
@@ -52,9 +47,9 @@ def test_merge_says_when_the_faces_may_be_two_peoples(workspace, stableface, ans
     assert "different" not in answering("y\n", "people", "merge", "Twin", "Ada").err
     refused = answering("n\n", "people", "merge", "Ben", "Ada", status=1)
     assert "may be two different people" in refused.err
-    assert people(stableface) == ["Ada", "Ben"]
+    assert list(people(stableface)) == ["Ada", "Ben"]
     assert "different" in stableface("people", "merge", "Ben", "Ada", "--yes").err
-    assert people(stableface) == ["Ada"]
+    assert list(people(stableface)) == ["Ada"]
 
 
 def test_export_typed_for_import_costs_no_backup(stableface, answering, tmp_path):

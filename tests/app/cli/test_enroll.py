@@ -1,5 +1,4 @@
 import itertools
-import json
 
 import pytest
 
@@ -10,11 +9,7 @@ from stableface.app.demo.generated import Appearance, generate
 from stableface.app.sources.writing import write_clip
 from stableface.models.engines.networks import LIVENESS
 from tests.downloads import makers
-from tests.helpers import AWKWARD_NAMES, STRANGERS, generated, save
-
-
-def people(stableface):
-    return {each["name"]: each for each in json.loads(stableface("people", "list", "--json").out)}
+from tests.helpers import AWKWARD_NAMES, STRANGERS, generated, people, save
 
 
 def test_one_photo_is_enough_and_names_stay_text(workspace, stableface, photos):
