@@ -14,6 +14,7 @@ from stableface.models.gallery.gallery import Gallery
 from tests.helpers import Outcome
 
 pytest_plugins = [
+    "tests.children",
     "tests.clips",
     "tests.desktop",
     "tests.galleries",
@@ -24,6 +25,9 @@ pytest_plugins = [
 
 # A background job ignores Ctrl-C, and so would the commands that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+# So it is with a hang-up under nohup. A handler ignores it just as well, and is not inherited.
+if signal.getsignal(signal.SIGHUP) is signal.SIG_IGN:
+    signal.signal(signal.SIGHUP, lambda *_: None)
 os.environ["PYTHONWARNINGS"] = "error::DeprecationWarning"  # in the commands that tests start
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ["STABLEFACE_MODELS"] = str(SHARED / "models")  # set, so nothing is downloaded
