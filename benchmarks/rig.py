@@ -9,7 +9,9 @@ from benchmarks.studio import Studio, film
 from benchmarks.waiting import eventually
 from stableface.app.cameras.cameras import Cameras
 from stableface.app.cameras.worker import CameraOptions
+from stableface.app.crashes import LOG_NAME
 from stableface.app.sources.kinds import NamedSource
+from stableface.models.folders import home_folder
 
 
 def short_films():
@@ -26,20 +28,23 @@ def short_films():
 
 
 class Rig(ExitStack):
+    """Closing it fails if its threads had an error that nobody has taken."""
+
     def __init__(self, workspace, forward=lambda event: None):
         super().__init__()
         self.workspace = workspace
         self.now = float(int(time.time()))
         self.events = []
-        self.troubles = []
+        self._troubles = []
         self.views = {}
         options = CameraOptions(
             on_view=lambda view: self.views.update({view.source: view}),
             on_event=lambda event: (self.events.append(event), forward(event)),
-            on_error=lambda *trouble: self.troubles.append(trouble),
+            on_error=lambda *trouble: self._troubles.append(trouble),
             keep_samples=True,
             clock=lambda: self.now,
         )
+        self.callback(self._require_no_trouble)  # first, so that it follows the cameras' end
         cameras = Cameras(workspace, options)
         self.cameras = self.enter_context(cameras)
 
@@ -52,6 +57,10 @@ class Rig(ExitStack):
         studio = self.enter_context(Studio(showing, rate))
         self.open(name, studio.source)
         return studio
+
+    def take_troubles(self):
+        """The errors since the last call, each with its camera. They then count as expected."""
+        return [self._troubles.pop(0) for _ in range(len(self._troubles))]
 
     def told(self, camera):
         return [(each.kind, each.name) for each in self.events if each.camera == camera]
@@ -72,3 +81,10 @@ class Rig(ExitStack):
             (each.name, each.camera, (each.last - each.first).total_seconds())
             for each in self.workspace.visits()
         ]
+
+    def _require_no_trouble(self):
+        """A feed tells of an unforeseen error only in the log, which is in STABLEFACE_HOME."""
+        log = home_folder() / LOG_NAME
+        logged = log.read_text() if log.exists() else ""
+        if self._troubles or logged:
+            raise AssertionError(f"The cameras had errors: {self._troubles}\n{logged}")

@@ -2,14 +2,17 @@
 
 Streams, recognition, the gallery and MQTT are real. The time of day is not: it stands still while a
 scene changes and then moves in steps, so that every visit and event is known beforehand.
+An error in a camera's threads fails the run.
 """
 
+import os
 import random
 import time
 from collections import Counter
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest import mock
 
 from benchmarks.broker import Broker
 from benchmarks.program import megabytes
@@ -112,6 +115,7 @@ def _compared(expected, found):
 def measure(options):
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory()))
+        stack.enter_context(mock.patch.dict(os.environ, STABLEFACE_HOME=str(folder / "home")))
         broker = stack.enter_context(Broker(folder))
         heard = broker.subscribe().events
         workspace = stack.enter_context(Workspace(folder / "home"))
@@ -148,7 +152,6 @@ def measure(options):
             "dropped streams": drops,
             "broker restarts": SCENES // OUTAGE_EVERY,
             "frames": sum(each.feed.newest.index for each in rig.cameras.workers.values()),
-            "errors": len(rig.troubles),
             "real minutes": round((time.monotonic() - began) / 60, 1),
         }
     return {

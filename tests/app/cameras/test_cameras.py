@@ -14,7 +14,8 @@ from benchmarks.studio import Studio, empty_room
 from benchmarks.waiting import eventually
 from stableface.app.cameras import worker
 from stableface.app.recognition.recogniser import Recogniser
-from stableface.app.sources.kinds import Video
+from stableface.app.sources.kinds import NamedSource, Video
+from stableface.app.sources.streams import StreamReader
 from stableface.app.workspace.workspace import Workspace
 from stableface.core.errors import StablefaceError
 from stableface.core.tracks.reasons import Reason
@@ -41,7 +42,8 @@ def rig(enrolled, home, monkeypatch):
 
 def test_one_arrival_and_departure_a_visit_and_camera_while_another_is_down(rig, films):
     garden = rig.camera("Garden", None)
-    door, _ = rig.camera("Door", films["Ada"]), rig.camera("Hall", films["01"])
+    door = rig.camera("Door", films["Ada"])
+    rig.camera("Hall", films["01"])
     (face,) = rig.sees("Door", "Ada")
     assert face.live is True
     rig.sees("Hall", "01")
@@ -163,13 +165,28 @@ def test_an_error_is_told_once_while_it_lasts_and_again_when_it_recurs(rig, film
 
     monkeypatch.setattr(Recogniser, "frame", frame)
     rig.camera("Door", films["Ada"])
-    for count in (1, 2):
+    for _ in range(2):
         failures.extend([StablefaceError("It broke.")] * 3)
         eventually(lambda: not failures)
         for _ in range(worker.CLEAN_FRAMES):
             rig.sees("Door", "Ada")
-        assert rig.troubles == [("Door", "It broke.")] * count
+        assert rig.take_troubles() == [("Door", "It broke.")]
     assert rig.told("Door") == [("arrived", "Ada")]
+
+
+@pytest.mark.parametrize("where", [(Recogniser, "frame"), (StreamReader, "frames")])
+def test_an_error_that_no_test_expects_fails_it(workspace, monkeypatch, where):
+    calls = []
+
+    def fail(*_):
+        calls.append(1)
+        raise StablefaceError("It broke.") if where[0] is Recogniser else ZeroDivisionError
+
+    monkeypatch.setattr(*where, fail)
+    with pytest.raises(AssertionError, match=r"It broke|ZeroDivisionError"), Rig(workspace) as rig:
+        studio = rig.enter_context(Studio(EMPTY))
+        rig.cameras.run([NamedSource("Door", studio.source, liveness=False)])
+        eventually(lambda: len(calls) > 1)
 
 
 def test_diverted_frames_are_not_named(rig, films):
