@@ -20,6 +20,7 @@ pytest_plugins = [
     "tests.galleries",
     "tests.keyrings",
     "tests.receivers",
+    "tests.scripted",
     "tests.webcam",
 ]
 

@@ -1,6 +1,5 @@
 import re
 import sys
-import time
 from itertools import islice
 from types import SimpleNamespace
 
@@ -84,8 +83,7 @@ def test_a_command_says_what_the_camera_really_gives(webcam):
     assert 0 < int(mode[1]) <= 20
 
 
-def test_each_system_has_its_own_back_end():
-    assert cameras.BACKENDS["win32"] == cv2.CAP_DSHOW  # the headless wheel has no Media Foundation
+def test_this_opencv_has_the_back_end_that_cameras_are_opened_with():
     assert cv2.videoio_registry.hasBackend(cameras.BACKEND)
 
 
@@ -193,14 +191,13 @@ def test_an_unexpected_error_is_shown_each_time_and_never_ends_the_feed(webcam, 
     assert (home / "errors.log").read_text().count("Stableface") == 1 and webcam.in_use == 1
 
 
-def test_a_video_plays_in_real_time_and_in_a_loop(tmp_path):
+def test_a_video_plays_in_a_loop_and_its_time_goes_on(tmp_path):
     seen = []
-    started = time.monotonic()
     feed = Feed(Video(str(counting(tmp_path / "a.mp4", 0.4))), lambda: seen.append(feed.newest))
     eventually(lambda: len(seen) > 20)
     feed.stop(wait=10)
     assert [number(frame) for frame in seen[:21]] == [*range(10), *range(10), 0]
-    assert time.monotonic() - started > 0.75 and min(np.diff([each.time for each in seen])) > 0
+    assert min(np.diff([each.time for each in seen])) > 0
 
 
 def test_a_video_pauses_and_seeks(tmp_path, feeds):

@@ -1,11 +1,14 @@
 """HLS playlists, as a recorder leaves them in a folder and as a camera serves them."""
 
 import os
+from socketserver import BaseRequestHandler
+from threading import Event
 
 import pytest
 
-from benchmarks.loopback import serving
+from benchmarks.loopback import listening, serving
 from stableface.app.sources.kinds import Stream
+from stableface.app.sources.streams import StreamReader
 from stableface.app.sources.videos import VideoFile
 from stableface.core.errors import StablefaceError
 from tests.clips import counting, number
@@ -76,3 +79,17 @@ def test_a_cameras_playlist_reaches_no_file(tmp_path, hurried):
     playlist(tmp_path / "a.m3u8", f"file://{counting(tmp_path / 'secret.ts', 0.8)}")
     with serving(files_of(tmp_path)) as host, pytest.raises(StablefaceError, match="Can't open"):
         next(live_frames(Stream(f"http://{host}/a.m3u8")))
+
+
+@pytest.mark.parametrize("form", ["file://{folder}/secret.ts", "http://{host}/secret.ts"])
+def test_what_ffmpeg_receives_by_itself_leads_it_to_no_file_or_web_page(tmp_path, form):
+    class Camera(BaseRequestHandler):
+        def handle(self):
+            self.request.sendall(listed.read_bytes())
+
+    heard = []
+    counting(tmp_path / "secret.ts", 0.8)
+    with serving(noting(heard, files_of(tmp_path))) as host, listening(Camera) as camera:
+        listed = playlist(tmp_path / "a.m3u8", form.format(folder=tmp_path, host=host))
+        frames = list(StreamReader(Stream(f"tcp://{camera}/a.m3u8"), 0, Event()).frames())
+    assert not frames and not heard

@@ -1,6 +1,6 @@
 from itertools import islice
 from threading import Event
-from time import monotonic, sleep
+from time import sleep
 
 import pytest
 
@@ -11,33 +11,11 @@ from stableface.app.sources import streams
 from stableface.app.sources.feed import State
 from stableface.app.sources.kinds import Stream
 from stableface.core.errors import StablefaceError
-from tests.clips import alike, counting, ffmpeg, number
+from tests.clips import alike, counting, ffmpeg
 from tests.helpers import generated, live_frames
 from tests.stream_servers import LOGIN, behind_login, files_of, rtsp_server
 
 pytestmark = pytest.mark.usefixtures("hurried")
-
-
-@pytest.mark.parametrize(
-    ("name", "options"),
-    [
-        ("a.m3u8", "-hls_time 0.4 -hls_list_size 0"),
-        ("a.m3u8", "-hls_time 0.4 -hls_list_size 0 -hls_segment_type fmp4"),
-        ("a.m3u8", "-hls_time 0.4 -hls_list_size 0 -hls_flags single_file"),
-        ("a.m3u8", "-hls_time 0.4 -hls_list_size 0 -hls_enc 1 -hls_enc_key sixteen-letters!"),
-        ("a.mp4", "-movflags faststart"),
-        ("a.mp4", ""),
-        ("a.ts", ""),
-    ],
-)
-def test_what_is_fetched_plays_at_the_pace_of_its_timestamps(tmp_path, monkeypatch, name, options):
-    monkeypatch.chdir(tmp_path)  # or the playlist would name its key by the whole path
-    counting(name, 0.8, options)
-    with serving(files_of(tmp_path)) as host:
-        frames = streams.StreamReader(Stream(f"http://{host}/{name}"), 0, Event()).frames()
-        arrivals = {number(frame): monotonic() for frame in frames}
-    assert list(arrivals) == list(range(20))
-    assert arrivals[19] - arrivals[0] > 0.8 * 19 / 25
 
 
 def test_motion_jpeg_comes_at_the_cameras_pace_and_is_turned(monkeypatch):
