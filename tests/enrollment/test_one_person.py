@@ -3,7 +3,9 @@ import pytest
 
 from stableface.enrollment.drift import by_time, by_usual_views, untangle
 from stableface.enrollment.grouping import group
-from stableface.enrollment.one_person import clearly_differ, may_join, most_typical
+from stableface.enrollment.one_person import clearly_differ, lookalike, may_join, most_typical
+from stableface.models.engines.engine import Engine
+from stableface.models.gallery.snapshot import Snapshot
 from tests.enrollment.made_up import SPEC, YEARS, around, centre, dissolve, faces
 
 
@@ -96,3 +98,29 @@ def test_without_pose_a_change_counts_only_if_it_lasts():
     assert [each - {None} for each in owners_by_place(owners, places)] == [{0}, {1}, {2}]
     ys, _ = dissolve(0, 1, 0, fade=5)
     assert set(by_time(ys, np.arange(len(ys)) / 3, SPEC)) == {0}
+
+
+def test_a_photo_and_its_mirror_image_are_judged_as_the_one_face_that_they_are():
+    photo = faces(0)
+    others = [around(share * centre(0)[None] + centre(1)) for share in np.linspace(-0.5, 1, 40)]
+    for judge in (may_join, clearly_differ):
+        alone = [judge(photo, other, SPEC) for other in others]
+        doubled = [judge(photo.repeat(2, 0), other.repeat(2, 0), SPEC) for other in others]
+        assert set(alone) == {True, False} and doubled == alone
+
+
+@pytest.fixture
+def snapshot():
+    """Ada is person 0, and Ben person 1."""
+    templates = np.array([SPEC.template(SPEC.train(faces(each, 3))) for each in (0, 1)])
+    return Snapshot(Engine(None, SPEC), ["ada", "ben"], ["Ada", "Ben"], SPEC.isnn(templates), [], 0)
+
+
+def test_nobody_is_their_own_lookalike(snapshot):
+    assert lookalike(faces(0, 3), snapshot, besides="ben") == "ada"
+    assert lookalike(faces(0, 3), snapshot, besides="ada") is None
+
+
+def test_one_odd_face_neither_hides_a_lookalike_nor_makes_one(snapshot):
+    assert lookalike(np.vstack([faces(0, 4), faces(2)]), snapshot) == "ada"
+    assert lookalike(np.vstack([faces(0), faces(2, 4)]), snapshot) is None

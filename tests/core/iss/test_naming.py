@@ -41,6 +41,10 @@ def test_a_face_that_resembles_several_people_needs_more():
     assert choices == [[0], [None], [0]]
 
 
+def test_being_unlike_the_others_does_not_make_up_for_a_weak_match():
+    assert CALIBRATION.choose(floats([[0.15] + [-0.5] * 3]), floats([0.2])) == [None]
+
+
 def test_the_threshold_rises_with_the_gallery_and_with_strictness():
     assert CALIBRATION.threshold_for(1) == CALIBRATION.threshold_for(30) == pytest.approx(0.2)
     assert CALIBRATION.threshold_for(3000) == pytest.approx(0.26)

@@ -1,6 +1,6 @@
 import pytest
 
-from stableface.core.tracks.liveness import Liveness, Verdict
+from stableface.core.tracks.liveness import Liveness, Verdict, at_one_look
 
 
 def verdicts(chances, rate=25, liveness=None):
@@ -51,7 +51,8 @@ def test_a_person_who_lowers_the_print_passes_within_a_second():
 
 
 def test_a_moment_as_a_print_raises_no_alarm():
-    brief, long = Liveness(), Liveness()
+    brief = Liveness()
+    long = Liveness()
     assert verdicts([0.0] * 5, liveness=brief)[-1] is Verdict.SPOOF
     verdicts([0.0] * 30, liveness=long)
     assert long.exposed and not brief.exposed
@@ -64,4 +65,27 @@ def test_an_unchecked_face_is_judged_once_it_can_be():
     liveness.add(None, 0)
     assert liveness.passed and liveness.is_due(1)
     liveness.add(0.001, 1)
+    assert not liveness.passed
+
+
+def test_a_photo_must_do_better_than_a_video_that_gets_more_looks():
+    assert verdicts([0.25] * 25)[-1] is Verdict.REAL
+    assert at_one_look(0.25) is Verdict.SPOOF
+    assert at_one_look(0.5) is Verdict.REAL
+
+
+def test_no_single_look_clears_a_known_print():
+    assert Verdict.REAL not in verdicts([0.0] * 3 + [1.0], rate=1)
+
+
+def test_a_print_that_scores_a_little_above_nothing_never_passes():
+    assert Verdict.REAL not in verdicts([0.1] * 250)
+
+
+@pytest.mark.parametrize(("before", "after"), [(0.99, 0.4), (0.0, 0.99)], ids=["trust", "doubt"])
+def test_another_face_in_the_spot_inherits_doubt_but_no_trust(before, after):
+    liveness = Liveness()
+    verdicts([before] * 25, liveness=liveness)
+    liveness.distrust()
+    liveness.add(after, 1)
     assert not liveness.passed
