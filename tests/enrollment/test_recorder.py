@@ -1,0 +1,78 @@
+"""Which frames the recorder takes for real, when the liveness network's answers are made up."""
+
+import numpy as np
+import pytest
+
+from benchmarks import scenes
+from stableface.core.tracks.observation import Observation
+from stableface.enrollment.recorder import Recorder
+from tests.helpers import generated
+
+STEP = 0.095  # each frame is looked at, and every second one may give a sample
+GAP = 0.5  # breaks the tracklet, but not the track
+# The same face with a look that is worth another sample.
+SIDE_LIT = np.uint8(generated(0) * np.interp(range(640), [280, 360], [0.75, 1])[:, None])
+
+
+class Sitting:
+    def __init__(self, engine, network):
+        self.recorder = Recorder(engine, "the scene", liveness=True)
+        self.time = 0
+        self._network = network
+
+    def show(self, picture, chance, frames=1):
+        self._network.chance = chance
+        for _ in range(frames):
+            self.time += STEP
+            self.recorder.see(picture, self.time)
+
+    @property
+    def sampled(self):
+        """The samples' times."""
+        return [shot.sample.time for each in self.recorder.clusters for shot in each.shots]
+
+
+@pytest.fixture
+def sitting(deep, network):
+    return Sitting(deep, network)
+
+
+def test_a_face_gives_no_sample_until_it_has_passed(sitting, network):
+    sitting.show(generated(0), network.UNSURE, 5)
+    assert not sitting.sampled
+    sitting.show(generated(0), network.REAL)
+    assert sitting.sampled == [sitting.time]
+
+
+def test_whoever_is_there_after_a_break_must_pass_anew(sitting, network):
+    sitting.show(generated(0), network.REAL, 3)
+    before = sitting.sampled
+    sitting.time += GAP
+    sitting.show(generated(1), network.UNSURE, 5)
+    assert before and sitting.sampled == before
+
+
+def test_a_break_and_one_lucky_look_do_not_clear_a_print(sitting, network):
+    sitting.show(generated(0), network.PRINT, 3)
+    sitting.time += GAP
+    sitting.show(generated(0), network.REAL)
+    assert not sitting.sampled
+
+
+def test_the_frame_just_before_a_print_is_noticed_is_dropped(sitting, network):
+    sitting.show(generated(0), network.REAL)
+    sitting.show(SIDE_LIT, 0.01, 3)
+    assert sitting.sampled == [STEP]
+
+
+def test_a_jump_in_the_picture_has_the_face_checked_at_once(sitting, network, monkeypatch):
+    sitting.show(generated(0), network.REAL, 3)
+    monkeypatch.setattr(Observation, "seamless", False)  # but steady, so the tracklet goes on
+    sitting.show(SIDE_LIT, network.PRINT, 3)
+    assert sitting.sampled == [STEP]
+
+
+def test_a_colour_cameras_black_and_white_print_gives_no_sample(sitting, network):
+    sitting.show(generated(), network.REAL)
+    sitting.show(next(scenes.changed([generated(0)], "grey")), network.REAL, 10)
+    assert sitting.recorder.tracklets and not sitting.sampled
