@@ -45,6 +45,14 @@ def test_a_newcomer_can_be_undone_after_they_were_seen(workspace, way_in):
     assert (contents(workspace), visitors(workspace)) == (before, ["Sample A"])
 
 
+def test_an_undone_deletion_gives_back_the_embeddings_too(workspace):
+    ada = add(workspace, "Ada", made_up(0))
+    before = workspace.faces(ada).tolist()
+    workspace.delete(ada)
+    workspace.undo()
+    assert workspace.faces(ada).tolist() == before
+
+
 LATER_EDITS = {
     "a rename over a rename": (lambda w, a, b: w.rename(a, "X"), lambda w, a, b: w.rename(a, "Y")),
     "nobody left of a merge": (lambda w, a, b: w.merge(a, b, True), lambda w, a, b: w.delete(b)),

@@ -8,12 +8,16 @@ from datetime import datetime
 import pytest
 
 from benchmarks.storage import crowd
+from stableface.app.crashes import explain
 from stableface.app.settings import passwords
 from stableface.app.settings.schema import Address, Destinations, SavedCamera
 from stableface.core.errors import StablefaceError
 from stableface.models.gallery import edits
+from stableface.models.gallery.errors import UndoBlocked
 from stableface.models.gallery.gallery import Gallery
+from stableface.models.gallery.schema import name_hint
 from stableface.models.gallery.store import Store
+from stableface.models.gallery.visits import delete_visit
 from tests.galleries import add, made_up, seen, sql, started
 from tests.helpers import FIXTURES, all_bytes
 
@@ -153,3 +157,49 @@ def test_erasing_takes_people_settings_passwords_and_the_space_they_had(home, se
     for purpose, shown in (("camera Door", door), ("webhook", hook)):
         with pytest.raises(StablefaceError, match="no password"):
             passwords.fetch(purpose, shown)
+
+
+def test_erasing_takes_the_visits_and_the_log(workspace, home):
+    ada = add(workspace, "Ada", made_up(0))
+    kept, deleted = (seen(workspace, ada, datetime(2026, 5, day), camera="Porch") for day in (4, 5))
+    delete_visit(Gallery(home), deleted.id)
+    explain(ZeroDivisionError())
+    left = [b"Porch", ada.encode(), kept.id.encode(), deleted.id.encode(), b"ZeroDivisionError"]
+    assert all(trace in all_bytes(home) for trace in left)
+    workspace.erase()
+    assert [trace for trace in left if trace in all_bytes(home)] == []
+
+
+def test_another_programs_undo_brings_nobody_back_after_erasing(home):
+    gallery = Gallery(home)
+    deletion = edits.delete(gallery, crowd(home, 1, samples=1)[0])
+    edits.erase(gallery)
+    with pytest.raises(UndoBlocked):
+        edits.undo(gallery, deletion)
+
+
+def test_what_was_learned_from_a_sample_goes_with_it(workspace, home):
+    ada = add(workspace, "Ada", made_up(0))
+    learned = workspace.derived(ada).subnet.centre.tobytes()[:32]
+    assert learned in all_bytes(home)
+    edits.remove_samples(Gallery(home), [workspace.gallery.samples(ada)[0].id])
+    assert learned not in all_bytes(home)
+
+
+def test_a_person_goes_with_their_last_sample(home):
+    (person,) = crowd(home, 1, samples=2)
+    theirs = traces(home, person)
+    gallery = Gallery(home)
+    edits.remove_samples(gallery, [each.id for each in gallery.samples(person)])
+    assert [trace for trace in theirs if trace in all_bytes(home)] == []
+
+
+def test_a_hint_that_an_index_may_keep_fits_too_many_names_to_say_whose_it_was():
+    hints = [name_hint(f"Person {number}") for number in range(20_000)]
+    assert len(set(hints)) < 0.95 * len(hints)
+
+
+def test_no_cameras_password_is_stored_with_a_visit(workspace, home):
+    ada = add(workspace, "Ada", made_up(0))
+    seen(workspace, ada, datetime(2026, 5, 4), camera="rtsp://ann:hunter2@127.0.0.1/live")
+    assert b"127.0.0.1/live" in all_bytes(home) and b"hunter2" not in all_bytes(home)
