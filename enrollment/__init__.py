@@ -1,0 +1,1 @@
+"""From frames and photos to the samples of one person."""

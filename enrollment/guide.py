@@ -98,10 +98,9 @@ class Guide:
 
     def _subject_in_view(self) -> Tracklet | None:
         tracklets = self._recorder.tracklets
-        everyone = self._recorder.clusters
         if self._chosen is not None:
-            kept = [each for each in self._theirs if each in everyone]
-            for each in matching(everyone, self._spec, self._chosen):
+            kept = [each for each in self._theirs if each in self._recorder.clusters]
+            for each in matching(self._recorder.clusters, self._spec, self._chosen):
                 if each not in kept and not any(map(each.has_met, kept)):
                     kept.append(each)
             self._theirs = kept

@@ -8,6 +8,7 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
@@ -122,10 +123,9 @@ class Recorder:
     def _judge(self, tracklet: Tracklet, picture: Picture, view: Observation) -> None:
         tracklet.latest = view
         tracklet.prominence = prominence(picture, view.face)
-        if not self._check:
-            tracklet.liveness.add(None, view.time)
-        elif not view.quality.flaw and (tracklet.liveness.is_due(view.time) or not view.seamless):
-            tracklet.liveness.add(self._check.chance(picture, view.face), view.time)
+        chance_real = partial(self._check.chance, picture, view.face) if self._check else None
+        if not (chance_real and view.quality.flaw):
+            tracklet.liveness.observe(view, chance_real)
         if tracklet.fault:
             self._faults[tracklet.fault] += tracklet.prominence
         if (why := tracklet.fault or (CROWDED if view.crowded else "")) and why != tracklet.logged:
@@ -134,7 +134,7 @@ class Recorder:
 
     def _note(self, tracklet: Tracklet, picture: Picture) -> None:
         """That the face is in view, and whether this is the best look since its last sample."""
-        if not tracklet.liveness.passed:
+        if not tracklet.liveness.passed or tracklet.liveness.doubted:
             tracklet.best = None  # it may have been the print already
             return
         view = tracklet.latest

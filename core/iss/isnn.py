@@ -89,9 +89,6 @@ class Isnn:
         self._cohort = cohort
         self._clearances = floats(self._templates[:, -1:].ravel())
 
-    def __len__(self) -> int:
-        return len(self._templates)
-
     def stability(self, ys: Floats) -> Floats:
         """(faces, p) → (faces, people)"""
         from stableface.core.iss import kernels  # Numba is slow to import

@@ -5,13 +5,18 @@ frames, one odd frame changes nothing, and hours in the flesh buy a print only a
 """
 
 import math
+from collections.abc import Callable
 from enum import Enum, auto
+
+from stableface.core.tracks.observation import Observation
 
 NEUTRAL = 0.15  # prints score near 0, and real faces anywhere above
 ONE_LOOK = 0.35  # what a photo needs, which gets no second
 AFTER_A_JUMP, MOST_A_LOOK, BOUND = 2.0, 5.0, 8.0  # in log-odds
 SETTLED = 0.45  # seconds between looks while they agree with the verdict
 EXPOSED_SECONDS = 0.8
+
+ChanceReal = Callable[[], float | None]
 
 
 class Verdict(Enum):
@@ -35,6 +40,7 @@ def _log_odds(chance: float) -> float:
 class Liveness:
     def __init__(self) -> None:
         self.verdict = Verdict.PENDING
+        self.doubted = False  # by the latest look, whatever the verdict
         self._sum = 0.0
         self._looked_at = -math.inf
         self._spoof_since = math.inf
@@ -52,8 +58,18 @@ class Liveness:
         settled = abs(self._sum) == BOUND or self.verdict is Verdict.UNCHECKED
         return not settled or time - self._looked_at >= SETTLED
 
+    def observe(self, view: Observation, chance_real: ChanceReal | None) -> None:
+        """Look if that is due, or the picture has changed. With no check, the face is waived."""
+        if not chance_real:
+            self.add(None, view.time)
+        elif self.is_due(view.time) or view.jolted or not view.seamless:
+            if view.quality.weight and not view.seamless:
+                self.jump()
+            self.add(chance_real(), view.time)
+
     def add(self, chance: float | None, time: float) -> None:
         """`chance` is the network's, that the face is real. None if this look can't be judged."""
+        self.doubted = chance is not None and chance < NEUTRAL
         if chance is None:
             self.verdict = Verdict.UNCHECKED
             self._sum = 0.0

@@ -10,13 +10,12 @@ from stableface.core.detection import Detection
 from stableface.core.quality import Flaw, Quality
 from stableface.core.tracks.evidence import Evidence
 from stableface.core.tracks.identity import Identity, OperatingPoint
-from stableface.core.tracks.liveness import Liveness, Verdict
+from stableface.core.tracks.liveness import ChanceReal, Liveness, Verdict
 from stableface.core.tracks.observation import Observation
 from stableface.core.tracks.reasons import Reason
 
-# The networks' work on a frame, which a track asks for only when it is due.
+# A network's work on a frame, which a track asks for only when it is due.
 Embed = Callable[[], tuple[Quality, Floats, Floats]]  # with y (1, p) and everyone's stability
-ChanceReal = Callable[[], float | None]
 
 
 @dataclass(eq=False)
@@ -42,7 +41,7 @@ class Track:
             counted = self._weigh(*embed(), point)
         else:
             self.identity.trusted_at = time
-        self._check_liveness(chance_real)
+        self.liveness.observe(self.latest, chance_real)
         if self.liveness.verdict is Verdict.SPOOF:
             self.identity = Identity()
             return False
@@ -97,15 +96,6 @@ class Track:
             self.start_afresh()
         self.identity.accept(view, y, stabilities, point)
         return True
-
-    def _check_liveness(self, chance_real: ChanceReal | None) -> None:
-        view = self.latest
-        if not chance_real:
-            self.liveness.add(None, view.time)
-        elif self.liveness.is_due(view.time) or view.jolted or not view.seamless:
-            if view.quality.weight and not view.seamless:
-                self.liveness.jump()
-            self.liveness.add(chance_real(), view.time)
 
 
 def name_tracks(tracks: Sequence[Track], people: Sequence[str], point: OperatingPoint) -> None:

@@ -113,7 +113,7 @@ def test_a_photo_and_its_mirror_image_are_judged_as_the_one_face_that_they_are()
 def snapshot():
     """Ada is person 0, and Ben person 1."""
     templates = np.array([SPEC.template(SPEC.train(faces(each, 3))) for each in (0, 1)])
-    return Snapshot(Engine(None, SPEC), ["ada", "ben"], ["Ada", "Ben"], SPEC.isnn(templates), [], 0)
+    return Snapshot(Engine(None, SPEC), ["ada", "ben"], ["Ada", "Ben"], SPEC.isnn(templates), [])
 
 
 def test_nobody_is_their_own_lookalike(snapshot):

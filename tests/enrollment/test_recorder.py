@@ -72,6 +72,16 @@ def test_a_jump_in_the_picture_has_the_face_checked_at_once(sitting, network, mo
     assert sitting.sampled == [STEP]
 
 
+@pytest.mark.parametrize("change", [{"seamless": False}, {"jolted": True}])
+def test_a_print_that_is_swapped_in_gives_no_sample(sitting, network, monkeypatch, change):
+    sitting.show(generated(0), network.REAL, 2)
+    before = sitting.sampled
+    for name, value in change.items():
+        monkeypatch.setattr(Observation, name, value)
+    sitting.show(SIDE_LIT, network.PRINT, 6)
+    assert before and sitting.sampled == before
+
+
 def test_a_colour_cameras_black_and_white_print_gives_no_sample(sitting, network):
     sitting.show(generated(), network.REAL)
     sitting.show(next(scenes.changed([generated(0)], "grey")), network.REAL, 10)
