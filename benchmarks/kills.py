@@ -24,19 +24,18 @@ def state(home):
     """Everything that a user would notice, after checking that the file is sound."""
     with closing(sqlite3.connect(home / "gallery.db")) as db:
         version = db.execute("PRAGMA user_version").fetchone()
-    with Gallery(home) as gallery:
-        with closing(sqlite3.connect(gallery.store.path)) as db:
-            assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
-            assert db.execute("PRAGMA foreign_key_check").fetchall() == []
-            rows = [
-                db.execute(f"SELECT COUNT(*) FROM {t}").fetchone() for t in ("people", "pictures")
-            ]
-            engines = {spec.split("-")[0] for (spec,) in db.execute("SELECT recipe FROM vectors")}
-        assert engines <= {gallery.engine}
-        people = {
-            person.name: [gallery.sample(each.id).jpeg for each in gallery.samples(person.id)]
-            for person in gallery.people()
-        }
+    gallery = Gallery(home)
+    gallery.store.open()
+    with closing(sqlite3.connect(gallery.store.path)) as db:
+        assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+        assert db.execute("PRAGMA foreign_key_check").fetchall() == []
+        rows = [db.execute(f"SELECT COUNT(*) FROM {t}").fetchone() for t in ("people", "pictures")]
+        engines = {spec.split("-")[0] for (spec,) in db.execute("SELECT recipe FROM vectors")}
+    assert engines <= {gallery.engine}
+    people = {
+        person.name: [gallery.sample(each.id).jpeg for each in gallery.samples(person.id)]
+        for person in gallery.people()
+    }
     with Workspace(home) as workspace:
         return version, workspace.start().name, people, workspace.snapshot.names, rows
 

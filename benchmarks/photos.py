@@ -134,7 +134,13 @@ def strictness(options):
         every = cells(ours(engine), shipped(engine, level))
         return {name: every[name] for name in shown}
 
-    return {f"{engine}, {level}": row(engine, level) for engine in ENGINES for level in STRICTNESS}
+    table = {f"{engine}, {level}": row(engine, level) for engine in ENGINES for level in STRICTNESS}
+    for engine, info in ENGINES.items():
+        for level, (right, strangers) in info.rates.items():
+            measured = table[f"{engine}, {level}"]["all eight"]
+            if measured != f"{right:.1f} / {strangers:.2f}":
+                raise SystemExit(f"The window's rates for {engine}, {level} should be {measured}.")
+    return table
 
 
 def baselines(options):

@@ -30,7 +30,8 @@ def crowd(home, people, samples=SAMPLES, picture_bytes=PICTURE_BYTES):
     chance = np.random.default_rng(0)
     ids = []
     subnet = spec.train(spec.cohort.faces[:2])
-    with Gallery(home) as gallery, gallery.changing() as change:
+    gallery = Gallery(home)
+    with gallery.changing() as change:
         gallery.settle_engine(spec.name)
         for _ in range(people):
             ids.append(add_person(change, f"Person {chance.bytes(6).hex()}"))

@@ -135,8 +135,8 @@ def log_a_week(workspace):
 
 
 def live(home, folder):
-    def studio(*cast):
-        return Studio(film(picture[:, :400] for picture in generate(cast, 2)))
+    def studio(*appearances):
+        return Studio(film(picture[:, :400] for picture in generate(appearances, 2)))
 
     pair = Appearance(0, 0.17), Appearance(STRANGER, 0.46)
     with studio(*pair) as door, studio(Appearance(1, 0.31)) as hall:

@@ -29,7 +29,10 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 # So it is with a hang-up under nohup. A handler ignores it just as well, and is not inherited.
 if signal.getsignal(signal.SIGHUP) is signal.SIG_IGN:
     signal.signal(signal.SIGHUP, lambda *_: None)
-os.environ["PYTHONWARNINGS"] = "error::DeprecationWarning"  # in the commands that tests start
+# In the commands that tests start, as in pyproject.toml.
+os.environ["PYTHONWARNINGS"] = (
+    "error::DeprecationWarning,ignore::DeprecationWarning:desktop_notifier.main"
+)
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ["STABLEFACE_MODELS"] = str(SHARED / "models")  # set, so nothing is downloaded
 settings.register_profile(
@@ -107,8 +110,9 @@ def stableface(capsys):
 
 @pytest.fixture
 def gallery(home):
-    with Gallery(home) as opened:
-        yield opened
+    opened = Gallery(home)
+    opened.store.open()
+    yield opened
 
 
 @pytest.fixture(scope="session")

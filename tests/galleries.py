@@ -139,9 +139,3 @@ def enrolled(enrolled_original, home):
     home.mkdir(0o700)
     shutil.copy(path, home)
     return snapshot
-
-
-@pytest.fixture
-def cast(enrolled):
-    """The window's tests still ask for `enrolled` by this name."""
-    return enrolled

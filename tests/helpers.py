@@ -8,11 +8,7 @@ from typing import NamedTuple
 import cv2
 
 from benchmarks.data import DATA
-from benchmarks.loopback import serving as serving
-from benchmarks.program import PROGRAM as PROGRAM
 from benchmarks.program import start_program
-from benchmarks.studio import mjpeg as mjpeg
-from benchmarks.waiting import eventually as eventually
 from stableface.app.cameras.views import live_views
 from stableface.app.demo.generated import Appearance, generate
 from stableface.app.sources.kinds import NamedSource

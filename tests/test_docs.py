@@ -7,7 +7,7 @@ import click
 import pytest
 
 from benchmarks.data import ROOT
-from stableface.app.cli.main import stableface as program
+from stableface.app.cli.main import program
 from stableface.core.quality import Flaw
 from stableface.core.tracks.reasons import Reason
 

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable, Mapping
-from typing import Self
+from contextlib import AbstractContextManager
 
 from stableface.app.cameras.claims import Claims
 from stableface.app.cameras.liveness_download import LivenessDownload
@@ -11,7 +11,7 @@ from stableface.app.sources.kinds import NamedSource, Video
 from stableface.app.workspace.workspace import Workspace
 
 
-class Cameras:
+class Cameras(AbstractContextManager["Cameras"]):
     """One thread opens and closes them, and any may read `workers`, which is never changed."""
 
     def __init__(self, workspace: Workspace, options: CameraOptions) -> None:
@@ -19,9 +19,6 @@ class Cameras:
         self.download = LivenessDownload(allowed=workspace.download)
         self._shared = workspace, options, Claims(workspace.home), self.download
         self._closing: list[CameraWorker] = []
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *error: object) -> None:
         self.close_all()

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
+from typing import Any
 
 from stableface.app.events import Event, EventKind
 from stableface.app.recognition.seen import SeenFace
@@ -42,7 +43,8 @@ class CameraEvents:
         self._names |= {person: face.name or "" for person, face in named.items()}
         for visit in arrived:
             face = named[visit.person]
-            self._tell(EventKind.ARRIVED, now, face.name, face.confidence, face.person, face.live)
+            about = {"name": face.name, "confidence": face.confidence, "live": face.live}
+            self._tell(EventKind.ARRIVED, now, person=face.person, **about)
         if arrived or abs(now - self._logged_at) >= LOG_SECONDS:
             for visit in set(self._people.visits) - self._logged:
                 self._log(visit)
@@ -85,17 +87,8 @@ class CameraEvents:
         names = (each.name for each in self._workspace.people if each.id == visit.person)
         name = next(names, last_known)
         live = visit.checked or None
-        self._tell(EventKind.LEFT, visit.last, name, person=visit.person, live=live)
+        self._tell(EventKind.LEFT, visit.last, name=name, person=visit.person, live=live)
 
-    def _tell(
-        self,
-        kind: EventKind,
-        time: float,
-        name: str | None = None,
-        confidence: float | None = None,
-        person: str | None = None,
-        live: bool | None = None,
-    ) -> None:
+    def _tell(self, kind: EventKind, time: float, **about: Any) -> None:
         if self._on_event:
-            when = datetime.fromtimestamp(time, UTC)
-            self._on_event(Event(kind, when, self._camera, name, confidence, person, live))
+            self._on_event(Event(kind, datetime.fromtimestamp(time, UTC), self._camera, **about))

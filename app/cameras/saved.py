@@ -10,16 +10,9 @@ from msgspec.structs import replace
 
 from stableface.app.settings import passwords
 from stableface.app.settings.schema import Rotation, SavedCamera, Settings
+from stableface.app.sources import kinds
 from stableface.app.sources.devices import plugged_in
-from stableface.app.sources.kinds import (
-    Camera,
-    LiveSource,
-    NamedSource,
-    Stream,
-    Video,
-    expand_source,
-    parse_source,
-)
+from stableface.app.sources.kinds import Camera, LiveSource, NamedSource, Stream, Video
 from stableface.app.sources.streams import check_scheme
 from stableface.app.workspace.workspace import Workspace
 from stableface.core.errors import StablefaceError
@@ -32,14 +25,14 @@ Replacement = tuple[SavedCamera | None, SavedCamera | None]  # the old and the n
 def sources_meant(settings: Settings, text: str, liveness: bool | None = None) -> list[NamedSource]:
     """What a SOURCE stands for: a saved camera, the files of a folder, or itself."""
     saved = saved_camera_meant(settings, text)
-    found = [as_named(saved)] if saved else map(NamedSource.of, expand_source(text))
+    found = [as_named(saved)] if saved else map(NamedSource.of, kinds.expand_source(text))
     return [each if liveness is None else each._replace(liveness=liveness) for each in found]
 
 
 def live_source(settings: Settings, text: str) -> NamedSource:
     """The same where only one source will do, so that a folder isn't searched."""
     saved = saved_camera_meant(settings, text)
-    return as_named(saved) if saved else NamedSource.of(parse_source(text))
+    return as_named(saved) if saved else NamedSource.of(kinds.parse_source(text))
 
 
 def saved_camera_meant(settings: Settings, text: str) -> SavedCamera | None:

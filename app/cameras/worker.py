@@ -158,17 +158,16 @@ class CameraWorker:
     def _ready_recogniser(self) -> Recogniser | None:
         snapshot = self._workspace.snapshot
         strictness = self._workspace.settings.strictness
-        checked = self.named.is_checked
         if snapshot is None:
             return None
         if self._recogniser is None:
-            if checked and time.monotonic() - self._check_sought_at >= RETRY_SECONDS:
+            if self.named.is_checked and time.monotonic() - self._check_sought_at >= RETRY_SECONDS:
                 self._check_sought_at = time.monotonic()
                 self.lacking_check = self._download.lack()
             if self.lacking_check:
                 return None
             self._recogniser = Recogniser(
-                snapshot, strictness, checked, self._options.keep_samples, self._label
+                snapshot, strictness, self.named.is_checked, self._options.keep_samples, self._label
             )
             self._recogniser.warm_up()
         self._recogniser.use(snapshot, strictness)

@@ -10,12 +10,7 @@ from stableface.app.cameras.views import live_views
 from stableface.app.cli.parallel import in_order
 from stableface.app.cli.reports import Timeline, json_line, photo_line
 from stableface.app.cli.terminal import ProgressBar, confirm_replacing, say, tell
-from stableface.app.gui.annotating import (
-    annotated_video,
-    annotation_paths,
-    is_folder,
-    save_annotated_photo,
-)
+from stableface.app.gui import annotating
 from stableface.app.identifying import photo_view, video_views
 from stableface.app.recognition.seen import View
 from stableface.app.sources.kinds import File, NamedSource, Photo, about
@@ -36,9 +31,9 @@ class Task(NamedTuple):
 
 
 def with_copies(sources: Sequence[NamedSource], out: Path, yes: bool) -> list[Task]:
-    copies = annotation_paths([each.source for each in sources], out)
+    copies = annotating.annotation_paths([each.source for each in sources], out)
     confirm_replacing(copies, yes)
-    if is_folder(out):
+    if annotating.is_folder(out):
         for folder in {copy.parent for copy in copies}:
             folder.mkdir(parents=True, exist_ok=True)
     return list(map(Task, sources, copies))
@@ -91,7 +86,7 @@ class Identification:
                         tell(message)
                     say(line)
                     if view and task.copy:
-                        save_annotated_photo(task.copy, view.frame.picture, view.faces)
+                        annotating.save_annotated_photo(task.copy, view.frame.picture, view.faces)
                 self._advance()
 
     def _videos(self, tasks: Sequence[Task]) -> None:
@@ -112,7 +107,11 @@ class Identification:
         """Where a video's results go. A camera or stream has no `file`."""
         timeline = None if self._as_json else Timeline(task.named.name, live=file is None)
         with ExitStack() as stack:
-            annotate = stack.enter_context(annotated_video(task.copy, file)) if task.copy else None
+            annotate = (
+                stack.enter_context(annotating.annotated_video(task.copy, file))
+                if task.copy
+                else None
+            )
 
             def show(view: View) -> None:
                 if annotate:

@@ -5,73 +5,20 @@ import glob
 import io
 import logging
 import os
+import pkgutil
 import signal
 import sys
 import threading
+from importlib import import_module
 
 import click
 
-from stableface.app.cli.commands import (
-    cameras,
-    demo,
-    enroll,
-    evaluate,
-    gallery,
-    identify,
-    people,
-    settings,
-    status,
-    verify,
-    visits,
-    watch,
-)
+from stableface.app.cli import commands
+from stableface.app.cli.program import program
 from stableface.app.cli.terminal import LogHandler, complain, tell
 from stableface.app.crashes import explain
 from stableface.app.process import use_one_thread_a_task
 from stableface.core.urls import with_safe_urls
-
-COMMANDS = [
-    cameras.cameras,
-    demo.demo,
-    enroll.enroll,
-    evaluate.evaluate,
-    gallery.engine,
-    gallery.export,
-    gallery.import_file,
-    identify.identify,
-    people.people,
-    settings.settings,
-    status.status,
-    verify.verify,
-    visits.attendance,
-    visits.sightings,
-    watch.watch,
-]
-
-
-@click.group(
-    commands=COMMANDS,
-    invoke_without_command=True,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-@click.option("--source", metavar="SOURCE", help="The camera, video or stream to show.")
-@click.option("--hidden", is_flag=True, help="Start in the tray, with the window closed.")
-@click.version_option(package_name="stableface", message="stableface %(version)s")
-@click.pass_context
-def stableface(context: click.Context, source: str | None, hidden: bool) -> None:
-    """Enrol people from video and name them live, all on this computer.
-
-    Without a command, open the window. A SOURCE is a camera number, a video, a photo, a folder of
-    those, or a stream URL.
-    """
-    if context.invoked_subcommand is None:
-        from stableface.app.cli.window import window
-
-        window(source, hidden)
-    elif source is not None:
-        raise click.UsageError("--source is for the window; give a command its SOURCE after it.")
-    elif hidden:
-        raise click.UsageError("--hidden is for the window, and not for a command.")
 
 
 def _log_to_stderr(context: click.Context, option: click.Parameter, verbose: bool) -> None:
@@ -91,13 +38,15 @@ def _offer_verbose(command: click.Command) -> None:
         _offer_verbose(each)
 
 
-_offer_verbose(stableface)
+for module in pkgutil.iter_modules(commands.__path__):
+    import_module(f"{commands.__name__}.{module.name}")
+_offer_verbose(program)
 
 
 def run(arguments: list[str]) -> int:
     """The exit status. A failure is one line, and never a traceback."""
     try:
-        return int(stableface.main(arguments, "stableface", standalone_mode=False) or 0)
+        return int(program.main(arguments, "stableface", standalone_mode=False) or 0)
     except click.ClickException as error:
         message = " ".join(with_safe_urls(error.format_message()).split())
         complain(f"{message} See `stableface --help`.")

@@ -5,9 +5,9 @@ import logging
 import sys
 import time
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
-from typing import NoReturn, Self
+from typing import NoReturn
 
 import click
 from tqdm import tqdm
@@ -60,7 +60,7 @@ def confirm_replacing(paths: Iterable[Path], yes: bool) -> None:
         confirm(f"This would replace {taken[0]}{others}. Go ahead?", yes)
 
 
-class ProgressBar:
+class ProgressBar(AbstractContextManager["ProgressBar"]):
     """A Progress that draws on a terminal, once the work has proved to be long."""
 
     def __init__(self) -> None:
@@ -85,9 +85,6 @@ class ProgressBar:
         if self._bar is not None:
             self._bar.close()
             self._bar = None
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

@@ -68,7 +68,9 @@ def _posed(face: int, time: float) -> Picture:
     return as_picture(cv2.multiply(turned, gain, dtype=cv2.CV_8U))
 
 
-def generate(cast: Sequence[Appearance], seconds: float, start: float = 0) -> Iterator[Picture]:
+def generate(
+    appearances: Sequence[Appearance], seconds: float, start: float = 0
+) -> Iterator[Picture]:
     """Another `start` gives other movements and light."""
     shades = np.linspace([96, 78, 66], [52, 42, 36], HEIGHT)
     room = as_picture(np.repeat(shades[:, None], WIDTH, axis=1))
@@ -79,7 +81,7 @@ def generate(cast: Sequence[Appearance], seconds: float, start: float = 0) -> It
     for index in range(round(seconds * RATE)):
         picture = room.copy()
         time = index / RATE
-        for each in (each for each in cast if each.since <= time < each.until):
+        for each in (each for each in appearances if each.since <= time < each.until):
             sway = 8 * math.sin(0.9 * (start + time) + 2 * each.face)
             left = round(each.across * WIDTH - FACE_WIDTH / 2 + sway)
             spot = picture[50 : 50 + FACE_HEIGHT, left : left + FACE_WIDTH]

@@ -46,18 +46,14 @@ def change_destinations(workspace: Workspace, **changes: Any) -> None:
 
 
 def save_destination(workspace: Workspace, channel: str, text: str) -> str | None:
-    """A program or an address, as the user typed it. Returns a warning if a secret wasn't kept."""
-    if channel == "program":
-        if text.strip():
-            split_command(text.strip())  # raises unless it can be run
-        change_destinations(workspace, program=text.strip())
-        return None
-    return save_address(workspace, "mqtt" if channel == "mqtt" else "webhook", text)
-
-
-def save_address(workspace: Workspace, purpose: Purpose, text: str) -> str | None:
-    """No text turns the destination off."""
+    """As typed; no text turns it off. Returns a warning if a secret could not be kept."""
     text = text.strip()
+    if channel == "program":
+        if text:
+            split_command(text)  # raises unless it can be run
+        change_destinations(workspace, program=text)
+        return None
+    purpose: Purpose = "mqtt" if channel == "mqtt" else "webhook"
     old: Address | None = getattr(workspace.settings.destinations, purpose)
     if old and text == old.shown:
         return None

@@ -4,9 +4,10 @@ import threading
 import time
 import uuid
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 from functools import partial
-from typing import Literal, Self
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -29,7 +30,7 @@ TITLES = {"desktop": "Notifications", "program": "Program", "webhook": "Webhook"
 CLOSING_SECONDS = 5.0
 
 
-class Dispatcher:
+class Dispatcher(AbstractContextManager["Dispatcher"]):
     def __init__(
         self,
         workspace: Workspace,
@@ -88,9 +89,6 @@ class Dispatcher:
             for (channel, _), outbox in outboxes.items()
             if (lost := outbox.join(max(0, deadline - time.monotonic())))
         ]
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         for loss in self.close():

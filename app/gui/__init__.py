@@ -1,0 +1,1 @@
+"""The window. Qt is nowhere else."""

@@ -10,7 +10,7 @@ SUBJECTS = {"settings": "", "gallery": "", "visits": "Visits are not being saved
 class Troubles:
     def __init__(self, on_change: Callable[[], None]) -> None:
         self._on_change = on_change
-        self._errors = dict.fromkeys(SUBJECTS, "")
+        self._errors = dict.fromkeys(SUBJECTS, repr(None))
         self._messages = dict.fromkeys(SUBJECTS, "")
 
     @property
@@ -19,17 +19,13 @@ class Troubles:
 
     def attempt(self, subject: str, work: Callable[[], None]) -> bool:
         """Whether it worked."""
+        error = None
         try:
             work()
-        except Exception as error:
-            self.report(subject, error)
-            return False
-        self.report(subject, None)
-        return True
-
-    def report(self, subject: str, error: Exception | None) -> None:
-        kind = repr(error) if error else ""
-        if kind != self._errors[subject]:  # or the log would grow every second
-            self._errors[subject] = kind
+        except Exception as raised:
+            error = raised
+        if repr(error) != self._errors[subject]:  # or the log would grow every second
+            self._errors[subject] = repr(error)
             self._messages[subject] = SUBJECTS[subject] + explain(error) if error else ""
             self._on_change()
+        return error is None

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from stableface.core.tracks.presence import Visit
 from stableface.models.gallery.errors import GalleryGone
@@ -16,9 +17,10 @@ LAST_TRIES = 8  # of a quarter of a second each, if the gallery is locked at the
 class VisitWriter:
     """It keeps the newest word of each visit until the gallery has taken it."""
 
-    def __init__(self, gallery: Gallery, report: Callable[[Exception | None], None]) -> None:
+    def __init__(self, gallery: Gallery, attempt: Callable[[Callable[[], None]], bool]) -> None:
+        """`attempt` runs a write, reports its failure, and says whether it worked."""
         self._gallery = gallery
-        self._report = report
+        self._try_to_write = partial(attempt, self._write)
         self._pending: dict[str, Visit | None] = {}  # None forgets one
         self._queueing = threading.Lock()
         self._closing = threading.Event()
@@ -46,16 +48,6 @@ class VisitWriter:
             if self._try_to_write():
                 break
 
-    def _try_to_write(self) -> bool:
-        try:
-            with self._gallery.store.hurried():
-                self._write()
-        except Exception as error:
-            self._report(error)
-            return False
-        self._report(None)
-        return True
-
     def _write(self) -> None:
         with self._queueing:
             batch = self._pending
@@ -64,7 +56,7 @@ class VisitWriter:
             return
         forgotten = [key for key, visit in batch.items() if visit is None]
         try:
-            with suppress(GalleryGone):  # and its people with it
+            with self._gallery.store.hurried(), suppress(GalleryGone):  # and its people with it
                 save_visits(self._gallery, filter(None, batch.values()), forgotten)
         except Exception:
             with self._queueing:

@@ -64,7 +64,7 @@ class Workspace:
         self._subscribers: list[Callable[[Changed], object]] = []
         self._contents = Contents(self.gallery, self._tell)
         self._troubles = Troubles(partial(self._tell, Changed.TROUBLE))
-        self._visit_writer = VisitWriter(self.gallery, partial(self._troubles.report, "visits"))
+        self._visit_writer = VisitWriter(self.gallery, partial(self._troubles.attempt, "visits"))
         self._expired: object = None
         self._settling = threading.Lock()  # so that older settings never follow newer ones
         self._editing = threading.Lock()  # keeps the history in the order of the edits

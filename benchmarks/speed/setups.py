@@ -48,7 +48,7 @@ def home_with(people):
             enrol(workspace, ENROLLED_CLIPS)
         derived = workspace.derived(workspace.named([*ENROLLED_CLIPS][-1]).id)
         pairs = [(workspace.sample(key), ys) for key, ys in derived.vectors.items()][:12]
-    with Gallery(home) as gallery, gallery.changing() as change:
+    with Gallery(home).changing() as change:
         for number in range(people - len(ENROLLED_CLIPS)):
             person = add_person(change, f"Copy {number}")
             recording = add_recording(change, person, "copy")

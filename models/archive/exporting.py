@@ -13,17 +13,8 @@ from msgspec import json
 from stableface.core.errors import StablefaceError
 from stableface.core.progress import Progress, ignore
 from stableface.core.words import plural
-from stableface.models.archive.manifest import (
-    MANIFEST,
-    VERSION,
-    VISITS,
-    ListedFace,
-    ListedPerson,
-    ListedRecording,
-    ListedSample,
-    ListedVisit,
-    Manifest,
-)
+from stableface.models.archive import manifest
+from stableface.models.archive.manifest import ListedPerson, ListedSample, ListedVisit
 from stableface.models.folders import replacing
 from stableface.models.gallery.derived import Tick, ticking
 from stableface.models.gallery.gallery import Gallery, Person, Recording
@@ -50,7 +41,7 @@ class _Export:
             }
             created = datetime.fromisoformat(recording.created)
             listed.recordings.append(
-                ListedRecording(recording.source, created, [*samples.values()])
+                manifest.ListedRecording(recording.source, created, [*samples.values()])
             )
             if person.portrait in samples:
                 listed.portrait = samples[person.portrait].sha256
@@ -76,7 +67,9 @@ class _Export:
             self.damaged += len(self.gallery.owners([number]))  # or else it has been removed
             return None
         sha256 = hashlib.sha256(sample.jpeg).hexdigest()
-        listed = ListedSample(sha256, ListedFace.of(sample.face), sample.time, sample.quality)
+        listed = ListedSample(
+            sha256, manifest.ListedFace.of(sample.face), sample.time, sample.quality
+        )
         if listed.member not in self.archive.NameToInfo:
             self.archive.writestr(listed.member, sample.jpeg, zipfile.ZIP_STORED)
         return listed
@@ -96,11 +89,13 @@ def export_gallery(gallery: Gallery, path: Path, progress: Progress = ignore) ->
     with replacing(path) as scratch, zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as archive:
         export = _Export(gallery, archive, ticking(people, "Exporting", progress))
         listed = [each for each in map(export.person, people, recordings, samples) if each.samples]
-        with archive.open(VISITS, "w", force_zip64=True) as file:
+        with archive.open(manifest.VISITS, "w", force_zip64=True) as file:
             for visit in export.visits({each.id for each in listed}, progress):
                 file.write(json.encode(visit) + b"\n")
-        manifest = Manifest("stableface-export", VERSION, state.engine, listed, state.fell_back)
-        archive.writestr(MANIFEST, json.encode(manifest))
+        listing = manifest.Manifest(
+            "stableface-export", manifest.VERSION, state.engine, listed, state.fell_back
+        )
+        archive.writestr(manifest.MANIFEST, json.encode(listing))
         if people and gallery.state.identity != state.identity:
             raise StablefaceError("The gallery was erased or replaced meanwhile. Export it again.")
     left_out = f" Left out {plural(export.damaged, 'damaged picture')}." if export.damaged else ""

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from stableface.core.detection import Detection
 from stableface.models.faces.samples import Sample, face_from_json
@@ -67,17 +67,10 @@ def timestamp(moment: datetime | None = None) -> str:
 
 
 class Gallery:
-    """Reads, for any thread. Entering it makes, checks or upgrades the file."""
+    """Reads, for any thread. No connection outlasts its transaction."""
 
     def __init__(self, folder: Path) -> None:
         self.store = Store(folder)
-
-    def __enter__(self) -> Self:
-        self.store.open()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        """No connection outlasts its transaction."""
 
     @contextmanager
     def changing(self) -> Iterator[Change]:

@@ -75,10 +75,6 @@ def local(seconds: int) -> datetime:
     return datetime.fromtimestamp(seconds).astimezone()
 
 
-def names_of(gallery: Gallery, people: Collection[str]) -> dict[str, str]:
-    return {each.id: each.name for each in gallery.people_among(people)}
-
-
 def named_rows(gallery: Gallery, selection: Selection) -> Iterator[tuple[Row, str]]:
     """Oldest first, a few at a time. The gallery isn't held while a slow reader takes them."""
     query = f"""SELECT {", ".join(Row._fields)} FROM visits INDEXED BY visits_by_arrival
@@ -91,7 +87,7 @@ def named_rows(gallery: Gallery, selection: Selection) -> Iterator[tuple[Row, st
     while True:
         with gallery.store.reading() as db:
             rows = list(map(Row._make, db.execute(query, values | after)))
-            names = names_of(gallery, {row.person for row in rows})
+            names = {p.id: p.name for p in gallery.people_among({row.person for row in rows})}
         yield from ((row, names[row.person]) for row in rows)
         if len(rows) < ROWS_AT_ONCE:
             return

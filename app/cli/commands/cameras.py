@@ -4,11 +4,12 @@ import click
 
 from stableface.app.cli.opening import opened
 from stableface.app.cli.options import yes
+from stableface.app.cli.program import program
 from stableface.app.cli.terminal import confirm, say, tell
 from stableface.core.errors import StablefaceError
 
 
-@click.group(invoke_without_command=True)
+@program.group(invoke_without_command=True)
 @click.pass_context
 def cameras(context: click.Context) -> None:
     """List the cameras, or save one under a name."""

@@ -5,10 +5,11 @@ from tempfile import TemporaryDirectory
 import click
 
 from stableface.app.cli.options import ENGINE, FILE, yes
+from stableface.app.cli.program import program
 from stableface.app.cli.terminal import ProgressBar, tell
 
 
-@click.command()
+@program.command()
 @click.option("--engine", type=ENGINE, help="By default deep, if its networks are here.")
 @click.option(
     "--output", type=FILE, help="Write the annotated video here instead of opening the window."

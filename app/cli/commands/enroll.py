@@ -5,11 +5,12 @@ import click
 
 from stableface.app.cli.opening import opened
 from stableface.app.cli.options import FOLDER, SECONDS
+from stableface.app.cli.program import program
 from stableface.app.cli.terminal import ProgressBar, say, tell
 from stableface.core.errors import StablefaceError
 
 
-@click.command()
+@program.command()
 @click.argument("name", required=False)
 @click.argument("sources", metavar="[SOURCE]...", nargs=-1)
 @click.option("--people", "folder", type=FOLDER, help="Enrol a person from each sub-folder.")

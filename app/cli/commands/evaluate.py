@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from stableface.app.cli.options import ENGINE, FILE, FOLDER, as_json, yes
+from stableface.app.cli.program import program
 from stableface.app.cli.terminal import ProgressBar, confirm_replacing, say, tell
 from stableface.core.errors import StablefaceError
 
@@ -13,7 +14,7 @@ MEASURE = click.Choice(["ISS1", "ISS2", "ISS3", "ISS4"], case_sensitive=False)
 SPACE = click.Choice(["sga", "lpp", "udp"], case_sensitive=False)
 
 
-@click.command()
+@program.command()
 @click.argument("folder", metavar="DIR", type=FOLDER)
 @click.option(
     "--folds",

@@ -5,13 +5,14 @@ import click
 
 from stableface.app.cli.opening import opened
 from stableface.app.cli.options import ENGINE, FILE, yes
+from stableface.app.cli.program import program
 from stableface.app.cli.terminal import ProgressBar, confirm_replacing, say, tell
 
 if TYPE_CHECKING:
     from stableface.app.workspace.workspace import Workspace
 
 
-@click.command()
+@program.command()
 @click.argument("name", type=ENGINE, required=False)
 def engine(name: str | None) -> None:
     """Show the gallery's engine, or switch it and retrain from the stored pictures."""
@@ -28,7 +29,7 @@ def engine(name: str | None) -> None:
         say(str(workspace.engine_name))
 
 
-@click.command()
+@program.command()
 @click.argument("file", type=FILE)
 @yes
 def export(file: Path, yes: bool) -> None:
@@ -40,7 +41,7 @@ def export(file: Path, yes: bool) -> None:
         say(workspace.export(file, progress))
 
 
-@click.command("import")
+@program.command("import")
 @click.argument("file", type=FILE)
 def import_file(file: Path) -> None:
     """Add the people of an export."""

@@ -4,11 +4,12 @@ import click
 
 from stableface.app.cli.opening import opened
 from stableface.app.cli.options import SECONDS, yes
+from stableface.app.cli.program import program
 from stableface.app.cli.terminal import ProgressBar, tell
 from stableface.core.errors import StablefaceError
 
 
-@click.command()
+@program.command()
 @click.argument("texts", metavar="SOURCE...", nargs=-1, required=True)
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON a photo or frame.")
 @click.option(

@@ -4,11 +4,12 @@ import click
 
 from stableface.app.cli.opening import opened
 from stableface.app.cli.options import as_json, yes
+from stableface.app.cli.program import program
 from stableface.app.cli.terminal import ProgressBar, confirm, say, tell
 from stableface.core.words import plural
 
 
-@click.group(invoke_without_command=True)
+@program.group(invoke_without_command=True)
 @click.pass_context
 def people(context: click.Context) -> None:
     """List, rename, merge and delete people."""

@@ -2,10 +2,11 @@ import click
 
 from stableface.app.cli.opening import opened
 from stableface.app.cli.options import yes
+from stableface.app.cli.program import program
 from stableface.app.cli.terminal import confirm, say, tell
 
 
-@click.command(context_settings={"ignore_unknown_options": True})  # -5 is a VALUE, if a wrong one
+@program.command(context_settings={"ignore_unknown_options": True})  # -5 is a VALUE, if a wrong one
 @click.argument("key", required=False)
 @click.argument("value", required=False)
 @yes

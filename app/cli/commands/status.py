@@ -1,12 +1,11 @@
 import json
 
-import click
-
 from stableface.app.cli.options import as_json
+from stableface.app.cli.program import program
 from stableface.app.cli.terminal import say
 
 
-@click.command()
+@program.command()
 @as_json
 def status(as_json: bool) -> None:
     """Show what a bug report needs. It holds no person's name and no secret."""

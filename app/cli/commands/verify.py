@@ -4,10 +4,11 @@ from dataclasses import asdict
 import click
 
 from stableface.app.cli.options import as_json
+from stableface.app.cli.program import program
 from stableface.app.cli.terminal import ProgressBar, say, tell
 
 
-@click.command()
+@program.command()
 @click.argument("first", metavar="A")
 @click.argument("second", metavar="B")
 @as_json

@@ -4,6 +4,7 @@ import click
 
 from stableface.app.cli.opening import opened
 from stableface.app.cli.options import yes
+from stableface.app.cli.program import program
 from stableface.app.cli.terminal import confirm, say, tell
 from stableface.core.words import plural
 
@@ -13,7 +14,7 @@ only_person = click.option("--person", metavar="NAME", help="Only this person's 
 OFF = "Sightings are off. Turn them on with `stableface sightings --on`."
 
 
-@click.command()
+@program.command()
 @as_csv
 @only_person
 @click.option("--day", type=DAY, help="Only this day's visits.")
@@ -62,7 +63,7 @@ def sightings(
                 tell(OFF)
 
 
-@click.command()
+@program.command()
 @click.option("--from", "first", type=DAY, metavar="DAY", help="The first day, as YYYY-MM-DD.")
 @click.option("--until", "last", type=DAY, metavar="DAY", help="The last day.")
 @only_person

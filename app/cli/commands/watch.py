@@ -1,9 +1,10 @@
 import click
 
 from stableface.app.cli.options import SECONDS
+from stableface.app.cli.program import program
 
 
-@click.command()
+@program.command()
 @click.argument("sources", metavar="[SOURCE]...", nargs=-1)
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON an event.")
 @click.option("--seconds", type=SECONDS, help="Stop after this long.")
@@ -13,7 +14,7 @@ from stableface.app.cli.options import SECONDS
     type=SECONDS,
     help="The time out of view that ends a visit; 30 unless saved otherwise.",
 )
-@click.option("--exec", "program", metavar="PROGRAM", help="Run this with each event as its input.")
+@click.option("--exec", "command", metavar="PROGRAM", help="Run this with each event as its input.")
 @click.option("--webhook", metavar="URL", help="Post each event here.")
 @click.option("--mqtt", metavar="URL", help="Publish to this broker, as mqtt:// or mqtts://.")
 @click.option("--no-liveness", is_flag=True, help="Don't check faces for photos and screens.")
@@ -22,7 +23,7 @@ def watch(
     as_json: bool,
     seconds: float | None,
     leave_after: float | None,
-    program: str | None,
+    command: str | None,
     webhook: str | None,
     mqtt: str | None,
     no_liveness: bool,
@@ -33,5 +34,5 @@ def watch(
     """
     from stableface.app.cli.watching import own_destinations, watch_cameras
 
-    instead = own_destinations(program, webhook, mqtt)
+    instead = own_destinations(command, webhook, mqtt)
     watch_cameras(sources, as_json, seconds, leave_after, instead, liveness=not no_liveness)

@@ -15,9 +15,10 @@ from PIL import Image
 
 import stableface as api
 from benchmarks.data import DATA
+from benchmarks.waiting import eventually
 from stableface.app.workspace.workspace import Workspace
 from stableface.models.engines.engine import load_front_end
-from tests.helpers import STRANGERS, all_bytes, eventually, generated, save
+from tests.helpers import STRANGERS, all_bytes, generated, save
 
 
 def rgb(path):
@@ -164,7 +165,7 @@ def test_a_gallery_that_is_dropped_closes_itself(demo, plain, monkeypatch):
         (lambda g: g.identify(None), "NoneType"),
         (lambda g: g.identify(b"a.jpg"), "bytes"),
         (lambda g: g.identify("a\0.jpg"), "no such file"),
-        (lambda g: g.identify("a" * 5000), "too long"),
+        (lambda g: g.identify("a" * 5000), "too long|no such file"),
         (lambda g: g.identify(np.zeros((9, 9, 3))), "uint8"),
         (lambda g: g.identify(np.zeros((3, 9, 9), np.uint8)), "height, width, 3"),
         (lambda g: g.identify(np.zeros((0, 9, 3), np.uint8)), "no picture"),

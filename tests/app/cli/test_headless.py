@@ -10,12 +10,13 @@ import cv2
 import msgspec
 import pytest
 
+from benchmarks.loopback import serving
 from stableface.app.settings.file import load_settings
 from stableface.app.settings.schema import Destinations, Settings
 from stableface.core.tracks.presence import Visit
 from stableface.models.engines.networks import DETECTOR, EMBEDDER, LIVENESS
 from stableface.models.gallery.visits import save_visits
-from tests.helpers import all_bytes, generated, save, serving, spawn
+from tests.helpers import all_bytes, generated, save, spawn
 
 STREAM = "rtsp://ann:hunter1@127.0.0.1:9/live"
 

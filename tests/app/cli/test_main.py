@@ -11,10 +11,11 @@ from types import SimpleNamespace
 import pytest
 
 from benchmarks.data import ROOT
+from benchmarks.program import PROGRAM
 from stableface.app.cli import main
 from stableface.app.cli.options import ENGINE
 from stableface.models.engines.table import ENGINES
-from tests.helpers import PROGRAM, WITHOUT_ROOTS_POWER, generated, save
+from tests.helpers import WITHOUT_ROOTS_POWER, generated, save
 
 
 def test_help_imports_nothing_heavy():
@@ -70,7 +71,8 @@ def test_an_interruption_ends_cleanly_and_leaves_no_partial_file(demo, how, home
 
 
 def test_under_nohup_a_hang_up_is_still_ignored():
-    code = "import os, app.cli.main as m; m._end_as_on_ctrl_c(); os.kill(os.getpid(), 1); print(1)"
+    code = "import os, stableface.app.cli.main as m; m._end_as_on_ctrl_c()\n"
+    code += "os.kill(os.getpid(), 1); print(1)"
     assert subprocess.check_output(["nohup", sys.executable, "-c", code]) == b"1\n"
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks import loopback
 from benchmarks.waiting import eventually
-from stableface.app.destinations.addresses import checked_url, save_address
+from stableface.app.destinations.addresses import checked_url, save_destination
 from stableface.app.destinations.program import split_command
 from stableface.app.events import EventKind
 from stableface.app.settings.schema import Address, Destinations
@@ -172,21 +172,21 @@ def test_a_webhooks_secrets_go_to_the_keyring_alone(dispatch, club, web, secrets
     dispatcher = dispatch()
     for password, encoded in (("P@ss", "YWRhOlBAc3M="), ("new", "YWRhOm5ldw==")):
         url = web.url.replace("//", f"//ada:{password}@") + "/api/webhook/hunter2"
-        assert save_address(club, "webhook", url) is None
+        assert save_destination(club, "webhook", url) is None
         dispatcher.test("webhook")
         path, headers = web.requests[-1]
         assert path.endswith("hunter2") and headers["Authorization"] == f"Basic {encoded}"
         assert [*secrets.values()] == [url]
     saved = (home / "settings.json").read_text()
     assert "hunter2" not in saved and "@" not in saved
-    save_address(club, "webhook", "")
+    save_destination(club, "webhook", "")
     assert not secrets and club.settings.destinations.webhook is None
 
 
 def test_without_a_keyring_the_environment_has_the_url(dispatch, club, web, monkeypatch):
     dispatcher = dispatch()
     url = f"{web.url}?token=hunter2"
-    assert "STABLEFACE_WEBHOOK" in save_address(club, "webhook", url)
+    assert "STABLEFACE_WEBHOOK" in save_destination(club, "webhook", url)
     with pytest.raises(StablefaceError, match="STABLEFACE_WEBHOOK"):
         dispatcher.test("webhook")
     monkeypatch.setenv("STABLEFACE_WEBHOOK", url)

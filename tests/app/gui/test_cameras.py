@@ -6,13 +6,16 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
+from benchmarks.loopback import serving
+from benchmarks.studio import mjpeg
+from benchmarks.waiting import eventually
 from stableface.app.cameras.cameras import Cameras
 from stableface.app.cameras.worker import CameraOptions
 from stableface.app.demo.generated import Appearance, generate
 from stableface.app.recognition.recogniser import Recogniser
 from stableface.app.settings.schema import SavedCamera
 from stableface.app.sources.kinds import Camera, NamedSource, Stream
-from tests.helpers import all_bytes, change_settings, eventually, mjpeg, serving
+from tests.helpers import all_bytes, change_settings
 from tests.stream_servers import LOGIN, behind_login, noting
 
 

@@ -11,19 +11,35 @@ import pytest
 from PySide6.QtCore import QRect
 from PySide6.QtWidgets import QSystemTrayIcon
 
+from benchmarks.program import PROGRAM
+from benchmarks.waiting import eventually
 from stableface.app.events import EventKind
 from stableface.app.gui import launchers, system
 from stableface.app.gui.main import open_window
 from stableface.app.settings.file import load_settings
 from stableface.app.settings.schema import Destinations, SavedCamera
 from stableface.core.errors import StablefaceError
-from tests.helpers import PROGRAM, change_settings, eventually
+from tests.helpers import change_settings
 
 
 def command_of(entry):
     parsed = configparser.RawConfigParser()
     parsed.read(entry)
     return parsed["Desktop Entry"]["Exec"]
+
+
+def test_entries_that_started_the_old_package_are_mended_and_no_others_made(monkeypatch, tmp_path):
+    for variable in ("XDG_DATA_HOME", "XDG_CONFIG_HOME"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    launchers.upgrade()
+    assert not list(tmp_path.iterdir())
+    launchers.add_to_menu()
+    launchers.start_at_login(True)
+    entries = {path: path.read_text() for path in tmp_path.rglob("*.desktop")}
+    for path, text in entries.items():
+        path.write_text(text.replace("-m stableface", "-m app"))
+    launchers.upgrade()
+    assert len(entries) == 2 and {path: path.read_text() for path in entries} == entries
 
 
 def test_the_menu_entry_and_the_login_entry_start_the_program(demo, launch, monkeypatch, tmp_path):

@@ -47,8 +47,8 @@ def stranger(tmp_path_factory):
 
 @pytest.fixture
 def party(tmp_path):
-    cast = [Appearance(0, 0.18), Appearance(3, 0.5), Appearance(1, 0.82)]
-    return write_clip(tmp_path / "party.mp4", generate(cast, 1.5, start=5))
+    appearances = [Appearance(0, 0.18), Appearance(3, 0.5), Appearance(1, 0.82)]
+    return write_clip(tmp_path / "party.mp4", generate(appearances, 1.5, start=5))
 
 
 def begin(user, name="", via="Enrol a person"):
@@ -124,8 +124,8 @@ def test_a_recording_pauses_with_the_camera_and_ends_itself(
 
 
 def test_enrol_this_person_with_another_in_view(demo, launch, tmp_path):
-    cast = [Appearance(0, 0.25), Appearance(3, 0.8)]
-    user = launch(Video(str(write_clip(tmp_path / "two.mp4", generate(cast, 8)))))
+    appearances = [Appearance(0, 0.25), Appearance(3, 0.8)]
+    user = launch(Video(str(write_clip(tmp_path / "two.mp4", generate(appearances, 8)))))
     user.sees("Sample A", None)
     video = user.window.live.grid.tiles[user.session.selected].video
     spot = video.on_screen(user.faces()[1].box).center().toPoint()

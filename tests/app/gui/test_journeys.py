@@ -17,8 +17,10 @@ LEFT = Qt.MouseButton.LeftButton
 
 
 def video_of(tmp_path, *faces):
-    cast = [Appearance(face, (place + 1) / (len(faces) + 1)) for place, face in enumerate(faces)]
-    return Video(str(write_clip(tmp_path / "clip.mp4", generate(cast, 3, start=30))))
+    appearances = [
+        Appearance(face, (place + 1) / (len(faces) + 1)) for place, face in enumerate(faces)
+    ]
+    return Video(str(write_clip(tmp_path / "clip.mp4", generate(appearances, 3, start=30))))
 
 
 def click_face(user, place):
@@ -37,7 +39,7 @@ def click_face(user, place):
     user.until(clicked)
 
 
-def test_see_names_live_and_why(cast, launch, choosing, tmp_path):
+def test_see_names_live_and_why(enrolled, launch, choosing, tmp_path):
     user = launch(Video(str(VIDEO / "fadg0-day2.mp4")))
     here = user.window.live.here
     user.until(lambda: "Ada: Strong match" in here.bars.accessibleDescription())

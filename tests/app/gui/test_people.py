@@ -27,7 +27,9 @@ def has_no_hints(user):
     user.until(lambda: user.session.idle and hints.isEnabled() and not hints.isVisible())
 
 
-def test_part_of_a_recording_that_fits_someone_else_goes_back_with_one_click(cast, other, launch):
+def test_part_of_a_recording_that_fits_someone_else_goes_back_with_one_click(
+    enrolled, other, launch
+):
     adas, theirs = samples_of(other, "Ada"), samples_of(other, "01")
     other.move_samples(adas[:22], other.named("01").id, insisted=True)
     user = launch()
@@ -47,7 +49,7 @@ def test_part_of_a_recording_that_fits_someone_else_goes_back_with_one_click(cas
     says(user, user.window.people.hint, "22 samples look like Ada")
 
 
-def test_a_duplicate_is_merged_with_one_click(cast, other, launch):
+def test_a_duplicate_is_merged_with_one_click(enrolled, other, launch):
     adas = samples_of(other, "Ada")
     other.move_samples(adas[len(adas) // 2 :], NewPerson("Twin"))
     user = launch()
@@ -59,7 +61,9 @@ def test_a_duplicate_is_merged_with_one_click(cast, other, launch):
     has_no_hints(user)
 
 
-def test_a_stranger_in_a_persons_samples_is_removed_and_twins_stay_dismissed(cast, other, launch):
+def test_a_stranger_in_a_persons_samples_is_removed_and_twins_stay_dismissed(
+    enrolled, other, launch
+):
     adas, strays = samples_of(other, "Ada"), samples_of(other, "05")
     other.move_samples(adas[len(adas) // 2 :], NewPerson("Twin"))
     other.merge(other.named("05").id, other.named("04").id, insisted=True)
@@ -77,7 +81,7 @@ def test_a_stranger_in_a_persons_samples_is_removed_and_twins_stay_dismissed(cas
 
 
 @pytest.mark.parametrize("verb", ["Merge", "Move"])
-def test_joining_different_faces_asks_first_and_shows_both(cast, other, launch, verb):
+def test_joining_different_faces_asks_first_and_shows_both(enrolled, other, launch, verb):
     pictures = {
         name: {other.sample(each).jpeg for each in samples_of(other, name)} for name in ("01", "02")
     }
@@ -99,7 +103,7 @@ def test_joining_different_faces_asks_first_and_shows_both(cast, other, launch, 
     assert [each.name for each in other.visits()] == ["02"]
 
 
-def test_moving_can_make_a_person_and_offers_the_likeliest_first(cast, other, launch):
+def test_moving_can_make_a_person_and_offers_the_likeliest_first(enrolled, other, launch):
     user = launch()
     user.until(lambda: user.session.engine)
     user.open_person("Ada")
@@ -117,7 +121,7 @@ def test_moving_can_make_a_person_and_offers_the_likeliest_first(cast, other, la
     user.has(*EVERYONE)
 
 
-def test_recordings_are_told_apart_and_can_be_removed(cast, other, launch):
+def test_recordings_are_told_apart_and_can_be_removed(enrolled, other, launch):
     first, second = samples_of(other, "01"), samples_of(other, "02")
     other.merge(other.named("02").id, other.named("01").id, insisted=True)
     user = launch()
@@ -150,7 +154,7 @@ def test_losing_a_person_asks_first(demo, launch, how):
     user.has("Sample A", "Sample B", "Sample C")
 
 
-def test_a_persons_page(cast, other, launch):
+def test_a_persons_page(enrolled, other, launch):
     user = launch()
     user.open_person("Ada")
     page = user.window.person
@@ -185,7 +189,7 @@ def test_a_persons_page(cast, other, launch):
     assert page.name.textFormat() == Qt.TextFormat.PlainText
 
 
-def test_the_map_puts_a_double_with_their_original(cast, other, launch):
+def test_the_map_puts_a_double_with_their_original(enrolled, other, launch):
     other.move_samples(samples_of(other, "02")[::2], NewPerson("Twin"))
     user = launch()
     user.click("People")

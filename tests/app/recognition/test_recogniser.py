@@ -26,7 +26,7 @@ def gallery_of(classic):
     def snapshot(engine=classic, **stabilities):
         row = floats([*stabilities.values()])
         isnn = SimpleNamespace(stability=lambda ys: np.tile(row, (len(ys), 1)))
-        return Snapshot(engine, [*stabilities], [*stabilities], isnn, [], 0)
+        return Snapshot(engine, [*stabilities], [*stabilities], isnn, [])
 
     return snapshot
 

@@ -91,7 +91,7 @@ def test_a_camera_that_is_slow_to_start_is_not_given_up(webcam, feeds):
     webcam.fault = "failing"
     feed = feeds(Camera(0))
     eventually(lambda: feed.now > 2 * cameras.STALL_SECONDS)
-    assert feed.waiting and "slow to open" in feed.message
+    assert not feed.down and "slow to open" in feed.message
     webcam.recover()
     live(feed)
     assert webcam.opened == [0]
@@ -202,15 +202,15 @@ def test_a_video_plays_in_a_loop_and_its_time_goes_on(tmp_path):
 
 def test_a_video_pauses_and_seeks(tmp_path, feeds):
     feed = live(feeds(Video(str(counting(tmp_path / "a.mp4", 4)))))
-    assert feed.duration == pytest.approx(4)
-    feed.pause(True)
+    assert feed.player.duration == pytest.approx(4)
+    feed.player.pause(True)
     for position, shown in ((3.01, 75), (0.5, 12), (99, 99), (1, 25)):
-        feed.seek(position)
+        feed.player.seek(position)
         eventually(lambda: number(feed.newest) == shown)  # noqa: B023
-        assert number(after(feed, 1)) == shown and feed.position == pytest.approx(shown / 25)
-    feed.pause(False)
-    eventually(lambda: feed.position > 1.1)
-    assert not feed.paused and not feed.message
+        assert number(after(feed, 1)) == shown and feed.player.position == pytest.approx(shown / 25)
+    feed.player.pause(False)
+    eventually(lambda: feed.player.position > 1.1)
+    assert not feed.player.paused and not feed.message
 
 
 def test_a_video_that_is_not_there_says_so(tmp_path, feeds):

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import pytest
 
+from benchmarks.waiting import eventually
 from stableface.app.settings.file import load_settings
 from stableface.app.workspace.changes import Changed
 from stableface.app.workspace.workspace import Workspace
@@ -17,7 +18,7 @@ from stableface.core.tracks.presence import Visit
 from stableface.models.engines.engine import load_front_end
 from stableface.models.gallery import snapshot
 from tests.galleries import add, locked, made_up, sql, started
-from tests.helpers import eventually, take_of
+from tests.helpers import take_of
 
 
 @pytest.fixture

@@ -99,9 +99,10 @@ def test_nothing_is_left_of_a_person_from_format_1(home):
     shutil.copy(FIXTURES / "format-1" / "gallery.db", home)
     old = [cell[-200:-170] for (cell,) in sql(home, "SELECT jpeg FROM pictures")]
     old += [cell[4:36] for (cell,) in sql(home, "SELECT data FROM vectors")]
-    with Gallery(home) as gallery:
-        for person in gallery.people():
-            edits.delete(gallery, person.id)
+    gallery = Gallery(home)
+    gallery.store.open()
+    for person in gallery.people():
+        edits.delete(gallery, person.id)
     assert [trace for trace in [*old, b"Sample", b"sample a"] if trace in all_bytes(home)] == []
 
 

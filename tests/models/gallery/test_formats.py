@@ -91,8 +91,9 @@ def test_names_that_looked_alike_are_told_apart_and_keep_their_pictures(home, de
     with Workspace(home) as workspace:
         assert sizes(workspace) == {"Sample B": [4], "Sample B (2)": [2, 4]}
         assert [each.name for each in workspace.visits()] == ["Sample B (2)"]
-    with Gallery(home) as gallery:
-        assert gallery.find("sample b (2)").samples == 6
+    gallery = Gallery(home)
+    gallery.store.open()
+    assert gallery.find("sample b (2)").samples == 6
 
 
 def test_the_upgrade_cleans_stored_urls(released, home, stableface, tmp_path):

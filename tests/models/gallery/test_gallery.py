@@ -118,6 +118,7 @@ def test_a_portrait_is_the_chosen_sample_while_it_is_there(workspace):
 def test_the_folder_and_file_are_private(tmp_path):
     (folder := tmp_path / "Zoë 张 100%?#").mkdir(0o755)
     (folder / "gallery.db").touch(0o644)
-    with Gallery(folder) as gallery:
-        modes = [stat.S_IMODE(path.stat().st_mode) for path in (folder, gallery.store.path)]
-        assert modes == [0o700, 0o600] and gallery.store.exists
+    gallery = Gallery(folder)
+    gallery.store.open()
+    modes = [stat.S_IMODE(path.stat().st_mode) for path in (folder, gallery.store.path)]
+    assert modes == [0o700, 0o600] and gallery.store.exists
