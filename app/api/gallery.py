@@ -271,7 +271,11 @@ class Gallery:
 
     def _frames(self, views: Generator[View, None, None], seconds: float | None) -> Tracking:
         with one_family(), closing(views):
+            trouble = ""
             for view in views:
+                if (now := self._workspace.trouble) and now != trouble:
+                    self._tell(now)
+                trouble = now
                 if seconds is not None and view.frame.time >= seconds:
                     return
                 yield Frame(view.frame.index, view.frame.time, faces_in(view), view)

@@ -1,7 +1,8 @@
 """The settings as keys and text, for `stableface settings`."""
 
 import difflib
-from collections.abc import Callable
+import math
+import re
 from datetime import date
 from typing import Any, get_type_hints
 
@@ -22,6 +23,7 @@ from stableface.models.gallery.names import name_key
 from stableface.models.gallery.visits import visit_span
 
 CAMERA_FIELDS = "liveness", "rotate", "on"
+KINDS = {"float": "a number", "int": "a whole number", "bool": "a switch", "str": "text"}
 WORDS = {"on": "true", "yes": "true", "off": "false", "no": "false"}
 
 
@@ -94,7 +96,7 @@ class SettingsByKey:
         return _event(kind, (EventKind.ARRIVED, EventKind.LEFT)), self._workspace.named(name).id
 
 
-def keep_visits_for(workspace: Workspace, days: int | None, confirm: Callable[[str], None]) -> None:
+def keep_visits_for(workspace: Workspace, days: int | None, confirm: Tell) -> None:
     span = visit_span(workspace.gallery)
     if days and span and (date.today() - span[0]).days > days:
         confirm(f"Delete the sightings from over {plural(days, 'day')} ago, for good?")
@@ -135,8 +137,11 @@ def _field(schema: type, key: str, text: str) -> Any:
 def _parsed(key: str, text: str, kind: Any) -> Any:
     try:
         word = WORDS.get(text.lower(), text) if kind is bool else text
-        return msgspec.convert(word, kind, strict=False)
+        value = msgspec.convert(word, kind, strict=False)
     except msgspec.ValidationError as error:
-        raise StablefaceError(
-            f"{key} was not changed: {with_safe_urls(explained(error, kind))}."
-        ) from error
+        why = with_safe_urls(explained(error, kind)).replace(", got `str`", "")
+        why = re.sub(r"`(\w+)( \| null)?`", lambda found: KINDS.get(found[1], found[0]), why)
+        raise StablefaceError(f"{key} was not changed. {why}.") from error
+    if value == math.inf:  # which JSON can't hold
+        raise StablefaceError(f"{key} was not changed. Expected a number.")
+    return value

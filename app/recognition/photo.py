@@ -5,7 +5,7 @@ from dataclasses import replace
 from stableface.app.recognition.seen import LIVE, SeenFace
 from stableface.core.arrays import Floats, Picture, floats
 from stableface.core.tracks.identity import OperatingPoint
-from stableface.core.tracks.liveness import Verdict, at_one_look
+from stableface.core.tracks.liveness import at_one_look
 from stableface.core.tracks.reasons import Reason
 from stableface.models.engines.liveness import LivenessCheck
 from stableface.models.faces.pictures import bounds
@@ -27,7 +27,9 @@ def name_photo(
             y, quality = snapshot.engine.examine(upright.picture, face, quality)
         found = SeenFace(index + 1, upright.box(face).within(bounds(picture)), quality.flaw)
         if check and not found.reason:
-            found = _judged(found, at_one_look(check.chance(upright.picture, face)))
+            live = LIVE.get(at_one_look(check.chance(upright.picture, face)))
+            reason = Reason.SPOOF if live is False else None
+            found = replace(found, reason=reason, live=live, unchecked=live is None)
         if not found.reason:
             ys[index] = y
         seen.append(found)
@@ -38,13 +40,6 @@ def name_photo(
             unnamed = replace(seen[index], reason=_why(scores, point), threshold=point.threshold)
             seen[index] = unnamed.matched(snapshot, scores, person)
     return seen
-
-
-def _judged(face: SeenFace, verdict: Verdict) -> SeenFace:
-    reason = Reason.SPOOF if verdict is Verdict.SPOOF else None
-    return replace(
-        face, reason=reason, live=LIVE.get(verdict), unchecked=verdict is Verdict.UNCHECKED
-    )
 
 
 def _why(stabilities: Floats, point: OperatingPoint) -> Reason:

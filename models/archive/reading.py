@@ -13,14 +13,8 @@ from PIL.Image import DecompressionBombError
 
 from stableface.core.errors import StablefaceError
 from stableface.core.progress import Progress, counted
-from stableface.models.archive.manifest import (
-    MANIFEST,
-    VISITS,
-    ListedSample,
-    ListedVisit,
-    NewerFormat,
-    parse_manifest,
-)
+from stableface.models.archive import manifest
+from stableface.models.archive.manifest import VISITS, ListedSample, ListedVisit, NewerFormat
 from stableface.models.faces.samples import Sample
 
 MOST_BYTES = 16 << 30
@@ -53,7 +47,9 @@ class Archive:
         self._path = path
         self._file = file
         with _explained(path):
-            self.manifest = parse_manifest(self._read(MANIFEST, MOST_MANIFEST_BYTES))
+            self.manifest = manifest.parse_manifest(
+                self._read(manifest.MANIFEST, MOST_MANIFEST_BYTES)
+            )
 
     def sample(self, listed: ListedSample) -> Sample:
         with _explained(self._path):

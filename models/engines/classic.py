@@ -67,6 +67,3 @@ class ClassicFrontEnd(FrontEnd):
     def embed(self, picture: Picture, faces: Sequence[Detection], mirrored: bool = False) -> Floats:
         crops = (rough_crop(picture, face)[:, :: -1 if mirrored else 1] for face in faces)
         return floats([pixel_vector(crop) for crop in crops]).reshape(-1, ROWS * COLUMNS)
-
-    def found(self, face: Detection) -> bool:
-        return face.landmarks is None

@@ -37,6 +37,7 @@ def chip(picture: Picture, face: Detection) -> Picture:
 class DeepFrontEnd(FrontEnd):
     patch_side = 96
     patch_face = 64
+    has_landmarks = True
 
     def __init__(self) -> None:
         self._detector = YuNet()
@@ -59,6 +60,3 @@ class DeepFrontEnd(FrontEnd):
 
     def embed_chip(self, chip: Picture) -> Floats:
         return floats(self._embedder(floats(chip.transpose(2, 0, 1)[None, ::-1]))[0][0])
-
-    def found(self, face: Detection) -> bool:
-        return face.landmarks is not None

@@ -68,11 +68,9 @@ class Engine:
         """
         picture = sample.picture()
         front_end = self.front_end
-        face = (
-            sample.face
-            if front_end.found(sample.face)
-            else front_end.redetect(picture, sample.face)
-        )
+        face: Detection | None = sample.face
+        if (sample.face.landmarks is not None) != front_end.has_landmarks:  # the other engine's
+            face = front_end.redetect(picture, sample.face)
         xs = self._clear(front_end.embed(picture, [face] if face else []))
         if face and len(xs) and sample.time is None and self.spec.tuning.mirrors_photos:
             return np.vstack([xs, front_end.embed(picture, [face], mirrored=True)])

@@ -27,6 +27,7 @@ FOR_PHOTOS = Sides(320, 1280)
 class FrontEnd(ABC):
     patch_side: int  # re-detection sees a square of this many pixels,
     patch_face: int  # with the face this large in its middle
+    has_landmarks = False
 
     @abstractmethod
     def propose(self, picture: Picture, sides: Sides) -> list[Detection]:
@@ -38,10 +39,6 @@ class FrontEnd(ABC):
     @abstractmethod
     def embed(self, picture: Picture, faces: Sequence[Detection], mirrored: bool = False) -> Floats:
         """x for each face. (faces, n)"""
-
-    @abstractmethod
-    def found(self, face: Detection) -> bool:
-        """Whether this engine, and not the other, placed the face."""
 
     def redetect(self, picture: Picture, face: Detection) -> Detection | None:
         """The face that is at or near `face` now, found upright and at one fixed size.

@@ -76,6 +76,14 @@ def test_a_slow_reader_gets_a_cameras_newest_frame_and_leaving_releases_it(sampl
     assert not webcam.in_use
 
 
+def test_trouble_in_the_background_is_told_while_tracking(demo, home, webcam):
+    heard = []
+    with api.open(on_message=heard.append) as gallery:
+        frames = gallery.track(0, liveness=False)
+        (home / "settings.json").write_text("{")
+        eventually(lambda: next(frames) and any("has a mistake" in each for each in heard))
+
+
 def test_a_camera_is_checked_unless_told_otherwise(samples, webcam, monkeypatch, tmp_path):
     monkeypatch.setenv("STABLEFACE_MODELS", str(tmp_path))
     for call in (lambda: samples.track(0), lambda: samples.enroll("Ben", 0)):
