@@ -164,7 +164,7 @@ def pages(home, show, folder):
     session = camera.session
     camera.click("Pause")
     camera.wait(lambda: len(window.live.playback.timeline.lanes) == 3 and session.scans.idle)
-    session.feed(session.selected).seek(5.6)
+    session.feed(session.selected).player.seek(5.6)
     camera.take("video", camera.shows_all_three)
     for page in ("Attendance", "Settings"):
         camera.click(page)

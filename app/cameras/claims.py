@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 class Claims:
-    """Those of one monitor, which may itself watch a camera under two names."""
+    """Those of one `Cameras`, which may itself watch a camera under two names."""
 
     def __init__(self, home: Path) -> None:
         self._home = home

@@ -39,7 +39,7 @@ def _draw_curve(axes: Axes, report: Report) -> None:
         strangers, [each.named_right for each in report.curve], "o-", color=TEAL, clip_on=False
     )
     if shipped := report.as_shipped:
-        label = f"as shipped, {shipped.threshold:.2f}"
+        label = f"as shipped, {shipped.threshold:g}"
         axes.plot(
             shipped.strangers_named or 0,
             shipped.named_right,
