@@ -18,6 +18,7 @@ from stableface.core.arrays import Floats, floats
 from stableface.core.iss.subnet import Subnet
 
 NEAREST_IN_COHORT = 15
+FEW = 8
 SPARSE, SURVEYED = 0.9, 256  # U is this quantile of b, over this many of the cohort
 
 
@@ -34,7 +35,8 @@ def distances(left: Floats, right: Floats) -> Floats:
 
 def _gaps(left: Floats, right: Floats) -> Floats:
     """Squared distances between rows of unit length. (a, p), (b, p) → (a, b)"""
-    return floats(2 - 2 * (left @ right.T))
+    # For a few faces, a matrix product would wake BLAS's threads, which then spin for long.
+    return floats(2 - 2 * (np.vecdot(left[:, None], right) if len(left) <= FEW else left @ right.T))
 
 
 def _nearest(gaps: Floats) -> Floats:
