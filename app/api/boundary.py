@@ -22,6 +22,7 @@ Source = Image | int
 IN_PYTHON = {
     "--yes": "force=True",
     "--no-liveness": "liveness=False",
+    "point STABLEFACE_HOME at": "open",
     "`stableface people list`": "gallery.people",
     "`stableface people merge`": "gallery.merge()",
     "`stableface engine deep`": 'gallery.switch_engine("deep")',
