@@ -1,7 +1,7 @@
 """Naming the faces of many sources. One that fails is reported, and the rest are done."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -107,11 +107,8 @@ class Identification:
         """Where a video's results go. A camera or stream has no `file`."""
         timeline = None if self._as_json else Timeline(task.named.name, live=file is None)
         with ExitStack() as stack:
-            annotate = (
-                stack.enter_context(annotating.annotated_video(task.copy, file))
-                if task.copy
-                else None
-            )
+            copy = annotating.annotated_video(task.copy, file) if task.copy else nullcontext()
+            annotate = stack.enter_context(copy)
 
             def show(view: View) -> None:
                 if annotate:

@@ -62,9 +62,8 @@ def add_camera(
         if old := find_camera(workspace.settings, name):
             confirm(f"Replace the saved camera {old.name}: {summary(old)}?", yes)
         certificate = certificate_to_trust(source) if trust and isinstance(source, Stream) else ""
-        if warning := save_camera(
-            workspace, name, source, rotate or 0, not no_liveness, certificate
-        ):
+        warning = save_camera(workspace, name, source, rotate or 0, not no_liveness, certificate)
+        if warning:
             tell(warning)
     say(f"Saved the camera {name.strip()}.")
     if certificate:
