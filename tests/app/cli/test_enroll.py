@@ -1,5 +1,6 @@
 import itertools
 
+import numpy as np
 import pytest
 
 from benchmarks import liveness
@@ -109,3 +110,14 @@ def test_a_photo_that_is_not_confirmed_is_left_out_by_name_or_put_back(deep, sta
     assert "2 samples" in outcome.out and f"{other} may be someone else" in outcome.err
     assert "--yes" in stableface("enroll", "A", other, status=1).err
     assert "3 samples" in stableface("enroll", "B", *own, other, "--yes").out
+
+
+def test_a_saved_video_is_turned_before_it_is_enrolled(stableface, tmp_path):
+    on_its_side = (np.rot90(each).copy() for each in generate([Appearance(0, 0.5)], 1))
+    clip = write_clip(tmp_path / "side.mp4", on_its_side)
+    stableface("engine", "classic")
+    stableface("cameras", "add", "Side", clip, "--rotate", "90")
+    stableface("enroll", "Ada", "Side")
+    assert stableface("identify", "--json", save(tmp_path / "a.jpg", generated(0))).names == [
+        ["Ada"]
+    ]
