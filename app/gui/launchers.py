@@ -28,6 +28,7 @@ def upgrade() -> None:
     menu_entry = platformdirs.user_data_path() / MENU_ENTRY
     if menu_entry.exists() and OLD_ARGUMENTS in menu_entry.read_text("utf-8", "replace"):
         add_to_menu()
+    # On macOS, 0.2.0 listed the arguments in its plist.
     if OLD_ARGUMENTS in _login_command().replace("</string>\n\t\t<string>", " "):
         start_at_login(True)
 
@@ -62,7 +63,8 @@ if sys.platform == "win32":
 else:
 
     def _login_command() -> str:
-        found = [path for path in _login_files() if path.exists()]
+        entry, *scripts = _login_files()  # the system reads only the first
+        found = filter(Path.exists, [entry, *scripts]) if entry.exists() else ()
         return "".join(path.read_text("utf-8", "replace") for path in found)
 
     def start_at_login(wanted: bool) -> None:
