@@ -3,7 +3,6 @@
 import platform
 import re
 import sqlite3
-from collections.abc import Callable
 from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, requires, version
 from pathlib import Path
@@ -36,17 +35,11 @@ def report() -> dict[str, Any]:
         "destinations": {},
         "problems": {},
     }
-    parts: dict[str, Callable[[Path], dict[str, Any]]] = {
-        "gallery": _gallery,
-        "settings": _settings,
-        "cameras": _cameras,
-    }
-    for subject, read in parts.items():
+    for subject, read in (("gallery", _gallery), ("settings", _settings), ("devices", _devices)):
         try:
             sections |= read(home)
         except Exception as error:  # a library that won't load, too
-            if (problem := explain(error)) not in sections["problems"].values():
-                sections["problems"][subject] = problem
+            sections["problems"][subject] = explain(error)
     if (home / LOG_NAME).exists():
         sections["problems"]["log"] = f"Unexpected errors are in {home / LOG_NAME}"
     return sections
@@ -88,7 +81,11 @@ def _gallery(home: Path) -> dict[str, Any]:
 
 
 def _settings(home: Path) -> dict[str, Any]:
-    return {"destinations": _destinations(load_settings(home).destinations)}
+    from stableface.app.cameras.saved import summary
+
+    settings = load_settings(home)
+    cameras = {each.name: summary(each) for each in settings.cameras}
+    return {"cameras": cameras, "destinations": _destinations(settings.destinations)}
 
 
 def _destinations(saved: Destinations) -> dict[str, str]:
@@ -109,11 +106,7 @@ def _program(command: str) -> str:
         return "set, but it can't be run"
 
 
-def _cameras(home: Path) -> dict[str, Any]:
-    from stableface.app.cameras.saved import summary
+def _devices(home: Path) -> dict[str, Any]:
     from stableface.app.sources.devices import list_cameras
 
-    return {
-        "devices": {str(each.index): each.name for each in list_cameras()},
-        "cameras": {each.name: summary(each) for each in load_settings(home).cameras},
-    }
+    return {"devices": {str(each.index): each.name for each in list_cameras()}}

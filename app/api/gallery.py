@@ -141,6 +141,7 @@ class Gallery:
         if not isinstance(name, str) or not sources:
             raise StablefaceError('Give a name and a source, as in enroll("Ada", "ada.mp4").')
         _check_seconds(seconds)
+        self._current()
         named = [
             each
             for number, source in enumerate(sources, 1)
@@ -161,6 +162,7 @@ class Gallery:
     @one_family()
     def identify(self, photo: Image, *, liveness: bool = False) -> list[Face]:
         """The faces in a photo or an RGB array, from left to right."""
+        self._current()
         named = self._one_source(photo, liveness)
         if not isinstance(named.source, Photo):
             raise StablefaceError(f"{named.name} is not a photo. Use track().")
@@ -179,6 +181,7 @@ class Gallery:
     ) -> Generator[Frame, None, None]:
         """Every frame of a video, or the newest of a camera or stream, for up to `seconds`."""
         _check_seconds(seconds)
+        self._current()
         named = self._one_source(source, liveness)
         if isinstance(named.source, Photo):
             if named.source.array is None:
@@ -204,9 +207,11 @@ class Gallery:
     @one_family()
     def merge(self, name: str, into: str, *, force: bool = False) -> None:
         """Raises DifferentPeople unless they are confirmed as one person, or you `force` it."""
-        workspace = self._current() if force else self._started()
+        workspace = self._current()
+        if not force:
+            self._started()
         try:
-            workspace.merge(self._id(name), self._id(into), insisted=force)
+            workspace.merge(workspace.named(name).id, workspace.named(into).id, insisted=force)
         except DifferentPeople as error:
             error.args = (f"{error} If they are one person, pass force=True.",)
             raise
@@ -238,6 +243,7 @@ class Gallery:
         self._current().switch_engine(name)
 
     def _current(self) -> Workspace:
+        """Each call starts with this, once, to see what other programs have changed."""
         if not self._close.alive:
             raise StablefaceError("The gallery is closed. Open it again.")
         self._workspace.read_settings()
@@ -246,7 +252,7 @@ class Gallery:
 
     def _started(self, tell: Callable[[str], None] | None = None) -> Workspace:
         """The engine takes a second to load, so that waits until a face is looked at."""
-        workspace = self._current()
+        workspace = self._workspace
         with self._starting:
             if workspace.snapshot is None:
                 workspace.start(ignore, tell or self._tell)
@@ -261,7 +267,6 @@ class Gallery:
     def _sources(self, source: object, liveness: bool | None, label: str) -> list[NamedSource]:
         if isinstance(source, np.ndarray):
             return [NamedSource(label, as_photo(source), liveness=liveness)]
-        self._workspace.read_settings()
         return sources_meant(self._workspace.settings, as_text(source), liveness)
 
     def _one_source(self, source: object, liveness: bool | None) -> NamedSource:

@@ -3,12 +3,12 @@
 import difflib
 import math
 import re
-from datetime import date
 from typing import Any, get_type_hints
 
 import msgspec
 
 from stableface.app.cameras.saved import change_camera
+from stableface.app.cli.visit_log import keep_visits_for
 from stableface.app.destinations.addresses import change_destinations, save_destination
 from stableface.app.events import CAMERA_EVENTS, EventKind
 from stableface.app.gui import launchers
@@ -18,9 +18,7 @@ from stableface.app.workspace.workspace import Workspace
 from stableface.core.errors import StablefaceError
 from stableface.core.progress import Tell
 from stableface.core.urls import safe_url, with_safe_urls
-from stableface.core.words import plural
 from stableface.models.gallery.names import name_key
-from stableface.models.gallery.visits import visit_span
 
 CAMERA_FIELDS = "liveness", "rotate", "on"
 KINDS = {"float": "a number", "int": "a whole number", "bool": "a switch", "str": "text"}
@@ -94,13 +92,6 @@ class SettingsByKey:
     def _muted(self, item: str) -> tuple[EventKind, str]:
         kind, _, name = item.partition(":")
         return _event(kind, (EventKind.ARRIVED, EventKind.LEFT)), self._workspace.named(name).id
-
-
-def keep_visits_for(workspace: Workspace, days: int | None, confirm: Tell) -> None:
-    span = visit_span(workspace.gallery)
-    if days and span and (date.today() - span[0]).days > days:
-        confirm(f"Delete the sightings from over {plural(days, 'day')} ago, for good?")
-    workspace.change_settings(retention_days=days)
 
 
 def _loose(key: str) -> str:

@@ -39,7 +39,7 @@ def sightings(
     """Show who was seen when. Nothing is kept until you turn it on."""
     if clear and (person or day):
         raise click.UsageError("--clear deletes all sightings, so it takes no --person or --day.")
-    from stableface.app.cli.visit_lists import print_sightings
+    from stableface.app.cli.visit_log import keep_visits_for, print_sightings
     from stableface.models.gallery.visits import Selection, each_visit
 
     with opened() as workspace:
@@ -47,8 +47,6 @@ def sightings(
             workspace.change_settings(sightings=keep)
             say(f"Sightings are {'on' if keep else 'off'}.")
         if keep_days is not None:
-            from stableface.app.cli.settings_keys import keep_visits_for  # with the cameras' code
-
             keep_visits_for(workspace, keep_days or None, lambda question: confirm(question, yes))
             period = f"for {plural(keep_days, 'day')}" if keep_days else "until you delete them"
             say(f"Sightings are kept {period}.")
@@ -75,7 +73,7 @@ def attendance(
     """Show when each person came and went, and how long they stayed, day by day."""
     if first and last and first > last:
         raise click.UsageError("--from is later than --until.")
-    from stableface.app.cli.visit_lists import print_attendance
+    from stableface.app.cli.visit_log import print_attendance
     from stableface.models.gallery.attendance import attendance
     from stableface.models.gallery.visits import Selection
 

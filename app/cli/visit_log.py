@@ -1,12 +1,23 @@
-"""What `sightings` and `attendance` print, row by row, as a log may hold millions."""
+"""The log of visits, for the commands. It is printed row by row, as it may hold millions."""
 
 import sys
 from collections.abc import Iterable
+from datetime import date
 
 from stableface.app.cli.terminal import say
+from stableface.app.workspace.workspace import Workspace
+from stableface.core.progress import Tell
+from stableface.core.words import plural
 from stableface.models.gallery.attendance import Attendance, Checked
 from stableface.models.gallery.sheets import hours, write_attendance, write_sightings
-from stableface.models.gallery.visits import Sighting
+from stableface.models.gallery.visits import Sighting, visit_span
+
+
+def keep_visits_for(workspace: Workspace, days: int | None, confirm: Tell) -> None:
+    span = visit_span(workspace.gallery)
+    if days and span and (date.today() - span[0]).days > days:
+        confirm(f"Delete the sightings from over {plural(days, 'day')} ago, for good?")
+    workspace.change_settings(retention_days=days)
 
 
 def print_sightings(sightings: Iterable[Sighting], as_csv: bool) -> None:
