@@ -52,28 +52,29 @@ def noting(heard, respond):
     return lambda request: (heard.append(request.headers["Authorization"]), respond(request))
 
 
-def behind_login(respond, method="Basic"):
+def behind_login(respond, method="Basic", algorithm="MD5"):
+    def digest(text):
+        return hashlib.new(algorithm.replace("-", ""), text.encode()).hexdigest()
+
     def is_right(answer):
         if method == "Basic":
             return answer == base64.b64encode(f"{USER}:{PASSWORD}".encode()).decode()
         given = parse_keqv_list(parse_http_list(answer))
-        secret, target = _md5(f"{USER}:camera:{PASSWORD}"), _md5(f"GET:{given['uri']}")
-        return given["response"] == _md5(f"{secret}:once:{target}")
+        secret, target = digest(f"{USER}:camera:{PASSWORD}"), digest(f"GET:{given['uri']}")
+        return given["response"] == digest(f"{secret}:once:{target}")
+
+    challenge = f'{method} realm="camera", nonce="once", algorithm={algorithm}'
 
     def guarded(request):
         kind, _, answer = request.headers.get("Authorization", "").partition(" ")
         if kind == method and is_right(answer):
             return respond(request)
         request.send_response(401)
-        request.send_header("WWW-Authenticate", f'{method} realm="camera", nonce="once"')
+        request.send_header("WWW-Authenticate", challenge)
         request.send_header("Content-Length", 0)
         return request.end_headers()
 
     return guarded
-
-
-def _md5(text):
-    return hashlib.md5(text.encode()).hexdigest()
 
 
 @contextmanager

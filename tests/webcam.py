@@ -113,6 +113,7 @@ def hurried(monkeypatch):
     monkeypatch.setattr("stableface.app.sources.feed.DARK_SECONDS", 0.2)
     monkeypatch.setattr("stableface.app.sources.feed.STREAM_STALL_SECONDS", 0.6)
     monkeypatch.setattr("stableface.app.sources.devices.STALL_SECONDS", 0.6)
+    monkeypatch.setattr("stableface.app.sources.cadence.LONGEST_PATIENCE", 2)
     monkeypatch.setattr("stableface.app.sources.feed.SLOW_OPEN_SECONDS", 0.3)
     monkeypatch.setattr("stableface.app.sources.feed.RETRY_SECONDS", 0.1)
 

@@ -17,7 +17,7 @@ from stableface.models.faces.frames import Frame
 
 MOST_PIXELS_A_FRAME = 40_000_000  # 8K video has 33 million
 USUAL_RATE = 30.0
-LONGEST_GAP = 10.0  # in a format whose clock may jump, a longer gap is such a jump
+LONGEST_GAP = 10.0  # where the clock may jump, a longer gap is such a jump
 DECODER_DELAY = 0.1  # AVI's first frame can be stamped this much after its stream's start
 READ_ERRORS = av.FFmpegError, OSError  # PyAV passes on those of a file object as they are
 _TEXT_CODECS = {"ansi", "bintext", "idf", "xbin"}  # FFmpeg would play a page of notes as a video
@@ -93,7 +93,7 @@ class Clock:
 
 
 class Decoder:
-    def __init__(self, container: InputContainer, stream: VideoStream, rotation: int = 0) -> None:
+    def __init__(self, stream: VideoStream, rotation: int, may_jump: bool) -> None:
         self.damaged_at: float | None = None  # the time of the first frame that was spoiled
         self._stream = stream
         self._rotation = rotation
@@ -103,7 +103,7 @@ class Decoder:
         self._clock = Clock(
             start_of(stream),
             1 / claimed_rate(stream),
-            LONGEST_GAP if clock_may_jump(container) else math.inf,
+            LONGEST_GAP if may_jump else math.inf,
         )
 
     def frames(self, packets: Iterable["av.Packet[Any]"]) -> Iterator[Frame]:
@@ -121,7 +121,7 @@ class Decoder:
                 time = self._clock.time(seconds(raw.pts, self._stream))
                 if raw.is_corrupt or packet.is_corrupt:
                     self.note_damage(time)
-                pose = pose or _pose(raw, self._rotation)
+                pose = pose or display_of(raw, self._rotation)
                 display = replace(pose, stretch=self._stretch())
                 yield DecodedFrame(raw, display, self._converter, index, time)
                 index += 1
@@ -146,7 +146,7 @@ def start_of(stream: av.stream.Stream) -> float | None:
     return seconds(stream.start_time, stream)
 
 
-def _pose(raw: av.VideoFrame, rotation: int) -> Display:
+def display_of(raw: av.VideoFrame, rotation: int) -> Display:
     """By the video's display matrix, and then by the user's own `rotation`."""
     tag = raw.side_data.get("DISPLAYMATRIX")
     if tag is None:

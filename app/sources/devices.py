@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 from cv2_enumerate_cameras import enumerate_cameras
 
+from stableface.app.sources.cadence import Cadence
 from stableface.app.sources.kinds import Camera
 from stableface.core.arrays import Picture
 from stableface.models.faces.frames import Frame
@@ -26,7 +27,7 @@ SLOWEST_RATE = 9  # at the wanted size; a mode of 10 measures under 10
 TRIAL_SECONDS = 2.0  # to measure a size's rate
 WORTH_THE_PIXELS = 1.25  # times as fast
 FIRST_FRAME_SECONDS = 20.0
-STALL_SECONDS = 2.0  # without a new picture, after which a camera counts as lost
+STALL_SECONDS = 2.0  # without a new picture, after which a fast camera is lost
 BLACK = 8  # no pixel of an infrared camera's unlit frames is brighter
 DARK = 24  # nor any part of the picture behind a privacy shutter
 CUT = 12  # the mean change of grey level from a scene to a slide
@@ -100,13 +101,15 @@ class CameraReader:
 
     def _read(self, capture: cv2.VideoCapture, mode: "_Mode") -> Iterator[Frame]:
         deadline = time.monotonic() + FIRST_FRAME_SECONDS
+        cadence = Cadence()
         lit = False
         while not self._stopping.is_set():
             read, picture = capture.read()
             frame = Frame(turned(_in_colour(as_picture(picture)), self._rotation)) if read else None
             if frame and not self._is_frozen(frame):
                 mode.count_frame()
-                deadline = time.monotonic() + STALL_SECONDS
+                cadence.note(time.monotonic())
+                deadline = time.monotonic() + cadence.patience(STALL_SECONDS)
                 was_lit = lit
                 lit = int(self._dots.max()) > BLACK
                 # Infrared cameras light every other frame.

@@ -2,13 +2,13 @@
 
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Iterator
 from enum import Enum
 from functools import partial
 
 from stableface.app.crashes import explain
 from stableface.app.sources import devices
+from stableface.app.sources.cadence import Cadence
 from stableface.app.sources.kinds import Camera, LiveSource, Stream, Video
 from stableface.app.sources.playing import Player
 from stableface.app.sources.streams import StreamReader
@@ -17,7 +17,7 @@ from stableface.core.progress import ignore
 from stableface.models.faces.frames import Frame
 
 SLOW_OPEN_SECONDS = 4.0
-STREAM_STALL_SECONDS = 5.0  # networks hiccup, and some streams send a frame only now and then
+STREAM_STALL_SECONDS = 5.0  # at the least, since networks hiccup
 DARK_SECONDS = 1.5  # cameras start dark
 PERMISSION_SECONDS = 120.0
 RETRY_SECONDS = 1.0
@@ -57,7 +57,7 @@ class Feed:
         self._error = ""
         self._started = time.monotonic()
         self._lit_at = 0.0
-        self._arrivals: deque[float] = deque(maxlen=60)
+        self._cadence = Cadence()
         self.player = Player()  # only a video file uses it
         self._changed = threading.Condition()
         self._stopping = threading.Event()
@@ -91,7 +91,8 @@ class Feed:
             return State.SLOW
         if self._state is State.LIVE and self.newest and not isinstance(self.source, Video):
             is_camera = isinstance(self.source, Camera)
-            patience = devices.STALL_SECONDS if is_camera else STREAM_STALL_SECONDS
+            least = devices.STALL_SECONDS if is_camera else STREAM_STALL_SECONDS
+            patience = self._cadence.patience(least)
             return State.LOST if self.now - self.newest.time > patience else State.LIVE
         return self._state
 
@@ -125,8 +126,7 @@ class Feed:
     @property
     def rate(self) -> float:
         """Frames a second, as measured."""
-        times = list(self._arrivals)
-        return (len(times) - 1) / (times[-1] - times[0] or 1) if len(times) > 1 else 0
+        return self._cadence.rate
 
     def _run(self) -> None:
         connect = self._connector()
@@ -166,8 +166,8 @@ class Feed:
         if not (self.newest and isinstance(self.source, Camera) and devices.is_dark(frame)):
             self._lit_at = frame.time
         if self.player.paused or self.down:  # the rate is measured afresh after a break
-            self._arrivals.clear()
-        self._arrivals.append(frame.time)
+            self._cadence.forget()
+        self._cadence.note(frame.time)
         with self._changed:
             self.newest = frame
             self._state = State.LIVE

@@ -1,5 +1,6 @@
 """Playing at the speed of the timestamps, with pause and seek for files."""
 
+import math
 import threading
 import time
 from collections.abc import Iterator
@@ -10,6 +11,9 @@ from stableface.models.faces.frames import Frame
 
 CATCH_UP_SECONDS = 0.1  # after a longer hold-up, playing goes on from there and doesn't race
 PAUSED_SECONDS = 0.2  # a paused picture comes again this often, so its names settle and stay
+HASTE = 1.02  # a stream with no end plays this much faster, so that a backlog drains
+LONGEST_HOLD = 1.0  # seconds after its arrival, by which a live frame is shown
+LONGEST_BURST = 3.0  # timestamps that get further ahead than this run fast, and are ignored
 
 
 class Pace:
@@ -17,13 +21,28 @@ class Pace:
         self._speed = speed
         self._start: float | None = None
 
-    def wait_for(self, frame: Frame) -> float:
-        """The seconds until this frame is due."""
-        if_due_now = time.monotonic() - frame.time / self._speed
+    def wait_for(self, frame: Frame, latest: float = math.inf) -> float:
+        """The seconds until this frame is due, which is at the `latest` on the monotonic clock."""
+        due_after = frame.time / self._speed
+        if_due_now = time.monotonic() - due_after
         if self._start is None:
             self._start = if_due_now
-        self._start = max(self._start, if_due_now - CATCH_UP_SECONDS)
+        self._start = max(min(self._start, latest - due_after), if_due_now - CATCH_UP_SECONDS)
         return max(0, self._start - if_due_now)
+
+
+class LivePace:
+    """Evens out a camera's bursts, but can't fall behind it, whatever its clock says."""
+
+    def __init__(self) -> None:
+        self._pace = Pace(HASTE)
+        self._began: float | None = None
+
+    def wait_for(self, frame: Frame, arrived_at: float) -> float:
+        self._began = arrived_at if self._began is None else self._began
+        if frame.time - (arrived_at - self._began) > LONGEST_BURST:
+            return 0
+        return self._pace.wait_for(frame, latest=arrived_at + LONGEST_HOLD)
 
 
 class Player:

@@ -78,7 +78,7 @@ class VideoFile:
             if start:
                 _seek(container, stream, start)
             packets = _Packets(container)
-            decoder = Decoder(container, stream, self._rotation)
+            decoder = Decoder(stream, self._rotation, decoding.clock_may_jump(container))
             frame = None
             for frame in decoder.frames(packets.of(stream)):
                 if packets.failed:

@@ -137,6 +137,7 @@ class WebFile(io.RawIOBase):
         self.content_type = headers.get("Content-Type", "").lower()
         ranged = self._response.status_code == 206 or headers.get("Accept-Ranges") == "bytes"
         length = self._response.raw.length_remaining
+        self.has_end = length is not None
         self._size = length if ranged and length and not start else 0
 
     def readable(self) -> bool:

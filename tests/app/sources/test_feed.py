@@ -9,6 +9,7 @@ import pytest
 
 from benchmarks.waiting import eventually
 from stableface.app.sources import devices as cameras
+from stableface.app.sources.cadence import FEWEST
 from stableface.app.sources.feed import Feed, State
 from stableface.app.sources.kinds import Camera, Video
 from stableface.core.errors import StablefaceError
@@ -44,6 +45,14 @@ def test_an_unplugged_camera_is_noticed_and_comes_back(webcam, feeds, fault):
         assert feed.newest is last
     webcam.recover()
     live(feed)
+
+
+def test_a_slow_camera_is_not_lost_between_its_pictures(webcam, feeds):
+    webcam.rate = 0.8 / cameras.STALL_SECONDS
+    feed = live(feeds(Camera(0)))
+    states = set()
+    eventually(lambda: states.add(feed.state) or feed.newest.index > FEWEST)
+    assert states == {State.LIVE} and webcam.opened == [0]
 
 
 def test_stopping_releases_the_device(webcam, feeds):
