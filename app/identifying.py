@@ -26,7 +26,8 @@ def video_views(
     recogniser = _recogniser(workspace, named)
     for frame in file.frames():
         recogniser.use(workspace.ready_snapshot, workspace.settings.strictness)
-        yield View(named.name, frame, recogniser.frame(frame))
+        faces = recogniser.frame(frame)
+        yield View(named.name, frame, faces, passers_by=recogniser.passers_by())
 
 
 def _recogniser(workspace: Workspace, named: NamedSource) -> Recogniser:

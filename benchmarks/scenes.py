@@ -98,6 +98,31 @@ def with_bystander(subject, bystander, seconds=10):
     return stage(720, 480, seconds * RATE, sitter, walker)
 
 
+def placed(picture, size, middle, scale=1, degrees=0):
+    """A speaker, whose backdrop goes on to the edges. A cut-out would be taken for a photo."""
+    face = 175, 165
+    matrix = cv2.getRotationMatrix2D(face, degrees, scale)
+    matrix[:, 2] += np.subtract(middle, face)
+    return cv2.warpAffine(picture, matrix, size, borderMode=cv2.BORDER_REPLICATE)
+
+
+def walking_by(speaker, rate, speed=640):
+    """Across 720p, which is 2 m, with an empty second on each side. The face is about 100 px."""
+    count = round((2 + 1280 / speed) * rate)
+    for index, picture in enumerate(looped(at_rate(clip(speaker), rate), count)):
+        scene = placed(picture, (1280, 720), (speed * (index / rate - 1), 300), 0.85)
+        yield smeared(scene, round(speed / 100))
+
+
+def smeared(picture, length, degrees=0):
+    """As by moving that many pixels while the shutter is open."""
+    kernel = np.zeros((length + 2, length + 2), np.float32)
+    kernel[length // 2 + 1, 1:-1] = 1
+    turn = cv2.getRotationMatrix2D((length // 2 + 1,) * 2, degrees, 1)
+    kernel = cv2.warpAffine(kernel, turn, kernel.shape)
+    return cv2.filter2D(picture, -1, kernel / kernel.sum())
+
+
 def four_faces(seconds):
     names = "fadg0-day2", "speakers/01", "speakers/02", "speakers/06"
     actors = [(bust(name, 420), at(20 + 320 * index, 150)) for index, name in enumerate(names)]

@@ -1,5 +1,6 @@
 """Where a face is in a picture, and which way it points."""
 
+import cmath
 import math
 from dataclasses import dataclass
 from functools import cached_property
@@ -74,6 +75,25 @@ class Detection:
     # (5, 2): the eyes, the nose tip, the corners of the mouth; each pair from the picture's left.
     landmarks: Floats | None = None
     score: float = 1.0  # how sure the detector is, where it says
+    turn: complex = 1  # from upright, for a face that has no landmarks to say so
+
+    @property
+    def place(self) -> complex:
+        return complex(*self.box.centre)
+
+    @property
+    def roll(self) -> float:
+        """Degrees from upright, either way."""
+        return abs(math.degrees(cmath.phase(self.down / 1j)))
+
+    @property
+    def outline(self) -> Box:
+        """The box as it lies in the picture. `box` has the width and height of an upright face."""
+        box = self.box
+        return Box.around(box.centre, box.height, box.width) if 45 < self.roll < 135 else box
+
+    def shifted(self, by: complex) -> "Detection":
+        return self.moved(floats([[1, 0, by.real], [0, 1, by.imag]])) if by else self
 
     def moved(self, similarity: Floats) -> "Detection":
         """The same face after a (2, 3) shift, turn and scaling of the picture."""
@@ -83,13 +103,13 @@ class Detection:
         x, y = (linear @ self.box.centre + shift).tolist()
         box = Box.around((x, y), self.box.width * scale, self.box.height * scale)
         landmarks = None if self.landmarks is None else floats(self.landmarks @ linear.T + shift)
-        return Detection(box, landmarks, self.score)
+        return Detection(box, landmarks, self.score, self.turn * complex(*linear[:, 0]) / scale)
 
     @cached_property
     def down(self) -> complex:
         """From between the eyes to the middle of the mouth, as x + iy."""
         if self.landmarks is None:
-            return 1j
+            return 1j * self.turn
         return complex(*(self.landmarks[3:] - self.landmarks[:2]).mean(axis=0)) or 1j
 
     @cached_property
@@ -99,7 +119,7 @@ class Detection:
         # In the face's own frame: real is downwards, imaginary towards the person's right.
         middle = complex(*self.landmarks[[0, 1, 3, 4]].mean(axis=0))
         nose = (complex(*self.landmarks[2]) - middle) / self.down
-        box = (complex(*self.box.centre) - middle) / self.down
+        box = (self.place - middle) / self.down
         sine = min(1, max(-1, nose.imag / NOSE_SHIFT_AT_RIGHT_ANGLE))
         if math.dist(*self.landmarks[:2]) < EYES_APART_IN_PROFILE * abs(self.down):
             sine = math.copysign(1, sine)  # the nose stops moving before the head does
@@ -126,5 +146,7 @@ def nms(faces: list[Detection]) -> list[Detection]:
 
 def _coincide(one: Box, other: Box) -> bool:
     """The cascade can find a face once more as the whole head around it."""
+    if not (-one.width < one.x - other.x < other.width):  # quick, for a crowd
+        return False
     concentric = math.dist(one.centre, other.centre) < 0.3 * min(one.size, other.size)
     return concentric or one.iou(other) >= 0.4

@@ -7,12 +7,13 @@ from stableface.core.arrays import Floats, Picture
 from stableface.core.detection import Box
 from stableface.core.quality import Flaw
 from stableface.core.tracks.reasons import Reason
+from stableface.core.tracks.track import Track
 from stableface.core.words import plural
 from stableface.enrollment.cluster import Cluster
 from stableface.enrollment.clustering import contenders, matching
 from stableface.enrollment.coverage import FEWEST_PARTS, THIN, Direction, ring
 from stableface.enrollment.prompts import GET_READY, LAST_PROMPT, PROMPTS, Prompt, how_to_level
-from stableface.enrollment.recorder import Recorder, Tracklet
+from stableface.enrollment.recorder import Recorder, fault_of, prominence_of
 from stableface.models.faces.quality import FULL_SIZE
 from stableface.models.faces.samples import Take
 
@@ -70,7 +71,7 @@ class Guide:
         self.learner = self._spec.learner()
         self._prompts = [*PROMPTS, LAST_PROMPT]
         self._theirs: list[Cluster] = []
-        self._track: int | None = None
+        self._track: Track | None = None
         self._time = -math.inf
         self._waited = self._level_for = self._prompted_for = 0.0
         self._samples_at_prompt = 0
@@ -79,16 +80,16 @@ class Guide:
         if not self._recorder.wants(time):
             return self.guidance
         self._recorder.see(picture, time)
-        tracklet = self._subject_in_view()
+        track = self._subject_in_view()
         # The minute is one of being in view.
-        elapsed = min(time - self._time, LONGEST_GAP) if tracklet and self.guidance.face else 0
+        elapsed = min(time - self._time, LONGEST_GAP) if track and self.guidance.face else 0
         self._time = time
-        face = tracklet.latest.face.box if tracklet else None
-        self.guidance = replace(self.guidance, face=face, hint=self._hint(tracklet))
+        face = track.latest.face.box if track else None
+        self.guidance = replace(self.guidance, face=face, hint=self._hint(track))
         if self.guidance.started:
             self._record(elapsed)
         else:
-            self._count_down(tracklet, elapsed)
+            self._count_down(track, elapsed)
         return self.guidance
 
     def finish(self) -> Take:
@@ -96,33 +97,30 @@ class Guide:
         self._recorder.keep_only(self._theirs)
         return self._recorder.finish().take(self._chosen)
 
-    def _subject_in_view(self) -> Tracklet | None:
-        tracklets = self._recorder.tracklets
+    def _subject_in_view(self) -> Track | None:
+        clusters = {track: self._recorder.cluster_of(track) for track in self._recorder.tracks}
         if self._chosen is not None:
             kept = [each for each in self._theirs if each in self._recorder.clusters]
             for each in matching(self._recorder.clusters, self._spec, self._chosen):
                 if each not in kept and not any(map(each.has_met, kept)):
                     kept.append(each)
             self._theirs = kept
-        elif present := [tracklet.cluster for tracklet in tracklets.values() if tracklet.cluster]:
+        elif present := [*filter(None, clusters.values())]:
             first, *rivals = contenders(present, self._spec, self._known)
             is_evident = not first.is_stand_in and all(map(first.outshines, rivals))
             self._theirs = [first] if is_evident else []
-        for track, tracklet in tracklets.items():
-            if tracklet.cluster in self._theirs:
+        for track, cluster in clusters.items():
+            if cluster in self._theirs:
                 self._track = track
-                return tracklet
-        # A quick turn breaks the tracklet, and it takes a sample to say whose the next one is.
-        same = tracklets.get(self._track or 0)
-        return same if same and not same.cluster else None
+                return track
+        # After a quick turn, it takes a sample to say that the track is still theirs.
+        return self._track if self._track in clusters and not clusters[self._track] else None
 
-    def _count_down(self, tracklet: Tracklet | None, elapsed: float) -> None:
+    def _count_down(self, track: Track | None, elapsed: float) -> None:
         """A camera that looks from above or below never sees a level head, so patience ends."""
         self._waited += elapsed
-        correction = (
-            how_to_level(tracklet.latest.face) if tracklet and self._waited < PATIENCE else ""
-        )
-        if not tracklet or correction or tracklet.fault:
+        correction = how_to_level(track.latest.face) if track and self._waited < PATIENCE else ""
+        if not track or correction or fault_of(track):
             self._level_for = 0
             hint = self.guidance.hint or correction
             self.guidance = replace(self.guidance, countdown=None, hint=hint)
@@ -162,18 +160,18 @@ class Guide:
             seconds_left=max(0, before.seconds_left - elapsed),
         )
 
-    def _hint(self, subject: Tracklet | None) -> str:
-        tracklets = list(self._recorder.tracklets.values())
-        if not tracklets:
+    def _hint(self, subject: Track | None) -> str:
+        tracks = self._recorder.tracks
+        if not tracks:
             return "Bring your face into the circle"
-        tracklet = subject or max(tracklets, key=lambda each: each.prominence)
-        if tracklet.fault:
-            return SPOOF_HINT if tracklet.fault is Reason.SPOOF else HINTS[tracklet.fault]
+        track = subject or max(tracks, key=prominence_of)
+        if fault := fault_of(track):
+            return SPOOF_HINT if fault is Reason.SPOOF else HINTS[fault]
         if subject and subject.latest.crowded:
             return "Another face is too near: move apart"
-        if tracklet.latest.face.box.size < FULL_SIZE and (subject or self._chosen is None):
+        if track.latest.face.box.size < FULL_SIZE and (subject or self._chosen is None):
             return HINTS[Flaw.TOO_SMALL]
-        if subject or not tracklet.cluster:
+        if subject or not self._recorder.cluster_of(track):
             return ""
         if self._chosen is not None:
             return "Waiting for the person who is being enrolled"

@@ -7,6 +7,7 @@ from typing import Any
 
 from stableface.app.events import Event, EventKind
 from stableface.app.recognition.seen import SeenFace
+from stableface.app.sources.cadence import LONGEST_PATIENCE
 from stableface.app.workspace.workspace import Workspace
 from stableface.core.tracks.presence import Presence, Visit
 
@@ -23,8 +24,9 @@ class CameraEvents:
         self._workspace = workspace
         self._camera = camera
         self._on_event = on_event
-        self._people = Presence(camera)
-        self._suspects = Presence(camera)  # strangers and photos, so that each is told of once
+        self._people = Presence(camera, longest_frame=LONGEST_PATIENCE)
+        # Strangers and photos, so that each is told of once.
+        self._suspects = Presence(camera, longest_frame=LONGEST_PATIENCE)
         self._names: dict[str, str] = {}  # of those who are here
         self._logged: set[Visit] = set()
         self._logged_at = -math.inf

@@ -4,7 +4,7 @@ import logging
 import math
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from queue import SimpleQueue
@@ -21,6 +21,7 @@ from stableface.app.sources.feed import Feed, State
 from stableface.app.sources.kinds import Camera, NamedSource, Photo, Video
 from stableface.app.workspace.workspace import Workspace
 from stableface.core.progress import ignore
+from stableface.core.tracks.parameters import Parameters
 from stableface.models.engines.liveness import CheckUnavailable
 from stableface.models.faces.frames import Frame
 from stableface.models.faces.samples import Sample
@@ -134,26 +135,37 @@ class CameraWorker:
                 self._recogniser.reject(track, person)
             if events:
                 events.reject(person, track)
-        faces: tuple[SeenFace, ...] = ()
+        faces: Sequence[SeenFace] = ()
         try:
-            faces = self._see(frame) if frame else ()
-        finally:  # visits end even while every frame fails
-            if events:
+            if frame:
+                faces = self._see(frame)
+            elif self.feed.down and self._recogniser:
+                faces = self._recogniser.passers_by(is_over=True)
+        finally:  # visits end even while every frame fails, but not between a slow camera's frames
+            if events and (frame or self.feed.state is not State.LIVE):
                 leave_after = self._options.leave_after or self._workspace.settings.leave_after
                 events.see(faces, self._options.clock(), leave_after)
 
-    def _see(self, frame: Frame) -> tuple[SeenFace, ...]:
+    def _see(self, frame: Frame) -> Sequence[SeenFace]:
+        """Those in it, and any who have just passed by."""
         if diversion := self.diversion:
             diversion(frame)
             return ()
+        passers_by = []
         if self._options.recognises:
             if not (recogniser := self._ready_recogniser()):
                 return ()
-            self._faces = tuple(recogniser.frame(frame))
+            deadline = time.monotonic() + Parameters.budget_seconds
+
+            def has_time() -> bool:
+                return self.feed.newest is frame or time.monotonic() < deadline
+
+            self._faces = tuple(recogniser.frame(frame, has_time))
+            passers_by = recogniser.passers_by()
         if not self._stopping.is_set():
-            self._options.on_view(View(self.named.name, frame, self._faces))
+            self._options.on_view(View(self.named.name, frame, self._faces, passers_by=passers_by))
         self._clean_frames += 1
-        return self._faces
+        return [*passers_by, *self._faces]
 
     def _ready_recogniser(self) -> Recogniser | None:
         snapshot = self._workspace.snapshot

@@ -114,7 +114,7 @@ class Identification:
                 if annotate:
                     annotate(view.frame, view.faces)
                 if timeline:
-                    timeline.add(view.frame.time, view.faces)
+                    timeline.add(view.frame.time, [*view.passers_by, *view.faces])
                 else:
                     say(json_line(view))
 

@@ -1,6 +1,7 @@
 """What `identify` prints: a line of JSON a frame, or who was seen when in words."""
 
 import json
+import math
 from collections.abc import Sequence
 
 from stableface.app.cli.terminal import say
@@ -33,15 +34,11 @@ class Timeline:
     def __init__(self, source: str, live: bool) -> None:
         self._source = source
         self._live = live
-        self._presence = Presence(source, TIMELINE_GAP)
+        self._presence = Presence(source, TIMELINE_GAP, math.inf)
         self._labels: dict[str, str] = {}  # of the stays that deserve a line, by their id
         self._anyone = self._printed = False
-        self._time = 0.0
 
     def add(self, time: float, faces: Sequence[SeenFace]) -> None:
-        if not self._live:  # in a slide show, nobody leaves between two frames
-            self._presence.leave_after = max(TIMELINE_GAP, time - self._time)
-            self._time = time
         seen = {face.person or f"{_label(face)} {face.track}": face for face in faces}
         self._anyone |= bool(seen)
         for stay in self._presence.see({key: face.track for key, face in seen.items()}, time).left:

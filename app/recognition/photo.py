@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from stableface.app.recognition.seen import LIVE, SeenFace
 from stableface.core.arrays import Floats, Picture, floats
-from stableface.core.tracks.identity import OperatingPoint
-from stableface.core.tracks.liveness import at_one_look
+from stableface.core.quality import Flaw, Quality
+from stableface.core.tracks.liveness import at_one_look, blur_explains
+from stableface.core.tracks.operating_point import OperatingPoint
 from stableface.core.tracks.reasons import Reason
 from stableface.models.engines.liveness import LivenessCheck
 from stableface.models.faces.pictures import bounds
@@ -18,32 +19,50 @@ def name_photo(
 ) -> list[SeenFace]:
     """From left to right, in the picture as it is given."""
     check = LivenessCheck() if liveness else None
-    upright = snapshot.engine.find_upright(picture)
+    engine = snapshot.engine
+    upright = engine.find_upright(picture)
     seen: list[SeenFace] = []
     ys: dict[int, Floats] = {}  # of those that can be named
+    qualities = []
     for index, face in enumerate(sorted(upright.faces, key=lambda each: upright.box(each).centre)):
         quality = assess(upright.picture, face)
         if not quality.flaw:
-            y, quality = snapshot.engine.examine(upright.picture, face, quality)
+            y, quality = engine.examine(upright.picture, face, quality)
         found = SeenFace(index + 1, upright.box(face).within(bounds(picture)), quality.flaw)
-        if check and not found.reason:
-            live = LIVE.get(at_one_look(check.chance(upright.picture, face)))
-            reason = Reason.SPOOF if live is False else None
-            found = replace(found, reason=reason, live=live, unchecked=live is None)
+        if not found.reason:
+            # A photo has no better view to wait for, so a smeared face may still earn its name.
+            quality = engine.judge_smear(y, quality)
+            if check:
+                found = _checked(found, check.chance(upright.picture, face), quality)
         if not found.reason:
             ys[index] = y
         seen.append(found)
+        qualities.append(quality)
     if ys:
-        stabilities = snapshot.isnn.stability(floats(list(ys.values())))
-        people = point.calibration.choose(stabilities, floats([point.threshold] * len(ys)))
+        faces = floats(list(ys.values()))
+        stabilities = snapshot.isnn.stability(faces)
+        sizes = [seen[index].box.size for index in ys]
+        people = point.choose(stabilities, floats([point.threshold] * len(ys)), faces, sizes)
         for index, scores, person in zip(ys, stabilities, people, strict=True):
-            unnamed = replace(seen[index], reason=_why(scores, point), threshold=point.threshold)
+            why = _why(scores, point, qualities[index])
+            unnamed = replace(seen[index], reason=why, threshold=point.threshold)
             seen[index] = unnamed.matched(snapshot, scores, person)
     return seen
 
 
-def _why(stabilities: Floats, point: OperatingPoint) -> Reason:
+def _checked(face: SeenFace, chance: float | None, quality: Quality) -> SeenFace:
+    live = LIVE.get(at_one_look(chance))
+    if live is not False:
+        return replace(face, live=live, unchecked=live is None)
+    if quality.flaw or (quality.soft and blur_explains(chance or 0)):
+        return replace(face, reason=Flaw.BLURRED)
+    return replace(face, reason=Reason.SPOOF, live=False)
+
+
+def _why(stabilities: Floats, point: OperatingPoint, quality: Quality) -> Flaw | Reason:
     """A face with these stabilities would have no name."""
     if not len(stabilities):
         return Reason.NOBODY_ENROLLED
-    return Reason.TOO_CLOSE if stabilities.max() > point.threshold else Reason.NO_MATCH
+    if stabilities.max() > point.threshold:
+        return Reason.TOO_CLOSE
+    return quality.flaw or point.why_no_match(stabilities.max(), quality.soft)

@@ -1,24 +1,30 @@
 """The one pipeline from pictures to named faces, for the window, the commands and the API."""
 
+from collections import deque
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 from stableface.app.recognition.photo import name_photo
 from stableface.app.recognition.seen import LIVE, SeenFace
 from stableface.app.recognition.verdict_log import VerdictLog, log_photo
-from stableface.core.arrays import Floats, Picture
+from stableface.core.arrays import Picture
 from stableface.core.detection import Box
-from stableface.core.quality import Flaw, Quality
-from stableface.core.tracks.identity import GRACE_SECONDS, OperatingPoint
+from stableface.core.tracks.identity import Identity
 from stableface.core.tracks.liveness import Verdict
+from stableface.core.tracks.naming import name_at_its_end, name_tracks
+from stableface.core.tracks.observation import Look, Observation
+from stableface.core.tracks.parameters import Parameters
 from stableface.core.tracks.presence import LEAVE_AFTER
-from stableface.core.tracks.reasons import Reason
+from stableface.core.tracks.scheduler import HasTime, no_deadline
 from stableface.core.tracks.strangers import RecentStrangers
-from stableface.core.tracks.track import name_tracks
+from stableface.core.tracks.track import Track
 from stableface.models.engines.liveness import LivenessCheck
 from stableface.models.faces.frames import Frame
 from stableface.models.faces.samples import Sample, cut_sample
 from stableface.models.gallery.snapshot import Snapshot
-from stableface.models.tracking.face_tracker import FaceTrack, FaceTracker
+from stableface.models.tracking.face_tracker import FaceTracker
+
+RECENT_SAMPLES = 24
 
 
 class Recogniser:
@@ -33,14 +39,13 @@ class Recogniser:
         """`keep_samples` holds each track's latest samples in memory. `label` is for the log."""
         self._log = VerdictLog(label)
         self.snapshot = snapshot
-        self._point = _point(snapshot, strictness)
         self.strictness = strictness
+        self._point = snapshot.engine.spec.operating_point(len(snapshot.ids), strictness)
         self._keep_samples = keep_samples
+        self._samples: WeakKeyDictionary[Identity, deque[Sample]] = WeakKeyDictionary()
         self._check = LivenessCheck() if liveness else None
-        self._tracker = FaceTracker(snapshot.engine.front_end)
-        self._strangers = RecentStrangers()
-        # Those that were last named. While they only match their templates, their names stand.
-        self._rivals: list[FaceTrack] | None = None
+        self._rivals: list[Track] | None = None  # last named; until a new look, their names stand
+        self._start_tracking()
 
     def warm_up(self) -> None:
         """Load now what the first face would otherwise wait for."""
@@ -50,22 +55,23 @@ class Recogniser:
         """Go on with an edited gallery, another engine or another strictness."""
         if snapshot is self.snapshot and strictness == self.strictness:
             return
-        if snapshot.engine.name != self.snapshot.engine.name:
-            self._tracker = FaceTracker(snapshot.engine.front_end)
-            self._strangers = RecentStrangers()
-        for track in self._tracker.tracks:
-            if snapshot is not self.snapshot:
-                track.forget_evidence()
-            track.identity.evidence.person = None  # the name must be earned at the new threshold
+        before = self.snapshot
         self.snapshot = snapshot
         self.strictness = strictness
-        self._point = _point(snapshot, strictness)
+        self._point = snapshot.engine.spec.operating_point(len(snapshot.ids), strictness)
+        if snapshot.engine.name != before.engine.name:
+            self._start_tracking()
+        self._tracker.point = self._point
         self._rivals = None
+        for track in self._tracker.tracks:
+            if snapshot is not before:
+                track.forget_gallery()
+            track.identity.person = None  # the name must be earned at the new threshold
 
     def samples(self, track: int) -> list[Sample]:
         """Any thread may ask."""
         found = self._track(track)
-        return list(found.samples) if found else []
+        return list(self._samples.get(found.identity, ())) if found else []
 
     def reject(self, track: int, person: str) -> None:
         if found := self._track(track):
@@ -78,77 +84,75 @@ class Recogniser:
         log_photo(faces)
         return faces
 
-    def frame(self, frame: Frame) -> list[SeenFace]:
+    def frame(self, frame: Frame, has_time: HasTime = no_deadline) -> list[SeenFace]:
         """The next frame of a video. A face that is missed for an instant keeps its box."""
-        time = frame.time
         tracker = self._tracker
-        if not tracker.tracks and tracker.detector.rests(time):
-            return []
-
-        def may_match(track: FaceTrack) -> bool:
-            """Whether the face needs no embedding, provided that it looks as it did."""
-            return not track.needs_embedding(replace(track.latest, time=time, continuity=1))
-
-        for track in tracker.update(frame, may_match):
-            self._examine(frame, track)
-        self._strangers.forget(before=time - LEAVE_AFTER)
-        if self._check and not tracker.tracks and tracker.detector.detected_at == time:
-            self._check.see_empty(frame.picture, time)
-        shown = [track for track in tracker.tracks if time - track.seen_at <= GRACE_SECONDS]
-        rivals = [track for track in shown if track.liveness.passed]
-        if rivals != self._rivals or any(track.detected_at == time for track in shown):
-            name_tracks(shown, self.snapshot.ids, self._point)
+        tracker.see(frame, has_time)
+        if self._keep_samples:
+            for track, look in tracker.looks:
+                self._keep_sample(track, look.view)
+        self._strangers.forget(before=frame.time - LEAVE_AFTER)
+        shown = tracker.shown
+        # A photo is no rival, so holding up a portrait doesn't cost its owner their name.
+        rivals = [track for track in shown if track.may_be_named]
+        if rivals != self._rivals or tracker.looks:
+            name_tracks(rivals, self.snapshot.ids, self._point)
             self._rivals = rivals
-        faces = [self._seen(track, Box(0, 0, *frame.size)) for track in shown]
-        self._log.frame(faces, time)
+        whole = Box(0, 0, *frame.size)
+        faces = [self._seen(each, self._box(each).within(whole), each.person) for each in shown]
+        faces = [face for face in faces if face.box.area]
+        self._log.frame(faces, frame.time)
         return faces
 
-    def _track(self, number: int) -> FaceTrack | None:
+    def passers_by(self, is_over: bool = False) -> list[SeenFace]:
+        """Those whom the last frame showed to be gone, if that has made them known or a stranger.
+
+        When the video `is_over`, everyone is gone.
+        """
+        if is_over:
+            self._tracker.conclude()
+        faces = (
+            self._seen(each, self._box(each), name_at_its_end(each, self.snapshot.ids, self._point))
+            for each in self._tracker.concluded
+        )
+        return [face for face in faces if face.person or face.stranger]
+
+    def _start_tracking(self) -> None:
+        engine = self.snapshot.engine
+        self._tracker = FaceTracker(engine, self._point, self._embed, self._check, Parameters())
+        self._strangers = RecentStrangers()
+
+    def _track(self, number: int) -> Track | None:
         return next((track for track in self._tracker.tracks if track.id == number), None)
 
-    def _examine(self, frame: Frame, track: FaceTrack) -> None:
-        def embed() -> tuple[Quality, Floats, Floats]:
-            y, quality = engine.examine(frame.picture, track.face, track.latest.quality)
-            return quality, y[None], self.snapshot.isnn.stability(y[None])[0]
-
+    def _embed(self, view: Observation) -> Look:
         engine = self.snapshot.engine
-        check = self._check
-        chance_real = (lambda: check.chance(frame.picture, track.face)) if check else None
-        if track.update(embed, chance_real, self._point) and self._keep_samples:
-            self._keep_sample(frame.picture, track)
-        if track.liveness.verdict is Verdict.SPOOF:
-            track.samples.clear()
+        y, quality = engine.examine(view.frame.picture, view.face, view.quality)
+        quality = engine.judge_smear(y, quality)
+        return Look(replace(view, quality=quality), y, self.snapshot.isnn.stability(y[None])[0])
 
-    def _keep_sample(self, picture: Picture, track: FaceTrack) -> None:
-        view = track.latest
-        if view.quality.weight and track.liveness.passed and not view.crowded:
-            others = [each.face for each in self._tracker.tracks if each is not track]
-            sample = cut_sample(picture, track.face, others, view.time, view.quality.weight)
-            track.samples.append(sample)
+    def _keep_sample(self, track: Track, view: Observation) -> None:
+        weight = view.quality.weight
+        if weight and track.liveness.passed and not (view.crowded or track.doubted):
+            sample = cut_sample(view.frame.picture, view.face, view.others, view.time, weight)
+            self._samples.setdefault(track.identity, deque(maxlen=RECENT_SAMPLES)).append(sample)
 
-    def _seen(self, track: FaceTrack, whole: Box) -> SeenFace:
+    def _box(self, track: Track) -> Box:
+        return track.face_at(self._tracker.time).outline
+
+    def _seen(self, track: Track, box: Box, person: int | None) -> SeenFace:
         point = self._point
-        evidence = track.identity.evidence
         liveness = track.liveness
-        reason: Flaw | Reason = track.why_unnamed(point)
-        if reason in (Reason.LOOKING, Reason.NO_MATCH):
-            reason = track.latest.quality.flaw or reason
         face = SeenFace(
             track.id,
-            track.face.box.within(whole),
-            reason,
-            threshold=evidence.needed(point.threshold, point.calibration),
+            box,
+            track.why_unnamed(point),
+            threshold=track.identity.needed(point),
             live=LIVE.get(liveness.verdict),
             unchecked=self._check is not None and liveness.verdict is Verdict.UNCHECKED,
             stranger=self._strangers.number(track, point),
             exposed=liveness.exposed,
         )
-        if not evidence.weight:
+        if not track.identity.weight:
             return face
-        return face.matched(self.snapshot, track.stabilities(self.snapshot.ids), evidence.person)
-
-
-def _point(snapshot: Snapshot, strictness: str) -> OperatingPoint:
-    spec = snapshot.engine.spec
-    threshold = spec.calibration.threshold_for(len(snapshot.ids), strictness)
-    return OperatingPoint(spec.calibration, threshold, spec.cohort.likeness)
+        return face.matched(self.snapshot, track.stabilities(self.snapshot.ids), person)

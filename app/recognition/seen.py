@@ -68,6 +68,7 @@ class View:
     frame: Frame
     faces: Sequence[SeenFace] = ()
     full_size: tuple[int, int] | None = None  # of a photo whose frame is a smaller copy
+    passers_by: Sequence[SeenFace] = ()  # gone by now, and judged on all that they showed
 
     @property
     def size(self) -> tuple[int, int]:

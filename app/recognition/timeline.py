@@ -1,5 +1,6 @@
 """Who appears when in a video file."""
 
+import math
 from collections.abc import Iterable, Iterator
 
 from stableface.app.recognition.recogniser import Recogniser
@@ -16,7 +17,7 @@ def scan(
 ) -> Iterator[tuple[float, list[Visit]]]:
     """Now and then, and at the end: the seconds that are done, and every visit so far."""
     recogniser = Recogniser(snapshot, strictness)
-    presence = Presence("", TIMELINE_GAP)
+    presence = Presence("", TIMELINE_GAP, math.inf)
     ended: list[Visit] = []
     time = 0.0
     look_at = 0.0
@@ -24,7 +25,8 @@ def scan(
     for frame in frames:
         time = frame.time
         if time >= look_at:
-            people = {face.person: face.track for face in recogniser.frame(frame) if face.person}
+            faces = [*recogniser.frame(frame), *recogniser.passers_by()]
+            people = {face.person: face.track for face in faces if face.person}
             ended += presence.see(people, time).left
             look_at = time + LOOK_SECONDS
         if time >= report_at:

@@ -68,6 +68,10 @@ class DecodedFrame(Frame):
             self._picture = self._displayed(self._converter.bgr(self._raw))
         return self._picture
 
+    @property
+    def at_hand(self) -> Picture:
+        return self.grey
+
     def _make_grey(self) -> Picture:
         plane = self._raw.planes[0]
         if self._raw.format.name not in _GREY_FIRST or plane.line_size < 0:

@@ -99,6 +99,10 @@ class JpegFrame(Frame):
     def picture(self) -> Picture:
         return self._decoded.picture
 
+    @property
+    def at_hand(self) -> Picture:
+        return self.grey
+
     def _make_grey(self) -> Picture:
         return self._decoded.grey
 

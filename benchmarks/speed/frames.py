@@ -20,7 +20,6 @@ from stableface.core.iss.isnn import Isnn
 from stableface.models.engines.engine import Engine
 from stableface.models.engines.liveness import LivenessCheck
 from stableface.models.tracking import face_tracker
-from stableface.models.tracking.template import TemplateTracker
 
 
 def new_recogniser(liveness=False):
@@ -93,7 +92,7 @@ def breakdown(options):
     stages = {
         "embedding": (Engine, "embed"),
         "re-detection": (front_end, "redetect"),
-        "template tracking": (TemplateTracker, "find"),
+        "template tracking": (face_tracker, "match_template"),
         "detection": (front_end, "propose"),
         "judging quality": (face_tracker, "assess"),
         "liveness": (LivenessCheck, "chance"),

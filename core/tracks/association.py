@@ -1,41 +1,46 @@
-"""Which face in this frame is which face of the last one, by where they are."""
+"""Which face in this frame continues which track, by where the track should be."""
 
-import itertools
-from collections.abc import Callable, Sequence
-from typing import Generic, TypeVar
+from collections.abc import Sequence
+
+import numpy as np
 
 from stableface.core.detection import Detection
-from stableface.core.tracks.track import Track
-
-LEAST_IOU = 0.2
-KEEP_SECONDS = 1.0  # a face that is back within this time keeps its track
-
-T = TypeVar("T", bound=Track)
+from stableface.core.tracks.motion import Motion
+from stableface.core.tracks.parameters import Parameters
 
 
-class IouTracker(Generic[T]):
-    def __init__(self, new_track: Callable[[int, Detection, float], T]) -> None:
-        self.tracks: list[T] = []
-        self._new_track = new_track
-        self._ids = itertools.count(1)
+def by_place(
+    faces: Sequence[Detection],
+    motions: Sequence[Motion],
+    time: float,
+    last_time: float,
+    parameters: Parameters,
+) -> dict[int, int]:
+    """For each face that has one, the index of its motion. The nearest are paired first.
 
-    def update(self, faces: Sequence[Detection], time: float) -> list[T]:
-        """The track of each face, in the faces' order. The best overlaps are paired first."""
-        self.tracks = [each for each in self.tracks if 0 <= time - each.seen_at <= KEEP_SECONDS]
-        pairs = [
-            (iou, index, track)
-            for index, face in enumerate(faces)
-            for track in self.tracks
-            if (iou := face.box.iou(track.face.box)) >= LEAST_IOU
-        ]
-        found: dict[int, T] = {}
-        for _, index, track in sorted(pairs, key=lambda pair: -pair[0]):
-            if index not in found and track not in found.values():
-                found[index] = track
-                track.face = faces[index]
-                track.seen_at = time
-        for index, face in enumerate(faces):
-            if index not in found:
-                found[index] = self._new_track(next(self._ids), face, time)
-                self.tracks.append(found[index])
-        return [found[index] for index in range(len(faces))]
+    Only a face that was in the last frame, or just before, can be far from its predicted place.
+    One that was away for longer may be anywhere, and is found again by its embedding.
+    """
+    if not faces or not motions:
+        return {}
+    places = np.array([face.place for face in faces])[:, None]
+    sizes = np.array([face.box.size for face in faces])[:, None]
+    last_places = np.array([each.face.place for each in motions])
+    last_sizes = np.array([each.face.box.size for each in motions])
+    predicted = last_places + [each.shift(time) for each in motions]
+    away = np.array([last_time - each.time for each in motions])
+    recent = away <= parameters.grace_seconds
+    spreads = np.where(recent, [each.spread(time) for each in motions], 0)
+    # A person can also stop dead, though that is the worse guess.
+    stopped = abs(places - last_places) / last_sizes + parameters.reach / 2
+    distances = np.minimum(abs(places - predicted) / last_sizes, stopped)
+    growths = abs(np.log(sizes / last_sizes))
+    possible = (distances <= parameters.reach + spreads) & (
+        growths <= np.log(parameters.size_change)
+    )
+    costs = distances + growths + parameters.reach * ~recent
+    pairs: dict[int, int] = {}
+    for face, motion in np.argwhere(possible)[np.argsort(costs[possible], kind="stable")].tolist():
+        if face not in pairs and motion not in pairs.values():
+            pairs[face] = motion
+    return pairs

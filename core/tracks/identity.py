@@ -1,122 +1,115 @@
-"""Whether a track still shows the same person, and when that is worth another look."""
+"""What a track's embeddings have shown of who it is.
+
+Stabilities are averaged rather than counted as votes: an average settles, so a stranger who stays
+in view has ever less chance of a lucky moment.
+"""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass, field
 
-from stableface.core.arrays import Floats
-from stableface.core.iss.naming import Calibration
-from stableface.core.tracks.evidence import Evidence
-from stableface.core.tracks.observation import Observation
+import numpy as np
 
-GRACE_SECONDS = 0.15  # outlasts one bad frame, but not another person
-# Seconds between the embeddings of an unbroken track, if its look has changed and if it hasn't.
-UNDECIDED_PACE, DECIDED_PACE = (0.075, 0.25), (0.3, 1.5)
-SAME_LOOK = 0.88
-ENOUGH_WEIGHT, ENOUGH_LOOKS = 3, 12  # to decide on a name, and on none
-STRANGER_SECONDS, STRANGER_VIEWS = 1.5, 4  # from the first clear view to the last, and how many
+from stableface.core.arrays import Floats, floats
+from stableface.core.tracks.observation import Look
+from stableface.core.tracks.operating_point import OperatingPoint
+from stableface.core.tracks.parameters import Parameters
 
 
-@dataclass(frozen=True)
-class OperatingPoint:
-    """What stabilities mean, for one gallery at one strictness."""
-
-    calibration: Calibration
-    threshold: float
-    likeness: Callable[[Floats, Floats], Floats]  # between faces: (a, p), (b, p) → (a, b)
-
-
-@dataclass
 class Identity:
-    """What is known of the person on a track. It starts afresh when they change."""
+    def __init__(self, parameters: Parameters) -> None:
+        self.y: Floats | None = None  # the mean embedding,
+        self._last_y = floats([])  # and the last
+        self.seen_clearly = False
+        self._parameters = parameters
+        self.forget_gallery()
 
-    evidence: Evidence = field(default_factory=Evidence)
-    y: Floats | None = None  # (1, p): the last embedding that agreed,
-    embedded: Observation | None = None  # and how the face looked then
-    broken: bool = False  # the picture has jumped since then
-    trusted_at: float = -math.inf
-    doubted: bool = False
-    unknown_since: float = math.inf  # the first of the clear views that matched nobody,
-    unknown_views: int = 0  # and how many there have been in a row
+    def forget_gallery(self) -> None:
+        self.stabilities: Floats = floats([])  # one for each person, once there is any weight
+        self.weight = 0.0
+        self.person: int | None = None  # whose name it has earned
+        self._added_at = -math.inf
+        self._unknown: list[float] = []  # the times of the last clear views, if none matched
 
-    def is_due(self, view: Observation) -> bool:
-        """Embedding costs far more than tracking, so a settled track gets less of it."""
-        if self.embedded is None or self.doubted or view.jolted or not view.seamless:
-            return True
-        evidence = self.evidence
-        changed = view.quality.look @ self.embedded.quality.look < SAME_LOOK
-        weighty = evidence.weight >= ENOUGH_WEIGHT
-        if evidence.looks >= ENOUGH_LOOKS or (weighty and evidence.person is not None):
-            soon, later = DECIDED_PACE
-        else:
-            soon, later = UNDECIDED_PACE
-            changed |= (
-                not weighty and view.quality.weight > 0
-            )  # there is more to learn from any look
-        return view.time - self.embedded.time >= (soon if changed else later)
+    @property
+    def best(self) -> float:
+        return float(self.stabilities.max(initial=-math.inf))
 
-    def agrees(
-        self, view: Observation, y: Floats, stabilities: Floats, point: OperatingPoint
-    ) -> bool:
-        """Whether this is still the same person."""
+    def needed(self, point: OperatingPoint) -> float:
+        """A young track needs more for a name, and a named one less, so that it doesn't flicker."""
+        if not self.weight:
+            return math.inf
+        if self.person is not None and self.person == self.stabilities.argmax():
+            return point.threshold - point.calibration.hysteresis
+        return point.threshold + point.calibration.caution / math.sqrt(self.weight)
+
+    def add(self, look: Look, point: OperatingPoint) -> None:
+        """A usable look that agrees with those so far."""
+        quality = look.view.quality
+        self._average(look.y, look.stabilities, quality.weight, look.view.time)
+        self._last_y = look.y
+        self.seen_clearly |= quality.clear and not look.faint
+        if look.stabilities.max(initial=-math.inf) > point.threshold:
+            self._unknown = []
+        elif quality.clear:
+            self._unknown.append(look.view.time)
+            del self._unknown[1 : -self._parameters.stranger_views]
+
+    def absorb(self, earlier: "Identity") -> None:
+        """What the same person showed before they were out of sight."""
+        if earlier.y is not None and earlier.weight:
+            self._average(earlier.y, earlier.stabilities, earlier.weight, self._added_at)
+            self.seen_clearly |= earlier.seen_clearly
+            self._unknown = earlier._unknown + self._unknown
+
+    def likeness(self, y: Floats, point: OperatingPoint) -> float:
+        if self.y is None:
+            return -math.inf
+        return float(point.likeness(y[None], np.stack([self.y, self._last_y])).max())
+
+    def agrees(self, look: Look, jumped: bool, point: OperatingPoint) -> bool:
+        """Whether this is still the same person. After a jump, the picture doesn't say so."""
         if self.y is None:
             return True
         calibration = point.calibration
-        evidence = self.evidence
-        unbroken = not self.broken
+        clear = look.view.quality.clear
         # Small steps can lead from one person to another, so a clear view must fit the verdict.
-        if evidence.person is not None:
-            own = stabilities[evidence.person]
+        if self.person is not None:
+            own = look.stabilities[self.person]
             # After a jump, a look-alike could be named, but not come near the track's average.
-            usual = max(
-                point.threshold, evidence.stabilities[evidence.person] - calibration.switch_margin
-            )
-            if own > (calibration.plausible if unbroken else usual):
+            usual = max(point.threshold, self.stabilities[self.person] - calibration.switch_margin)
+            if own > (usual if jumped else calibration.plausible):
                 return True
-            if view.quality.clear and own < calibration.doubt:
+            if clear and own < calibration.doubt:
                 return False
-        elif view.quality.clear and len(evidence.stabilities):
-            best = stabilities.argmax()
-            nameable = point.threshold + calibration.caution
-            if stabilities[best] > max(
-                nameable, evidence.stabilities[best] + calibration.switch_margin
-            ):
-                return False
-        likeness = point.likeness(y, self.y)[0, 0]
-        if unbroken and not view.quality.clear:  # the picture says more than its embedding
-            comparable = view.quality.weight and self.embedded and self.embedded.quality.weight
-            return not comparable or bool(likeness > calibration.doubt)
-        return bool(likeness > (calibration.plausible if unbroken else calibration.certain))
+        elif clear and self.shows_another(look, point):
+            return False
+        unbroken = calibration.plausible if clear else calibration.doubt
+        return self.likeness(look.y, point) > (calibration.certain if jumped else unbroken)
 
-    def accept(
-        self, view: Observation, y: Floats, stabilities: Floats, point: OperatingPoint
-    ) -> None:
-        self.evidence.add(stabilities, view.quality.weight, view.time)
-        self.y = y
-        self.embedded = view
-        self.trusted_at = view.time
-        self.broken = self.doubted = False
-        if stabilities.max(initial=-math.inf) > point.threshold:
-            self.unknown_since = math.inf
-            self.unknown_views = 0
-        elif view.quality.clear:
-            self.unknown_since = min(self.unknown_since, view.time)
-            self.unknown_views += 1
+    def shows_another(self, look: Look, point: OperatingPoint) -> bool:
+        """Whether the look alone would earn a name that the earlier ones are far from."""
+        if not len(self.stabilities):
+            return False
+        best = look.stabilities.argmax()
+        nameable = point.threshold + point.calibration.caution
+        surprising = self.stabilities[best] + point.calibration.switch_margin
+        return bool(look.stabilities[best] > max(nameable, surprising))
 
-    def outlasts_doubt(self, time: float, clear: bool = False) -> bool:
-        """Note a look that disagrees. False once it can't be a bad frame any more.
+    def is_stranger(self, point: OperatingPoint, concluded: bool) -> bool:
+        """Clearly nobody who is enrolled. While more views may come, it takes several."""
+        if not self._unknown or self.best >= point.calibration.plausible:
+            return False
+        parameters = self._parameters
+        many = len(self._unknown) >= parameters.stranger_views
+        seconds = parameters.verdict_seconds if many else parameters.slow_verdict_seconds
+        return concluded or self._unknown[-1] - self._unknown[0] >= seconds
 
-        That is at the second `clear` view of somebody else, or when the grace runs out.
-        """
-        again = self.doubted
-        self.doubted = True
-        return not (again and clear) and time - self.trusted_at <= GRACE_SECONDS
-
-    def is_stranger(self, point: OperatingPoint) -> bool:
-        """Clearly nobody who is enrolled: blurred frames and a turned head don't count."""
-        return (
-            self.embedded is not None
-            and self.unknown_views >= STRANGER_VIEWS
-            and self.embedded.time - self.unknown_since >= STRANGER_SECONDS
-            and self.evidence.best < point.calibration.plausible
-        )
+    def _average(self, y: Floats, stabilities: Floats, weight: float, time: float) -> None:
+        if self.y is None or not self.weight:
+            self.y = y
+            self.stabilities = stabilities
+        fading = math.exp((self._added_at - time) / self._parameters.memory_seconds)
+        self.weight = self.weight * fading + weight
+        share = weight / self.weight
+        self.y = floats(self.y + (y - self.y) * share)
+        self.stabilities = floats(self.stabilities + (stabilities - self.stabilities) * share)
+        self._added_at = time

@@ -1,31 +1,42 @@
-"""What one frame shows of a tracked face, before it is embedded."""
+"""What one frame shows of a tracked face, and what the engine makes of that."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple, Protocol
 
+from stableface.core.arrays import Floats, Picture
 from stableface.core.detection import Detection
 from stableface.core.quality import Quality
 
-STEADY_LOOK, SEAMLESS_LOOK, SMOOTH_LOOK = 0.8, 0.89, 0.95
+
+class Pixels(Protocol):
+    """A frame. The tracker only hands it back to whoever examines it."""
+
+    @property
+    def picture(self) -> Picture: ...
+
+    @property
+    def grey(self) -> Picture: ...
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Observation:
-    face: Detection
-    quality: Quality  # as of its last detection
+    frame: Pixels
     time: float
+    face: Detection
+    others: Sequence[Detection]  # in the same frame
     crowded: bool  # another face is in, or has just vanished into, its surroundings
     continuity: float  # how much it looks like the track's last frame, up to 1
+    # These three are from its last detection. Since then it has matched its template.
+    detected_at: float
+    quality: Quality
+    template: Picture
 
-    @property
-    def steady(self) -> bool:
-        return self.continuity > STEADY_LOOK
 
-    @property
-    def seamless(self) -> bool:
-        """Two people who face the camera in the same light can pass for steady, but not this."""
-        return self.continuity > (SEAMLESS_LOOK if self.quality.clear else STEADY_LOOK)
+class Look(NamedTuple):
+    """An embedded view. Its quality may have a flaw that only the embedding shows."""
 
-    @property
-    def jolted(self) -> bool:
-        """It has changed more than a moving head usually makes it."""
-        return self.quality.clear and self.continuity < SMOOTH_LOOK
+    view: Observation
+    y: Floats  # (p,)
+    stabilities: Floats  # (people,)
+    faint: bool = False  # the network made little of it, as of a dark or half-hidden face

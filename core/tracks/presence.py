@@ -34,10 +34,16 @@ class _Stay:
 
 
 class Presence:
-    def __init__(self, camera: str, leave_after: float = LEAVE_AFTER) -> None:
+    def __init__(
+        self, camera: str, leave_after: float = LEAVE_AFTER, longest_frame: float = 0
+    ) -> None:
+        """A frame stands for up to `longest_frame` seconds: a slow camera's, or a slide show's."""
+        self._longest_frame = longest_frame
         self._camera = camera
         self.leave_after = leave_after
         self._stays: dict[str, _Stay] = {}
+        self._in_view: set[str] = set()  # in the last frame,
+        self._time = 0.0  # at this time
 
     @property
     def visits(self) -> list[Visit]:
@@ -45,8 +51,19 @@ class Presence:
         return [stay.visit for stay in self._stays.values()]
 
     def see(self, people: Mapping[str, int], time: float, checked: Container[str] = ()) -> Changes:
-        """The track of each person in view. A clock that is set far back ends every visit too."""
-        left = [visit for visit in self.visits if abs(time - visit.last) > self.leave_after]
+        """The track of each person in view. A clock that is set far back ends every visit too.
+
+        Nobody leaves between two frames that both show them.
+        """
+        is_next = 0 <= time - self._time <= self._longest_frame
+        stayed = self._in_view.intersection(people) if is_next else ()
+        self._in_view = set(people)
+        self._time = time
+        left = [
+            visit
+            for visit in self.visits
+            if abs(time - visit.last) > self.leave_after and visit.person not in stayed
+        ]
         for visit in left:
             del self._stays[visit.person]
         arrived = []

@@ -6,7 +6,7 @@ An embedding is held in memory only, and only while its stranger is about.
 import itertools
 
 from stableface.core.arrays import Floats
-from stableface.core.tracks.identity import OperatingPoint
+from stableface.core.tracks.operating_point import OperatingPoint
 from stableface.core.tracks.track import Track
 
 MOST_REMEMBERED = 50
@@ -20,12 +20,16 @@ class RecentStrangers:
     def number(self, track: Track, point: OperatingPoint) -> int | None:
         """Which stranger the track shows, if it clearly shows one in the flesh."""
         y = track.identity.y
-        if y is None or not (track.liveness.passed and track.identity.is_stranger(point)):
+        # Someone who was named and then turned away has not become a stranger by leaving.
+        concluded = track.concluded and not track.matched
+        if y is None or not (
+            track.liveness.passed and track.identity.is_stranger(point, concluded)
+        ):
             return None
         if track.stranger is None:
-            track.stranger = self._recall(y, track.seen_at, point) or next(self._numbers)
-        first_y, _ = self._known.pop(track.stranger, (y, 0))
-        self._known[track.stranger] = first_y, track.seen_at
+            track.stranger = self._recall(y, track, point) or next(self._numbers)
+        self._known.pop(track.stranger, None)
+        self._known[track.stranger] = y, track.seen_at
         if len(self._known) > MOST_REMEMBERED:
             del self._known[next(iter(self._known))]
         return track.stranger
@@ -33,8 +37,10 @@ class RecentStrangers:
     def forget(self, before: float) -> None:
         self._known = {number: each for number, each in self._known.items() if each[1] >= before}
 
-    def _recall(self, y: Floats, time: float, point: OperatingPoint) -> int | None:
+    def _recall(self, y: Floats, track: Track, point: OperatingPoint) -> int | None:
+        """One who was in view at the same time can only be a reflection, which is more alike."""
         for number, (known, seen_at) in reversed(self._known.items()):
-            if seen_at < time and point.likeness(y, known)[0, 0] > point.threshold:
+            least = point.threshold if seen_at < track.born_at else point.calibration.certain
+            if point.likeness(y[None], known[None])[0, 0] > least:
                 return number
         return None

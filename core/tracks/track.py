@@ -1,115 +1,217 @@
-"""One face through a video: all that is known of it, and the name that this earns it."""
+"""One person's face through a video: all that is known of it, and the name that this earns it."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+import copy
+import math
+from collections.abc import Sequence
+from enum import Enum, auto
 
 import numpy as np
 
 from stableface.core.arrays import Floats, floats
 from stableface.core.detection import Detection
 from stableface.core.quality import Flaw, Quality
-from stableface.core.tracks.evidence import Evidence
-from stableface.core.tracks.identity import Identity, OperatingPoint
-from stableface.core.tracks.liveness import ChanceReal, Liveness, Verdict
-from stableface.core.tracks.observation import Observation
+from stableface.core.tracks.identity import Identity
+from stableface.core.tracks.liveness import Liveness, Verdict
+from stableface.core.tracks.motion import Motion
+from stableface.core.tracks.observation import Look, Observation
+from stableface.core.tracks.operating_point import OperatingPoint
+from stableface.core.tracks.parameters import Parameters
 from stableface.core.tracks.reasons import Reason
 
-# A network's work on a frame, which a track asks for only when it is due.
-Embed = Callable[[], tuple[Quality, Floats, Floats]]  # with y (1, p) and everyone's stability
+
+class State(Enum):
+    TENTATIVE = auto()  # it may be no face, or the face of a lost track
+    CONFIRMED = auto()
+    LOST = auto()
 
 
-@dataclass(eq=False)
 class Track:
-    id: int
-    face: Detection
-    seen_at: float
-    latest: Observation = field(init=False)
-    identity: Identity = field(default_factory=Identity)
-    liveness: Liveness = field(default_factory=Liveness)
-    rejected: set[str] = field(default_factory=set)  # the people whom the user says it is not
-    stranger: int | None = None  # which of the camera's recent strangers it is
+    latest: Observation
 
-    def update(self, embed: Embed, chance_real: ChanceReal | None, point: OperatingPoint) -> bool:
-        """Take in the `latest` observation. Says whether an embedding of it has counted."""
-        time = self.latest.time
-        counted = False
-        if self.latest.quality.flaw is Flaw.TOO_SMALL:
-            if not self.identity.outlasts_doubt(time):
-                self.start_afresh()
-            return False
-        if self.needs_embedding(self.latest):
-            counted = self._weigh(*embed(), point)
-        else:
-            self.identity.trusted_at = time
-        self.liveness.observe(self.latest, chance_real)
+    def __init__(self, face: Detection, time: float, parameters: Parameters) -> None:
+        self.id = 0  # until it is confirmed
+        self.state = State.TENTATIVE
+        self.parameters = parameters
+        self.born_at = self.seen_at = time
+        self.motion: Motion | None = Motion(face, time, parameters)  # until another has its place
+        self.identity = Identity(parameters)
+        self.liveness = Liveness(parameters)
+        self.best: Observation | None = None  # of the views that wait to be embedded
+        self.looks = 0
+        self.looked_at = -math.inf
+        self.looked: Quality | None = None  # as the last embedding found it
+        self.jumped = self.jolted = self.doubted = False  # since the last look that agreed
+        self.trusted_at = self._usable_at = time
+        self.faded_at = -math.inf  # when it last became somebody else with no jump in the picture
+        self.matched = False  # at some time it fitted somebody well enough for their name
+        self.concluded = False
+        self.rejected: set[str] = set()  # the people whom the user says it is not
+        self.stranger: int | None = None  # which of the camera's recent strangers it is
+
+    @property
+    def flaw(self) -> Flaw | None:
+        return self.latest.quality.flaw or (self.looked.flaw if self.looked else None)
+
+    @property
+    def is_soft(self) -> bool:
+        """Its face may be a little smeared, though it can be used."""
+        speed = self.motion.speed if self.motion else 0
+        return self.latest.quality.soft or speed > self.parameters.smearing_speed
+
+    @property
+    def is_trusted(self) -> bool:
+        """Whether what is known of the track can be said of its latest view."""
+        return self.seen_at - self.trusted_at <= self.parameters.grace_seconds
+
+    @property
+    def may_be_named(self) -> bool:
+        return self.is_trusted and self.liveness.passed and bool(self.identity.weight)
+
+    @property
+    def person(self) -> int | None:
+        return self.identity.person if self.may_be_named else None
+
+    def face_at(self, time: float) -> Detection:
+        return self.motion.predicted(time) if self.motion else self.latest.face
+
+    def see(self, view: Observation) -> None:
+        parameters = self.parameters
+        quality = view.quality
+        if self.state is State.LOST:
+            self.state = State.CONFIRMED
+        if self.concluded:
+            self.concluded = False
+            self.liveness.distrust()
+        self.latest = view
+        self.seen_at = view.time
+        if not self.flaw:
+            self._usable_at = view.time
+        least = parameters.jump if quality.frontal else parameters.jump_when_turned
+        coasted = view.time - self._usable_at > parameters.coast_seconds
+        if view.continuity <= least or quality.flaw is Flaw.TOO_SMALL or coasted:
+            self.jumped = True
+            self.best = None
+            if view.crowded:  # its box may have slipped onto the neighbour
+                self.distrust()
+        elif view.crowded or (quality.frontal and view.continuity < parameters.jolt):
+            self.jolted = True
+            self.best = None
+            self.liveness.jolt()
+        if not quality.flaw:
+            if view.continuity <= least or (self.jumped and self.best is None):
+                self.liveness.jump()
+            self._keep_if_best(view)
+        if not (self.jumped or self.doubted):
+            self.trusted_at = view.time
+
+    def weigh(self, look: Look, point: OperatingPoint) -> bool:
+        """Takes in an embedding of its best view. False if that plainly shows somebody else."""
+        quality = self.looked = look.view.quality
+        self.best = None
+        self.looks += 1
+        self.looked_at = self.seen_at
+        if quality.flaw:  # a poor view counts neither for nor against anyone
+            return True
+        identity = self.identity
+        if not identity.agrees(look, self.jumped, point):
+            may_be_a_bad_frame = self.is_trusted and not (self.doubted and quality.clear)
+            self.doubted = True
+            # A turned or faint face can be unlike its owner, so it takes time to overrule them.
+            established = identity.seen_clearly or identity.person is not None
+            lasting = self.seen_at - self.trusted_at > self.parameters.verdict_seconds
+            telling = (quality.clear and not look.faint) or lasting or not established
+            telling |= identity.shows_another(look, point)
+            if may_be_a_bad_frame or not telling:
+                return True
+            if not self.jumped:
+                self.faded_at = self.seen_at
+            least = point.calibration.plausible if self.jumped else point.calibration.doubt
+            if established and identity.likeness(look.y, point) < least:
+                return False
+            self.start_afresh()
+        self.identity.add(look, point)
+        self.jumped = self.jolted = self.doubted = False
+        self.trusted_at = self._usable_at = self.seen_at
+        return True
+
+    def check(self, chance_real: float | None) -> None:
+        """Takes in the liveness network's answer."""
+        self.liveness.add(chance_real, self.seen_at, self.is_soft)
         if self.liveness.verdict is Verdict.SPOOF:
-            self.identity = Identity()
-            return False
-        return counted
-
-    def needs_embedding(self, view: Observation) -> bool:
-        if view.quality.flaw is Flaw.TOO_SMALL or self.liveness.verdict is Verdict.SPOOF:
-            return False
-        return self.identity.is_due(view)
+            self.identity = Identity(self.parameters)
+            self.looks = 0
+            self.looked = None
 
     def start_afresh(self) -> None:
         """Somebody else may be here now, who must earn everything anew."""
-        self.identity = Identity()
-        self.stranger = None
+        self.identity = Identity(self.parameters)
+        self.looks = 1
         self.liveness.distrust()
 
-    def forget_evidence(self) -> None:
-        """The gallery has changed, so the next frame judges the face anew."""
-        self.identity.evidence = Evidence()
-        self.identity.embedded = None
+    def distrust(self) -> None:
+        """Its next view gets no benefit of the doubt."""
+        self.jumped = True
+        self.trusted_at = min(self.trusted_at, self.seen_at - 2 * self.parameters.grace_seconds)
+
+    def give_way(self) -> "Track":
+        """To whoever is in its place now. Returns their track, and is lost."""
+        successor = Track(self.latest.face, self.seen_at, self.parameters)
+        successor.liveness = copy.copy(self.liveness)
+        successor.liveness.distrust()
+        successor.faded_at = self.faded_at
+        successor.see(self.latest)
+        self.state = State.LOST
+        self.seen_at = self.trusted_at
+        self.motion = None
+        return successor
+
+    def take_over(self, lost: "Track", point: OperatingPoint) -> None:
+        """It is that track's face again. It has had to pass as real by itself."""
+        self.id = lost.id
+        self.born_at = lost.born_at
+        self.matched |= lost.matched
+        self.rejected |= lost.rejected
+        self.stranger = lost.stranger
+        y = self.identity.y
+        if y is not None and lost.identity.likeness(y, point) > point.calibration.certain:
+            self.identity.absorb(lost.identity)
+
+    def forget_gallery(self) -> None:
+        """It has been edited, so the next frame judges the face anew."""
+        self.identity.forget_gallery()
+        self.looks = 0
 
     def stabilities(self, people: Sequence[str]) -> Floats:
         """Its average for each of the people, but none for those whom it is not."""
-        averages = self.identity.evidence.stabilities
+        averages = self.identity.stabilities
         if not self.rejected:
             return averages
         return floats(np.where([each in self.rejected for each in people], -1, averages))
 
-    def why_unnamed(self, point: OperatingPoint) -> Reason:
-        evidence = self.identity.evidence
+    def why_unnamed(self, point: OperatingPoint) -> Flaw | Reason:
+        identity = self.identity
         if self.liveness.verdict is Verdict.SPOOF:
             return Reason.SPOOF
         if self.rejected:
             return Reason.REJECTED
-        if not (evidence.weight and self.liveness.passed):
-            return Reason.LOOKING
-        if not len(evidence.stabilities):
+        if not self.may_be_named:
+            excused = self.latest.quality.soft or (self.liveness.doubted and self.is_soft)
+            return self.flaw or (Flaw.BLURRED if excused else Reason.LOOKING)
+        if not len(identity.stabilities):
             return Reason.NOBODY_ENROLLED
-        if evidence.best > evidence.needed(point.threshold, point.calibration):
+        if identity.best > identity.needed(point):
             return Reason.TOO_CLOSE
-        return Reason.LOOKING if evidence.best > point.threshold else Reason.NO_MATCH
+        if self.flaw or identity.best > point.threshold:
+            return self.flaw or Reason.LOOKING
+        return point.why_no_match(identity.best, self.latest.quality.soft)
 
-    def _weigh(
-        self, quality: Quality, y: Floats, stabilities: Floats, point: OperatingPoint
-    ) -> bool:
-        """Take in an embedding, unless it may be a bad frame."""
-        self.latest = view = replace(self.latest, quality=quality)
-        self.identity.broken |= not view.seamless
-        if not self.identity.agrees(view, y, stabilities, point):
-            if self.identity.outlasts_doubt(view.time, quality.clear):
-                return False
-            self.start_afresh()
-        self.identity.accept(view, y, stabilities, point)
-        return True
-
-
-def name_tracks(tracks: Sequence[Track], people: Sequence[str], point: OperatingPoint) -> None:
-    """Sets each track's `evidence.person`, an index into `people`. Nobody is on two tracks.
-
-    A photo is no rival, so holding up a portrait doesn't cost its owner their name.
-    """
-    rivals = [each for each in tracks if each.liveness.passed and each.identity.evidence.weight]
-    calibration = point.calibration
-    stabilities = floats([each.stabilities(people) for each in rivals])
-    needed = floats(
-        [each.identity.evidence.needed(point.threshold, calibration) for each in rivals]
-    )
-    chosen = calibration.choose(stabilities.reshape(len(rivals), len(people)), needed)
-    verdicts = dict(zip(rivals, chosen, strict=True))
-    for track in tracks:
-        track.identity.evidence.person = verdicts.get(track)
+    def _keep_if_best(self, view: Observation) -> None:
+        """A named track is embedded to see who is there now, so only its latest view will do."""
+        best = self.best
+        if (
+            best is None
+            or self.person is not None
+            or view.time - best.time > self.parameters.recent_seconds
+            or view.quality.merit > best.quality.merit
+        ):
+            self.best = view

@@ -14,7 +14,6 @@ from stableface.models.faces.pictures import grey, similarity, warp
 
 ROWS, COLUMNS = 55, 42
 CROP_WIDTH = 0.8  # of the cascade's square, which leaves out the background
-PROPOSAL_SCALE = 0.55  # makes a 40 px face as large as the cascade's window
 
 
 def pixel_vector(crop: Picture) -> Floats:
@@ -25,13 +24,14 @@ def pixel_vector(crop: Picture) -> Floats:
 
 def rough_crop(picture: Picture, face: Detection) -> Picture:
     scale = COLUMNS / (CROP_WIDTH * face.box.size)
-    matrix = similarity(scale, complex(*face.box.centre), complex(COLUMNS / 2, ROWS / 2))
+    matrix = similarity(scale / face.turn, face.place, complex(COLUMNS / 2, ROWS / 2))
     return grey(warp(picture, matrix, COLUMNS, ROWS))
 
 
 class ClassicFrontEnd(FrontEnd):
     patch_side = 64
     patch_face = 36
+    proposal_scale = 0.55  # makes the face as large as the cascade's window
 
     def __init__(self) -> None:
         # Handed over as text, because OpenCV can't open non-ASCII paths on Windows.
@@ -41,8 +41,8 @@ class ClassicFrontEnd(FrontEnd):
         self._cascade.read(storage.getFirstTopLevelNode())
         self._lock = threading.Lock()  # the cascade keeps its working state in itself
 
-    def propose(self, picture: Picture, sides: Sides) -> list[Detection]:
-        copy, back = search_copy(picture, PROPOSAL_SCALE, sides)
+    def propose(self, picture: Picture, sides: Sides, least_score: float) -> list[Detection]:
+        copy, back = search_copy(picture, self.proposal_scale, sides)
         pad = min(copy.shape[:2]) // 8  # the cascade needs to see around a tightly cropped face
         padded = cv2.copyMakeBorder(grey(copy), pad, pad, pad, pad, cv2.BORDER_REPLICATE)
         with self._lock:

@@ -18,8 +18,6 @@ OUTPUTS = 128
 CHIP_POINTS = np.array([38.2946, 73.5318, 56.0252, 41.5493, 70.7299]) + 1j * np.array(
     [51.6963, 51.5014, 71.7366, 92.3655, 92.2041]
 )
-PROPOSAL_SCALE = 0.5  # makes a 40 px face 20 px; at 14 px YuNet misses half of them
-PROPOSAL_SCORE = 0.4  # low, as small faces score low, and re-detection checks each
 LARGEST_FACE = 256  # that YuNet is trusted with
 
 
@@ -37,17 +35,18 @@ def chip(picture: Picture, face: Detection) -> Picture:
 class DeepFrontEnd(FrontEnd):
     patch_side = 96
     patch_face = 64
+    proposal_scale = 0.5  # at 14 px YuNet misses half of all faces
     has_landmarks = True
 
     def __init__(self) -> None:
         self._detector = YuNet()
         self._embedder = OnnxSession(EMBEDDER, "sface")
 
-    def propose(self, picture: Picture, sides: Sides) -> list[Detection]:
-        copy, back = search_copy(picture, PROPOSAL_SCALE, sides)
-        faces = [face.moved(back) for face in self._detector.detect(copy, PROPOSAL_SCORE)]
+    def propose(self, picture: Picture, sides: Sides, least_score: float) -> list[Detection]:
+        copy, back = search_copy(picture, self.proposal_scale, sides)
+        faces = [face.moved(back) for face in self._detector.detect(copy, least_score)]
         if min(copy.shape[:2]) > LARGEST_FACE:  # a face could be too large at this scale
-            faces += self.propose(picture, Sides(1, max(copy.shape[:2]) // 4))
+            faces += self.propose(picture, Sides(1, max(copy.shape[:2]) // 4), least_score)
         return faces
 
     def _detect_in_patch(self, patch: Picture) -> list[Detection]:

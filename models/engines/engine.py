@@ -3,7 +3,7 @@
 import pkgutil
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ import numpy as np
 from stableface.core.arrays import Floats, Picture
 from stableface.core.detection import Detection
 from stableface.core.progress import Progress, ignore
-from stableface.core.quality import Flaw, Quality
+from stableface.core.quality import SOFT, Flaw, Quality
 from stableface.models.engines import networks
 from stableface.models.engines.front_end import FrontEnd, central
 from stableface.models.engines.spec import EngineSpec, shipped_spec
@@ -20,6 +20,9 @@ from stableface.models.engines.table import ENGINES
 from stableface.models.engines.upright import Upright, find_upright
 from stableface.models.faces.quality import assess
 from stableface.models.faces.samples import Sample
+
+# Two sharpnesses, and for each how many times the least clarity a face needs to be no smear.
+SMEARED = (0.34, SOFT), (2.0, 1.4)
 
 
 class Examined(NamedTuple):
@@ -51,8 +54,16 @@ class Engine:
         quality = quality or assess(picture, face)
         (y,) = self.embed(picture, [face])
         if quality.flaw is None and not self.spec.is_clear(y):
-            quality = replace(quality, flaw=Flaw.UNCLEAR, weight=0, clear=False)
+            quality = quality.spoiled_by(Flaw.UNCLEAR)
         return Examined(y, quality)
+
+    def judge_smear(self, y: Floats, quality: Quality) -> Quality:
+        """Flawed if blur has cost the face its likeness: the softer, the clearer y must be."""
+        if quality.flaw or not quality.soft:
+            return quality
+        least = np.interp(quality.sharpness, *SMEARED) * self.spec.tuning.least_clarity
+        is_smeared = quality.sharpness < SMEARED[0][0] or self.spec.clarity(y) < least
+        return quality.spoiled_by(Flaw.BLURRED) if is_smeared else quality
 
     def main_face(self, picture: Picture) -> Floats:
         """The x of the face nearest the centre of a photo, if it is usable. (0 or 1, n)"""

@@ -14,6 +14,7 @@ from stableface.core.errors import StablefaceError
 from stableface.core.progress import Progress, ignore
 from stableface.models.engines import networks
 from stableface.models.engines.networks import LIVENESS, NetworksMissing
+from stableface.models.faces.pictures import TILTED, framing, warp
 
 SIDE = 80  # pixels
 SURROUNDINGS = 2.7  # times the face's box
@@ -76,6 +77,11 @@ def _chance_real(network: Network, picture: Picture, face: Detection) -> float:
 
     So a face that it doubts gets a second look, averaged down and brightened.
     """
+    if face.roll > TILTED:
+        side = round(SURROUNDINGS * max(face.box.width, face.box.height))
+        matrix = framing(face, face.box.size, side, level=True)
+        picture = warp(picture, matrix, side)
+        face = face.moved(matrix)
     skin = picture[face.box.slices()]
     if has_colour(skin) is False and cv2.mean(skin)[1] > DIM:
         return 0.0  # black and white, which the network is not always sure of

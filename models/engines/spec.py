@@ -13,9 +13,11 @@ from stableface.core.iss.face_space import FaceSpace
 from stableface.core.iss.isnn import Cohort, Isnn, directions, template
 from stableface.core.iss.naming import Calibration
 from stableface.core.iss.subnet import Subnet, SubnetLearner, train_subnet
+from stableface.core.tracks.operating_point import OperatingPoint
 from stableface.models.engines.table import ENGINES, Tuning
 
 DERIVATION = 2  # raise it when the same picture would give another vector, subnet or template
+FAINT = 1.5  # times the least clarity
 STEPS_A_FACE = 40  # at most: a few faces are soon learned
 
 
@@ -46,6 +48,14 @@ class EngineSpec:
     def is_clear(self, ys: Floats) -> NDArray[np.bool_]:
         """Whether the network saw enough of a face to tell it from others."""
         return self.clarity(ys) >= self.tuning.least_clarity
+
+    def is_faint(self, y: Floats) -> bool:
+        """Clear enough to be named, but not to be believed against other views."""
+        return bool(self.clarity(y) < FAINT * self.tuning.least_clarity)
+
+    def operating_point(self, people: int = 0, strictness: str = "balanced") -> OperatingPoint:
+        threshold = self.calibration.threshold_for(people, strictness)
+        return OperatingPoint(self.calibration, threshold, self.cohort.likeness)
 
     def learner(self, start: Subnet | None = None) -> SubnetLearner:
         return SubnetLearner(self.tuning.p, self.tuning.m, start)

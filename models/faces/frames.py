@@ -32,6 +32,11 @@ class Frame:
             self._grey = self._make_grey()
         return self._grey
 
+    @property
+    def at_hand(self) -> Picture:
+        """The picture or its grey, whichever costs less."""
+        return self.picture
+
     def at(self, index: int, time: float) -> Self:
         """The same picture at another place in a sequence."""
         moved = copy.copy(self)

@@ -9,6 +9,8 @@ import numpy as np
 from stableface.core.arrays import Floats, Picture, floats
 from stableface.core.detection import Box, Detection
 
+TILTED = 40  # degrees of roll, from which a face is turned upright to be checked or kept
+
 if os.environ.get("OPENCV_FOR_THREADS_NUM") == "1":  # only the Linux build reads it by itself
     cv2.setNumThreads(1)
 
@@ -45,7 +47,7 @@ def framing(face: Detection, size: float, side: int, level: bool = False) -> Flo
     """Puts the face at `size` in the middle of a square; `level` also undoes the head's roll."""
     turn = 1j * abs(face.down) / face.down if level else 1
     middle = complex(side / 2, side / 2)
-    return similarity(turn * size / face.box.size, complex(*face.box.centre), middle)
+    return similarity(turn * size / face.box.size, face.place, middle)
 
 
 def shrunk(picture: Picture, scale: float) -> Picture:

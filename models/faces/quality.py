@@ -13,7 +13,8 @@ from stableface.models.faces.pictures import framing, grey, warp
 SMALLEST, FULL_SIZE = 30, 80  # pixels
 # Darkness is judged by the detail that is left, never by brightness, which would refuse dark skin.
 LEAST_CONTRAST = 3.5  # the standard deviation of the grey levels
-LEAST_SHARPNESS, FULL_SHARPNESS = 0.24, 0.4
+LEAST_SHARPNESS, FULL_SHARPNESS = 0.32, 0.48
+SOFTENED_WHEN_SMALLEST = 0.85  # by being enlarged to the patch
 # The detector's score falls for a bowed or half-hidden face, and further for what is no face.
 DOUBTFUL = 0.7
 UNSURE = 0.8
@@ -22,14 +23,19 @@ LEAST_FACING = 0.02
 CLEAR = 0.7
 SIDE = 48
 LOOK_SIDE = 16
+FACE_IN_PATCH = 1.3 * SIDE
+_ANGLES = np.linspace(0, np.pi, 8, endpoint=False)
+_COS, _SIN = np.cos(_ANGLES), np.sin(_ANGLES)
+# From the derivatives x, y, xx, xy and yy to the first and second along each direction.
+_SLOPES = floats(np.column_stack([_COS, _SIN]) / 8)
+_BENDS = floats(np.column_stack([_COS**2, 2 * _COS * _SIN, _SIN**2]) / 4)
 
 
 def assess(picture: Picture, face: Detection) -> Quality:
     patch = _patch(picture, face)
-    smooth, smoother = (cv2.GaussianBlur(patch, (0, 0), sigma) for sigma in (1, 3))
-    # Fine detail against coarse, so that exposure cancels out.
-    inner = np.s_[4:-4, 4:-4]  # blurring makes up an edge at the border
-    sharpness = _deviation((patch - smooth)[inner]) / (_deviation((smooth - smoother)[inner]) or 1)
+    smooth = floats(cv2.GaussianBlur(patch, (0, 0), 1))
+    enlarged = np.interp(face.box.size, [SMALLEST, FACE_IN_PATCH], [SOFTENED_WHEN_SMALLEST, 1])
+    sharpness = _sharpness(smooth) / float(enlarged)
     yaw, pitch = np.clip(face.pose or (0, 0), -90, 90).tolist()
     flaws = {
         Flaw.TOO_SMALL: face.box.size < SMALLEST,
@@ -42,8 +48,8 @@ def assess(picture: Picture, face: Detection) -> Quality:
     facing *= float(np.interp(face.score, [UNSURE, SURE], [0.05, 1]))
     weight = max(facing, LEAST_FACING)
     weight *= min(1, face.box.size / FULL_SIZE) * min(1, sharpness / FULL_SHARPNESS)
-    clear = not flaw and facing > CLEAR
-    return Quality(flaw, 0 if flaw else weight, clear, sharpness, _look(patch))
+    sure = face.score >= UNSURE
+    return Quality(flaw, 0 if flaw else weight, sure, facing > CLEAR, sharpness, _look(patch))
 
 
 def look_at(picture: Picture, face: Detection) -> Floats:
@@ -51,12 +57,29 @@ def look_at(picture: Picture, face: Detection) -> Floats:
     return _look(_patch(picture, face))
 
 
+def _sharpness(smooth: Floats) -> float:
+    """Fine detail against coarse, so that exposure cancels out.
+
+    It is taken along the direction that has least, since motion smears only one.
+    """
+    inner = np.s_[8:-8, 8:-8]  # without the face's outline, which says more of the backdrop
+
+    def spread(mixes: Floats, *orders: tuple[int, int]) -> Floats:
+        derivatives = floats([cv2.Sobel(smooth, -1, *order)[inner].ravel() for order in orders])
+        derivatives -= derivatives.mean(axis=1, keepdims=True)
+        return floats(((mixes @ (derivatives @ derivatives.T)) * mixes).sum(axis=1))
+
+    bends = spread(_BENDS, (2, 0), (1, 1), (0, 2))
+    slopes = spread(_SLOPES, (1, 0), (0, 1))
+    return math.sqrt(max(0, (bends / (slopes + 1e-6)).min()))
+
+
 def _deviation(levels: np.ndarray) -> float:
     return float(cv2.meanStdDev(levels)[1].item())  # less overhead than NumPy at this size
 
 
 def _patch(picture: Picture, face: Detection) -> Floats:
-    return floats(grey(warp(picture, framing(face, SIDE * 1.3, SIDE, level=True), SIDE)))
+    return floats(grey(warp(picture, framing(face, FACE_IN_PATCH, SIDE, level=True), SIDE)))
 
 
 def _look(patch: Floats) -> Floats:

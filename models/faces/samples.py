@@ -11,7 +11,7 @@ from PIL import Image
 
 from stableface.core.arrays import Floats, Picture, floats
 from stableface.core.detection import Box, Detection
-from stableface.models.faces.pictures import as_picture, framing, warp
+from stableface.models.faces.pictures import TILTED, as_picture, framing, warp
 
 SIDE = 224
 FACE_SIZE = 128  # leaves either engine the margin that it needs to find the face again
@@ -52,12 +52,12 @@ def cut_sample(
     time: float | None,
     quality: float,
 ) -> Sample:
-    matrix = framing(face, FACE_SIZE, SIDE)
+    matrix = framing(face, FACE_SIZE, SIDE, level=face.roll > TILTED)
     cut = warp(picture, matrix, SIDE)
     placed = face.moved(matrix)
     own = cut[placed.box.slices()].copy()
     for other in others:
-        cut[other.moved(matrix).box.grown(1.2).slices()] = BLANK
+        cut[other.moved(matrix).outline.grown(1.2).slices()] = BLANK
     cut[placed.box.slices()] = own
     jpeg = cv2.imencode(".jpg", cut, [cv2.IMWRITE_JPEG_QUALITY, 92])[1].tobytes()
     return Sample(jpeg, face_from_json(face_to_json(placed)), time, quality)

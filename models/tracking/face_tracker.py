@@ -1,126 +1,176 @@
-"""Tracking faces through video cheaply.
+"""The tracker's eyes: finding each frame's faces cheaply, and examining those that it asks about.
 
 A face is matched against its template while it looks the same, and is re-detected in its region
-when it doesn't. Motion-gated detection in the whole picture adds the newcomers.
+when it doesn't. Motion-gated detection adds the newcomers.
 """
 
-import math
-from collections import deque
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from stableface.core.arrays import Floats
 from stableface.core.detection import Detection, nms
-from stableface.core.tracks.association import IouTracker
-from stableface.core.tracks.observation import SMOOTH_LOOK, STEADY_LOOK, Observation
-from stableface.core.tracks.track import Track
-from stableface.models.engines.front_end import FrontEnd
+from stableface.core.tracks.liveness import Verdict
+from stableface.core.tracks.observation import Look, Observation
+from stableface.core.tracks.operating_point import OperatingPoint
+from stableface.core.tracks.parameters import Parameters
+from stableface.core.tracks.scheduler import HasTime, no_deadline
+from stableface.core.tracks.track import State, Track
+from stableface.core.tracks.tracker import Tracker
+from stableface.models.engines.engine import Engine
+from stableface.models.engines.liveness import LivenessCheck
+from stableface.models.engines.upright import right_way_up
 from stableface.models.faces.frames import Frame
-from stableface.models.faces.quality import UNSURE, assess, look_at
-from stableface.models.faces.samples import Sample
+from stableface.models.faces.quality import SURE, UNSURE, assess, look_at
 from stableface.models.tracking.motion_gate import MotionGatedDetector
-from stableface.models.tracking.template import TemplateTracker
+from stableface.models.tracking.template import cut_template, match_template
 
-STEADY_SECONDS = 0.35
-TEMPLATE_SECONDS = 0.5
-ELBOW_ROOM = 1.3  # times its box: what the engines see of a face
-RECENT_SAMPLES = 24
+OFF_CENTRE = 0.15  # face widths, from which re-detection sees only part of the face
 
 
-@dataclass(eq=False)
-class FaceTrack(Track):
-    """A track, with the part of what is known of it that is pixels."""
+class FaceTracker(Tracker):
+    def __init__(
+        self,
+        engine: Engine,
+        point: OperatingPoint,
+        embed: Callable[[Observation], Look],
+        check: LivenessCheck | None,
+        parameters: Parameters,
+    ) -> None:
+        super().__init__(point, parameters)
+        self._embed = embed
+        self._check = check
+        self._front_end = engine.front_end
+        self._spec = engine.spec
+        self._detector = MotionGatedDetector(engine, parameters)
 
-    surely_a_face: bool = False  # an ear or a collar can pass for one, but only weakly
-    detected_at: float = -math.inf
-    template: TemplateTracker | None = None  # from then
-    look: Floats | None = None  # of its place in the last frame, unless the thread was broken
-    samples: deque[Sample] = field(default_factory=lambda: deque(maxlen=RECENT_SAMPLES))
-
-    def match_template(self, frame: Frame) -> Detection | None:
-        if self.template is None or frame.time - self.detected_at >= TEMPLATE_SECONDS:
-            return None
-        return self.template.find(frame.grey, self.face)
-
-    def start_afresh(self) -> None:
-        super().start_afresh()
-        self.samples.clear()
-
-
-class FaceTracker:
-    def __init__(self, front_end: FrontEnd) -> None:
-        self._front_end = front_end
-        self._tracker = IouTracker(FaceTrack)
-        self._last: Frame | None = None
-        self._time = -math.inf
-        self.detector = MotionGatedDetector(front_end)
-
-    @property
-    def tracks(self) -> list[FaceTrack]:
-        """Those in view, and those that may yet come back."""
-        return self._tracker.tracks
-
-    def update(
-        self, frame: Frame, may_match: Callable[[FaceTrack], bool] = lambda track: False
-    ) -> list[FaceTrack]:
-        """The tracks in this frame. Each is re-detected, unless it `may_match` its template."""
-        unbroken = 0 <= frame.time - self._time <= STEADY_SECONDS
-        matched = {
-            track: face
-            for track in self.tracks
-            if unbroken and track.seen_at == self._time
-            if may_match(track) and (face := track.match_template(frame))
-        }
-        in_view = self._tracker.update(self._faces(frame, matched), frame.time)
-        for track in in_view:
-            track.surely_a_face |= track.face.score >= UNSURE
-        for track in self.tracks:
-            if track.face is matched.get(track):
-                track.latest = replace(track.latest, face=track.face, time=frame.time, continuity=1)
-                track.look = None
-                continue
-            look = self._last_look(track) if unbroken else None
-            if track in in_view:
-                self._assess(frame, track, look)
-            else:  # the detector can miss a face that is still there
-                place = look_at(frame.grey, track.face)
-                track.look = place if look is not None and place @ look > STEADY_LOOK else None
-        self._last = frame
-        self._time = frame.time
-        return in_view
-
-    def _faces(self, frame: Frame, matched: dict[FaceTrack, Detection]) -> list[Detection]:
-        faces = list(matched.values())
+    def see(self, frame: Frame, has_time: HasTime = no_deadline) -> None:
+        followed = []
+        matched = {}
         lost_one = False
         for track in sorted(self.tracks, key=lambda each: -each.seen_at):
-            if track in matched:
-                continue
-            if face := self._front_end.redetect(frame.picture, track.face):
-                faces.append(face)
-            else:
-                lost_one |= track.seen_at == self._time
-        return self.detector.complete(frame, nms(faces), lost_one)
+            if track.motion and not track.concluded:
+                face, by_template = self._follow(frame, track)
+                if face:
+                    followed.append(face)
+                    matched[track] = face if by_template else None
+                elif track.seen_at == self.time and track.state is State.CONFIRMED:
+                    lost_one = True
+        faces = nms(followed)
+        faces = _without_fragments(
+            faces + self._detector.new_faces(frame, faces, lost_one, has_time)
+        )
 
-    def _last_look(self, track: FaceTrack) -> Floats | None:
-        """That of a matched face is taken only now that it is needed."""
-        if self._last and track.template and track.detected_at < track.latest.time == self._time:
-            return look_at(self._last.grey, track.latest.face)
-        return track.look
+        def observe(track: Track, face: Detection) -> Observation:
+            others = [each for each in faces if each is not face]
+            if face is not matched.get(track):
+                return self._observe(frame, track, face, others)
+            view = track.latest
+            return replace(
+                view, frame=frame, time=frame.time, face=face, others=others, continuity=1
+            )
 
-    def _is_crowded(self, track: FaceTrack) -> bool:
-        room = track.face.box.grown(ELBOW_ROOM)
-        others = (each for each in self.tracks if each is not track and each.surely_a_face)
-        return any(room.covers(each.face.box) > 0.05 for each in others)
+        self.update(faces, frame.time, observe, has_time)
+        if self._check and not self.shown and self._detector.searched_at == frame.time:
+            self._check.see_empty(frame.picture, frame.time)
 
-    def _assess(self, frame: Frame, track: FaceTrack, look: Floats | None) -> None:
-        quality = assess(frame.picture, track.face)
-        crowded = self._is_crowded(track)
-        continuity = 0.0
-        if look is not None and not crowded:
-            continuity = float(quality.look @ look)
-            if continuity <= SMOOTH_LOOK:  # a detector's guesses jump, so try the old place too
-                continuity = max(continuity, float(look_at(frame.grey, track.latest.face) @ look))
-        track.latest = Observation(track.face, quality, frame.time, crowded, continuity)
-        track.look = quality.look
-        track.detected_at = frame.time
-        track.template = TemplateTracker(frame.grey, track.face)
+    def embed(self, view: Observation) -> Look:
+        """A template places a face well enough for its box, but not for this."""
+        picture = view.frame.picture
+        if view.detected_at < view.time and (face := self._front_end.redetect(picture, view.face)):
+            view = replace(view, face=face, quality=assess(picture, face))
+        look = self._embed(view)
+        return look if look.view.quality.flaw else look._replace(faint=self._spec.is_faint(look.y))
+
+    def chance_real(self, view: Observation) -> float | None:
+        return self._check.chance(view.frame.picture, view.face) if self._check else None
+
+    def _follow(self, frame: Frame, track: Track) -> tuple[Detection | None, bool]:
+        """Its face in this frame, and whether that has only matched its template."""
+        view = track.latest
+        age = frame.time - view.detected_at
+        matched = None
+        if track.motion and track.seen_at == self.time:
+            shift = track.motion.shift(frame.time)
+            matched = match_template(view.template, frame.grey, view.face, shift)
+        if matched and not self._wants_redetection(track, age):
+            return matched, True
+        if face := self._redetect(frame, track):
+            return face, False
+        # The detector can miss a face that is still there.
+        may_coast = track.person is not None and age < self._parameters.coast_seconds
+        return (matched if may_coast else None), True
+
+    def _wants_redetection(self, track: Track, age: float) -> bool:
+        """Though it matches its template. That waits while there is no time for names."""
+        is_old = age >= self._parameters.template_seconds
+        if track.latest.quality.flaw:
+            return is_old
+        is_undecided = track.liveness.verdict is Verdict.PENDING  # another box is another chance
+        return (is_old or is_undecided) and not self.is_behind
+
+    def _redetect(self, frame: Frame, track: Track) -> Detection | None:
+        """Where it should be by now, or else where it was."""
+        last = track.latest.face
+        expected = track.face_at(frame.time)
+        # A still face isn't chased, or the detector's noise would keep its box moving.
+        for guess in [expected, last] if _is_off(expected, last) else [last]:
+            if face := self._front_end.redetect(frame.picture, guess):
+                again = _is_off(face, guess) and self._front_end.redetect(frame.picture, face)
+                return self._reconsidered(frame, track, again or face)
+        return None
+
+    def _reconsidered(self, frame: Frame, track: Track, face: Detection) -> Detection:
+        """A young track that shows nobody clearly may have been read the wrong way up."""
+        age = frame.time - track.born_at
+        is_due = int(age) > int(track.latest.detected_at - track.born_at)
+        if not is_due or age > self._parameters.keep_seconds or track.identity.seen_clearly:
+            return face
+        return right_way_up(frame.picture, face, self._front_end, self._spec)
+
+    def _observe(
+        self, frame: Frame, track: Track, face: Detection, others: Sequence[Detection]
+    ) -> Observation:
+        quality = assess(frame.picture, face)
+        crowded = self._is_crowded(track, face)
+        continuity = self._continuity(frame, track, face, quality.look)
+        template = cut_template(frame.grey, face)
+        time = frame.time
+        return Observation(frame, time, face, others, crowded, continuity, time, quality, template)
+
+    def _continuity(self, frame: Frame, track: Track, face: Detection, look: Floats) -> float:
+        """How much the face looks like the track's last view, if that was just now."""
+        missed_for = self.time - self.interval - track.seen_at
+        if track.born_at == frame.time or missed_for > self._parameters.grace_seconds:
+            return 0
+        last = track.latest
+        was_matched = last.detected_at < last.time
+        before = look_at(last.frame.grey, last.face) if was_matched else last.quality.look
+        continuity = float(look @ before)
+        # A detector's guesses jump, so the last one is tried too: carried along, and where it was.
+        for guess in (last.face.shifted(face.place - last.face.place), last.face):
+            if continuity <= self._parameters.jolt:
+                continuity = max(continuity, float(look_at(frame.grey, guess) @ before))
+        return continuity
+
+    def _is_crowded(self, track: Track, face: Detection) -> bool:
+        room = face.box.grown(self._parameters.elbow_room)
+        return any(
+            room.covers(each.motion.face.box) > 0.05
+            for each in self.tracks
+            if each is not track and each.motion and not each.concluded
+            if each.id or each.motion.face.score >= UNSURE
+        )
+
+
+def _without_fragments(faces: Sequence[Detection]) -> list[Detection]:
+    """Where a face has vanished behind another, the detector makes one out of that one's parts."""
+    return [
+        face
+        for face in faces
+        if face.score >= SURE
+        or not any(each.score > face.score and each.box.covers(face.box) > 0.5 for each in faces)
+    ]
+
+
+def _is_off(face: Detection, other: Detection) -> bool:
+    return abs(face.place - other.place) > OFF_CENTRE * face.box.size

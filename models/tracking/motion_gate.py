@@ -1,87 +1,185 @@
-"""Motion-gated detection: searching a whole frame for new faces, as seldom as its changes allow."""
+"""Motion-gated detection: searching for new faces only where the picture has changed.
 
+A search is followed by a rest in proportion to its pixels. So a change at the edge, as when
+somebody walks in, is searched in every frame for what a whole picture costs now and then.
+
+Searches of the turned picture get only a small share of that time. Most turned faces are found
+sooner, by the faint hints that they give upright.
+"""
+
+import itertools
 import math
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from stableface.core.arrays import Picture
-from stableface.core.detection import Box, Detection
-from stableface.models.engines.front_end import FrontEnd, Sides
+from stableface.core.detection import Box, Detection, nms
+from stableface.core.tracks.parameters import Parameters
+from stableface.core.tracks.scheduler import HasTime
+from stableface.models.engines.engine import Engine
+from stableface.models.engines.front_end import Sides, search_scale
+from stableface.models.engines.upright import turned_face
 from stableface.models.faces.frames import Frame
-from stableface.models.faces.pictures import as_picture
+from stableface.models.faces.pictures import TILTED, as_picture, grey
+from stableface.models.tracking.search import search
 
-# An empty scene that has changed gets a finer search, to tell a far face that it is too small.
 USUAL = Sides(320, 640)
-FINE = Sides(640, 640)
-FINE_SECONDS = 5.0
-# Seconds between searches: just after a face was lost, while the scene changes, and while only the
-# people who are being tracked move;
-AFTER_LOSS = 0.06
-WHILE_MOVING = 0.3
-WHILE_THEY_MOVE = 0.6
-ONCE_STILL, WHILE_STILL = 3.0, 20.0  # after the last change, and from then on
+FINE = Sides(640, 640)  # to tell a far face that it is too small
 COLUMNS, ROWS = 64, 48  # of the scene's thumbnail,
 CHANGE, CHANGE_IN_THE_DARK = 14, 6  # in any cell of which this many grey levels are a change
+EVERYWHERE = Box(0, 0, COLUMNS, ROWS)
+MARGIN = 6  # cells around the changes, since part of a face may be like what it covers
 SHOULDERS = 2.5  # times a face's box
+OVERHEAD = 96**2  # of any search, in pixels
+TURNS = 90, 270, 180, 45, 315, 135, 225
+MOST_SAVED = 3.0  # searches of the whole picture: one for each quarter turn
+MOST_HINTS = 3
+
+Cells = NDArray[np.bool]
 
 
 class MotionGatedDetector:
-    def __init__(self, front_end: FrontEnd) -> None:
-        self._front_end = front_end
-        self.detected_at = self._checked_at = self._changed_at = (
-            self._finely_detected_at
-        ) = -math.inf
-        self._detected_scene: Picture | None = None
+    def __init__(self, engine: Engine, parameters: Parameters) -> None:
+        self.searched_at = -math.inf
+        self._engine = engine
+        self._parameters = parameters
+        self._searched: Picture | None = None  # each cell as it was when last searched
+        self._time = self._watched_at = self._rests_until = self._hints_rest_until = -math.inf
+        self._all_searched_at = self._finely_searched_at = -math.inf
+        self._is_changing = False
+        self._unexplained_at = np.full((ROWS, COLUMNS), -math.inf)  # a change that no face made
+        self._moved = EVERYWHERE  # where there last was one,
+        self._moved_at = -math.inf  # and when
+        self._saved = MOST_SAVED
+        self._turns = itertools.cycle(TURNS)
+        self._turns_left = 0
 
-    def rests(self, time: float, lost_one: bool = False) -> bool:
-        """Whether it is too soon even to see if anything has changed."""
-        return time - self._checked_at < (AFTER_LOSS if lost_one else WHILE_MOVING)
-
-    def complete(self, frame: Frame, faces: list[Detection], lost_one: bool) -> list[Detection]:
-        """The faces that were tracked into this frame, and any new ones if a search is due."""
-        time = frame.time
-        if self.rests(time, lost_one):
-            return faces
-        self._checked_at = time
-        scene = _thumbnail(frame.grey)
-        changes = self._changes(scene)
-        if changes.any():
-            self._changed_at = time
-            rest = 0 if _beyond(faces, changes, frame.grey) else WHILE_THEY_MOVE
-        else:
-            rest = ONCE_STILL if self.detected_at <= self._changed_at else WHILE_STILL
-        if not lost_one and time - self.detected_at < rest:
-            return faces
-        self.detected_at = time
-        self._detected_scene = scene
-        faces = self._front_end.detect(frame.picture, USUAL, known=faces)
-        since_fine = time - self._finely_detected_at
-        if not faces and since_fine >= FINE_SECONDS and self._changed_at > self._finely_detected_at:
-            faces = self._front_end.detect(frame.picture, FINE)
-            self._finely_detected_at = time
+    def new_faces(
+        self, frame: Frame, known: Sequence[Detection], lost_one: bool, has_time: HasTime
+    ) -> list[Detection]:
+        """Beside those that were tracked into this frame."""
+        parameters = self._parameters
+        elapsed = frame.time - self._time
+        self._time = frame.time
+        if known or frame.time - self._moved_at < parameters.coast_seconds:
+            earned = elapsed / parameters.turned_search_seconds
+            self._saved = min(self._saved + earned, MOST_SAVED)
+        watch_at = self._watched_at + (0 if self._is_changing else parameters.watch_seconds)
+        faces = []
+        if lost_one or frame.time >= max(self._rests_until, watch_at):
+            faces = self._search_changes(frame, known, lost_one)
+        # One turn a frame. After a long wait, as for a slow camera, as many as are saved up for.
+        for _ in TURNS if elapsed >= parameters.search_seconds else TURNS[:1]:
+            if self._turns_left and has_time():
+                faces += self._search_turned(frame, [*known, *faces])
         return faces
 
-    def _changes(self, scene: Picture) -> NDArray[np.bool]:
-        """The cells that differ from the last search's."""
-        if self._detected_scene is None:
-            return np.ones(scene.shape, bool)
+    def _search_changes(
+        self, frame: Frame, known: Sequence[Detection], lost_one: bool
+    ) -> list[Detection]:
+        parameters = self._parameters
+        time = self._watched_at = frame.time
+        scene = _thumbnail(frame)
+        is_first = self._searched is None
+        if self._searched is None:
+            self._searched = scene
         least = min(CHANGE, max(CHANGE_IN_THE_DARK, cv2.mean(scene)[0] / 4))
-        return np.asarray(cv2.absdiff(scene, self._detected_scene) >= least)
+        changes = np.asarray(cv2.absdiff(scene, self._searched) >= least) | is_first
+        self._is_changing = bool(_beyond(known, changes, frame).any())
+        is_due = time - self.searched_at >= parameters.search_people_seconds
+        if not (self._is_changing or lost_one or is_due):
+            return []
+        has_changed = changes.any() or self.searched_at > self._all_searched_at
+        soon, later = parameters.search_all_seconds
+        if time - self._all_searched_at >= (soon if has_changed else later):
+            cells = EVERYWHERE
+            self._all_searched_at = time
+        elif changes.any():
+            cells = _around(changes)
+        else:
+            return []
+        # A scene that is as it was has been searched upright already.
+        faces, cost = self._search(frame, cells, known, 0 if has_changed else next(self._turns))
+        self.searched_at = time
+        self._rests_until = time + cost * parameters.search_seconds * (not is_first)
+        self._searched[cells.slices()] = scene[cells.slices()]
+        if (unexplained := _beyond([*known, *faces], changes, frame)).any():
+            self._unexplained_at[unexplained] = self._moved_at = time
+            self._moved = _around(self._unexplained_at >= time - parameters.recent_seconds)
+            self._turns_left = len(TURNS)
+            faces = faces if known or faces else self._search_finely(frame, cells)
+        return faces
+
+    def _search_finely(self, frame: Frame, cells: Box) -> list[Detection]:
+        rested = frame.time - self._finely_searched_at >= self._parameters.fine_search_seconds
+        if not rested or self._scale(frame, FINE) <= self._scale(frame, USUAL):
+            return []
+        self._finely_searched_at = frame.time
+        return self._search(frame, cells, [], sides=FINE)[0]
+
+    def _search_turned(self, frame: Frame, known: Sequence[Detection]) -> list[Detection]:
+        """Where something moved last."""
+        if self._saved < self._moved.area / EVERYWHERE.area:
+            return []
+        faces, cost = self._search(frame, self._moved, known, next(self._turns))
+        self._saved -= cost
+        self._turns_left -= 1
+        return faces
+
+    def _search(
+        self,
+        frame: Frame,
+        cells: Box,
+        known: Sequence[Detection],
+        degrees: int = 0,
+        sides: Sides = USUAL,
+    ) -> tuple[list[Detection], float]:
+        """The new faces there, and what finding them cost, in searches of the whole picture."""
+        across, down = frame.size[0] / COLUMNS, frame.size[1] / ROWS
+        left, top = math.floor(cells.x * across), math.floor(cells.y * down)
+        region = Box(left, top, math.ceil(cells.width * across), math.ceil(cells.height * down))
+        region = region.within(Box(0, 0, *frame.size))
+        scale = self._scale(frame, sides)
+        found = search(self._engine, frame.picture, region, scale, degrees, known)
+        faces = nms([*known, *found.faces, *self._follow_hints(frame, found.hints)])[len(known) :]
+        if any(face.roll > TILTED for face in faces):  # where one is turned, more will be
+            self._saved = MOST_SAVED
+        whole = math.prod(frame.size) * self._scale(frame, USUAL) ** 2
+        return faces, (found.pixels + OVERHEAD) / (whole + OVERHEAD)
+
+    def _follow_hints(self, frame: Frame, hints: Sequence[Detection]) -> list[Detection]:
+        """Each that is no face costs a rest."""
+        if frame.time < self._hints_rest_until:
+            return []
+        front_end = self._engine.front_end
+        faces = [turned_face(frame.picture, hint, front_end) for hint in hints[:MOST_HINTS]]
+        rest = faces.count(None) * self._parameters.turned_search_seconds
+        self._hints_rest_until = frame.time + rest
+        return [*filter(None, faces)]
+
+    def _scale(self, frame: Frame, sides: Sides) -> float:
+        return search_scale(frame.size, self._engine.front_end.proposal_scale, sides)
 
 
-def _beyond(faces: list[Detection], changes: NDArray[np.bool], grey: Picture) -> bool:
-    """Whether anything has changed but these people's heads and the bodies below them."""
-    (height, width) = grey.shape
+def _around(cells: Cells) -> Box:
+    x, y, width, height = cv2.boundingRect(cells.view(np.uint8))
+    return Box(x - MARGIN, y - MARGIN, width + 2 * MARGIN, height + 2 * MARGIN).within(EVERYWHERE)
+
+
+def _beyond(faces: Sequence[Detection], changes: Cells, frame: Frame) -> Cells:
+    """The changes that aren't these people's heads, or the bodies below them."""
+    width, height = frame.size
     others = changes.copy()
     for face in faces:
         x, y, across, _ = face.box.grown(SHOULDERS)
         body = Box(x * COLUMNS / width, y * ROWS / height, across * COLUMNS / width, 2 * ROWS)
         others[body.slices()] = False
-    return bool(others.any())
+    return others
 
 
-def _thumbnail(grey: Picture) -> Picture:
-    dots = cv2.resize(grey, (2 * COLUMNS, 2 * ROWS), interpolation=cv2.INTER_NEAREST)
-    return as_picture(cv2.resize(dots, (COLUMNS, ROWS), interpolation=cv2.INTER_AREA))
+def _thumbnail(frame: Frame) -> Picture:
+    dots = cv2.resize(frame.at_hand, (2 * COLUMNS, 2 * ROWS), interpolation=cv2.INTER_NEAREST)
+    return grey(as_picture(cv2.resize(dots, (COLUMNS, ROWS), interpolation=cv2.INTER_AREA)))

@@ -7,26 +7,30 @@ import cv2
 
 from stableface.core.arrays import Picture
 from stableface.core.detection import Detection
-from stableface.models.faces.pictures import as_picture, framing, similarity
+from stableface.models.faces.pictures import as_picture, framing
 
 SIDE = 32  # pixels of the face in the template,
-REACH = 4  # and how far it may move in a frame
+REACH = 4  # and how far it may be from its predicted place
 SAME_PICTURE = 0.93  # in correlation; above what two people in one place and light reach
 
 
-class TemplateTracker:
-    def __init__(self, grey: Picture, face: Detection) -> None:
-        self._template = _cut(grey, face, SIDE)
+def cut_template(grey: Picture, face: Detection) -> Picture:
+    return _cut(grey, face, SIDE)
 
-    def find(self, grey: Picture, near: Detection) -> Detection | None:
-        """The face, shifted to where the template is now."""
-        area = _cut(grey, near, SIDE + 2 * REACH)
-        scores = cv2.matchTemplate(area, self._template, cv2.TM_CCOEFF_NORMED)
-        _, best, _, (column, row) = cv2.minMaxLoc(scores)
-        shift = complex(column - REACH, row - REACH)
-        if best < SAME_PICTURE or REACH in (abs(shift.real), abs(shift.imag)):
-            return None
-        return near.moved(similarity(1, 0, shift * near.box.size / SIDE)) if shift else near
+
+def match_template(
+    template: Picture, grey: Picture, face: Detection, expected: complex
+) -> Detection | None:
+    """The face, shifted to where the template is now, which is near the `expected` shift."""
+    step = face.box.size / SIDE  # whole steps only, so that a still face's box stays still
+    near = face.shifted(step * complex(round(expected.real / step), round(expected.imag / step)))
+    area = _cut(grey, near, SIDE + 2 * REACH)
+    scores = cv2.matchTemplate(area, template, cv2.TM_CCOEFF_NORMED)
+    _, best, _, (column, row) = cv2.minMaxLoc(scores)
+    shift = complex(column - REACH, row - REACH)
+    if best < SAME_PICTURE or REACH in (abs(shift.real), abs(shift.imag)):
+        return None
+    return near.shifted(shift * step)
 
 
 def _cut(grey: Picture, face: Detection, side: int) -> Picture:

@@ -40,7 +40,7 @@ def dissolve(*people, stay=10, fade=10):
 
 def shot(y, prominence=0.3, time=None, quality=0.9, beside=False):
     sample = Sample(b"", Detection(Box(48, 48, 128, 128)), time, quality)
-    return Shot(sample, y[None], Quality(None, quality, True, 0.4, y), prominence, beside)
+    return Shot(sample, y[None], Quality(None, quality, True, True, 0.5, y), prominence, beside)
 
 
 def in_video(person, since, until, prominence=0.3, source="clip"):

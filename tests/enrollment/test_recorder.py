@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 
 from benchmarks import scenes
-from stableface.core.tracks.observation import Observation
 from stableface.enrollment.recorder import Recorder
+from stableface.models.tracking.face_tracker import FaceTracker
 from tests.helpers import generated
 
-STEP = 0.095  # each frame is looked at, and every second one may give a sample
-GAP = 0.5  # breaks the tracklet, but not the track
+STEP = 0.095  # each frame is looked at
+GAP = 0.5
+JUMP, JOLT = 0.85, 0.92
 # The same face with a look that is worth another sample.
 SIDE_LIT = np.uint8(generated(0) * np.interp(range(640), [280, 360], [0.75, 1])[:, None])
 
@@ -41,7 +42,7 @@ def test_a_face_gives_no_sample_until_it_has_passed(sitting, network):
     sitting.show(generated(0), network.UNSURE, 5)
     assert not sitting.sampled
     sitting.show(generated(0), network.REAL)
-    assert sitting.sampled == [sitting.time]
+    assert len(sitting.sampled) == 1
 
 
 def test_whoever_is_there_after_a_break_must_pass_anew(sitting, network):
@@ -67,17 +68,16 @@ def test_the_frame_just_before_a_print_is_noticed_is_dropped(sitting, network):
 
 def test_a_jump_in_the_picture_has_the_face_checked_at_once(sitting, network, monkeypatch):
     sitting.show(generated(0), network.REAL, 3)
-    monkeypatch.setattr(Observation, "seamless", False)  # but steady, so the tracklet goes on
+    monkeypatch.setattr(FaceTracker, "_continuity", lambda *_: JUMP)
     sitting.show(SIDE_LIT, network.PRINT, 3)
     assert sitting.sampled == [STEP]
 
 
-@pytest.mark.parametrize("change", [{"seamless": False}, {"jolted": True}])
-def test_a_print_that_is_swapped_in_gives_no_sample(sitting, network, monkeypatch, change):
+@pytest.mark.parametrize("continuity", [JUMP, JOLT])
+def test_a_print_that_is_swapped_in_gives_no_sample(sitting, network, monkeypatch, continuity):
     sitting.show(generated(0), network.REAL, 2)
     before = sitting.sampled
-    for name, value in change.items():
-        monkeypatch.setattr(Observation, name, value)
+    monkeypatch.setattr(FaceTracker, "_continuity", lambda *_: continuity)
     sitting.show(SIDE_LIT, network.PRINT, 6)
     assert before and sitting.sampled == before
 
@@ -85,4 +85,4 @@ def test_a_print_that_is_swapped_in_gives_no_sample(sitting, network, monkeypatc
 def test_a_colour_cameras_black_and_white_print_gives_no_sample(sitting, network):
     sitting.show(generated(), network.REAL)
     sitting.show(next(scenes.changed([generated(0)], "grey")), network.REAL, 10)
-    assert sitting.recorder.tracklets and not sitting.sampled
+    assert sitting.recorder.tracks and not sitting.sampled

@@ -1,9 +1,11 @@
 """Cameras on real threads and loopback streams. The time of day is the test's to set."""
 
+import math
 import shutil
 import sqlite3
 import time
 from contextlib import closing
+from functools import partial
 
 import pytest
 
@@ -18,6 +20,7 @@ from stableface.app.sources.kinds import NamedSource, Video
 from stableface.app.sources.streams import StreamReader
 from stableface.app.workspace.workspace import Workspace
 from stableface.core.errors import StablefaceError
+from stableface.core.tracks.parameters import Parameters
 from stableface.core.tracks.reasons import Reason
 
 EMPTY = empty_room()
@@ -90,6 +93,45 @@ def test_a_stranger_and_a_print_are_each_told_of_once_and_log_nothing(rig, films
     assert [event.live for event in rig.events] == [True, False]
 
 
+@pytest.mark.parametrize("then", [EMPTY, None], ids=["walks on", "stops the camera"])
+def test_a_stranger_who_is_gone_at_once_is_told_of(rig, films, monkeypatch, then):
+    patient = partial(Parameters, verdict_seconds=math.inf, slow_verdict_seconds=math.inf)
+    monkeypatch.setattr("stableface.app.recognition.recogniser.Parameters", patient)
+    door = rig.camera("Door", films["stranger"])
+    for _ in range(4):
+        rig.sees("Door", None)
+    assert not rig.events
+    door.showing = then
+    eventually(lambda: ("stranger", None) in rig.told("Door"))
+
+
+def test_nobody_leaves_between_a_slow_cameras_frames(rig, films):
+    rig.workspace.change_settings(leave_after=5)
+    rig.camera("Door", films["Ada"], rate=1.5)
+    for _ in range(2):
+        rig.sees("Door", "Ada")
+        rig.now += 10
+    rig.sees("Door", "Ada")
+    assert rig.told("Door") == [("arrived", "Ada")]
+
+
+def test_a_frame_has_a_budget_only_once_the_next_one_waits(rig, films, monkeypatch):
+    answers = []
+
+    def frame(recogniser, frame, has_time):
+        feed = rig.cameras.workers["Door"].feed
+        time.sleep(Parameters.budget_seconds)
+        answers.append(has_time())
+        eventually(lambda: feed.newest is not frame or rig.cameras.workers == {})
+        answers.append(has_time())
+        return []
+
+    monkeypatch.setattr(Recogniser, "frame", frame)
+    rig.camera("Door", EMPTY, rate=1)
+    eventually(lambda: len(answers) >= 6)
+    assert answers[4:6] == [True, False]
+
+
 def test_a_video_file_logs_nothing_and_sends_nothing(rig):
     rig.open("File", Video(str(VIDEO / "speakers/01.mp4")))
     assert rig.sees("File", "01")[0].live is None
@@ -158,10 +200,10 @@ def test_an_error_is_told_once_while_it_lasts_and_again_when_it_recurs(rig, film
     failures = []
     see = Recogniser.frame
 
-    def frame(recogniser, frame):
+    def frame(*given):
         if failures:
             raise failures.pop()
-        return see(recogniser, frame)
+        return see(*given)
 
     monkeypatch.setattr(Recogniser, "frame", frame)
     rig.camera("Door", films["Ada"])

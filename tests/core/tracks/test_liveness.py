@@ -1,11 +1,12 @@
 import pytest
 
 from stableface.core.tracks.liveness import Liveness, Verdict, at_one_look
+from stableface.core.tracks.parameters import Parameters
 
 
 def verdicts(chances, rate=25, liveness=None):
     """For a network that would give these chances frame by frame, if it were asked."""
-    liveness = liveness or Liveness()
+    liveness = liveness or Liveness(Parameters())
     found = []
     for index, chance in enumerate(chances):
         if liveness.is_due(index / rate):
@@ -34,7 +35,7 @@ def test_an_hour_in_the_flesh_buys_a_print_less_than_a_second(rate):
 
 
 def test_after_a_jump_one_look_at_a_print_takes_the_name():
-    liveness = Liveness()
+    liveness = Liveness(Parameters())
     verdicts([0.99] * 50, liveness=liveness)
     liveness.jump()
     assert liveness.passed
@@ -51,8 +52,8 @@ def test_a_person_who_lowers_the_print_passes_within_a_second():
 
 
 def test_a_moment_as_a_print_raises_no_alarm():
-    brief = Liveness()
-    long = Liveness()
+    brief = Liveness(Parameters())
+    long = Liveness(Parameters())
     assert verdicts([0.0] * 5, liveness=brief)[-1] is Verdict.SPOOF
     verdicts([0.0] * 30, liveness=long)
     assert long.exposed and not brief.exposed
@@ -61,7 +62,7 @@ def test_a_moment_as_a_print_raises_no_alarm():
 
 
 def test_an_unchecked_face_is_judged_once_it_can_be():
-    liveness = Liveness()
+    liveness = Liveness(Parameters())
     liveness.add(None, 0)
     assert liveness.passed and liveness.is_due(1)
     liveness.add(0.001, 1)
@@ -84,8 +85,13 @@ def test_a_print_that_scores_a_little_above_nothing_never_passes():
 
 @pytest.mark.parametrize(("before", "after"), [(0.99, 0.4), (0.0, 0.99)], ids=["trust", "doubt"])
 def test_another_face_in_the_spot_inherits_doubt_but_no_trust(before, after):
-    liveness = Liveness()
+    liveness = Liveness(Parameters())
     verdicts([before] * 25, liveness=liveness)
     liveness.distrust()
     liveness.add(after, 1)
     assert not liveness.passed
+
+
+@pytest.mark.parametrize(("chance", "verdict"), [(0.4, Verdict.REAL), (0.3, Verdict.PENDING)])
+def test_a_slow_cameras_second_look_is_enough_if_both_would_pass_as_photos(chance, verdict):
+    assert verdicts([chance] * 2, rate=0.1) == [Verdict.PENDING, verdict]

@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -60,3 +61,9 @@ def test_visits_are_the_sightings_split_at_long_gaps(steps):
     left += presence.close()
     assert sorted(spans(left)) == sorted(map(tuple, expected))
     assert sorted(visit.id for visit in arrived) == sorted(visit.id for visit in left)
+
+
+@pytest.mark.parametrize(("gap", "visits"), [(10, 1), (60, 3)], ids=["a slow camera", "asleep"])
+def test_nobody_leaves_between_two_frames_that_show_them(gap, visits):
+    presence = Presence("Door", leave_after=5, longest_frame=25)
+    assert sum(len(presence.see({"ada": 1}, gap * each).arrived) for each in range(3)) == visits

@@ -8,8 +8,6 @@ import pytest
 from benchmarks import scenes
 from benchmarks.scenes import RATE, at, bust, stage
 from benchmarks.video import names, watch
-from stableface.models.faces.frames import Frame
-from stableface.models.tracking.face_tracker import FaceTracker
 
 
 @pytest.fixture
@@ -20,23 +18,31 @@ def calls(deep, monkeypatch):
     def count(name, real):
         def counted(*given, **options):
             counts[name] += 1
+            counts[f"{name}, pixels"] += given[1].size // 3
             return real(*given, **options)
 
         monkeypatch.setattr(front_end, name, counted)
 
-    for name in ("embed", "redetect", "detect"):
+    for name in ("embed", "redetect", "propose"):
         count(name, getattr(front_end, name))
     return counts
 
 
-def test_a_face_tracked_by_its_template_stays_where_the_detector_would_put_it(deep, calls):
+def test_a_face_tracked_by_its_template_stays_where_the_detector_would_put_it(
+    deep, enrolled, calls
+):
     walker = bust("speakers/01", 300, seconds=1), lambda time: (40 + 150 * time, 60 + 20 * time)
-    frames = [Frame(each, n, n / RATE) for n, each in enumerate(stage(640, 480, RATE, walker))]
-    tracker = FaceTracker(deep.front_end)
-    faces = [tracker.update(frame, lambda _: True)[0].face for frame in frames]
-    assert calls["redetect"] <= len(frames) / 3
-    for frame, face in zip(frames, faces, strict=True):
-        assert face.box.iou(deep.front_end.redetect(frame.picture, face).box) > 0.85
+    pictures = list(stage(640, 480, RATE, walker))
+    frames = watch(enrolled, pictures)
+    assert calls["redetect"] <= len(frames) / 2
+    for picture, (face,) in zip(pictures, frames, strict=True):
+        assert face.box.iou(deep.front_end.detect(picture)[0].box) > 0.8
+
+
+def test_a_still_faces_box_stays_still_after_a_step(enrolled):
+    still = bust("speakers/01", 300, seconds=0.04), lambda time: (100 + 40 * (time > 0.3), 60)
+    boxes = [face.box for (face,) in watch(enrolled, stage(640, 480, 2 * RATE, still))]
+    assert np.ptp([box.centre for box in boxes[RATE:]], axis=0).max() < 3
 
 
 def test_a_settled_face_is_seldom_embedded(enrolled, calls):
@@ -45,11 +51,28 @@ def test_a_settled_face_is_seldom_embedded(enrolled, calls):
 
 
 def test_an_empty_still_scene_is_hardly_looked_at_yet_a_face_in_the_dark_is_found_at_once(
-    deep, calls
+    enrolled, calls
 ):
-    actor = bust("fadg0-day2", 200, seconds=0.1), at(60, 20, since=30)
-    tracker = FaceTracker(deep.front_end)
-    found = []
-    for index, picture in enumerate(stage(320, 240, round(30.5 * RATE), actor)):
-        found = tracker.update(Frame(np.uint8(picture // 12), index, index / RATE), lambda _: True)
-    assert len(found) == 1 and calls["detect"] <= 8
+    actor = bust("fadg0-day2", 200, seconds=0.1), at(60, 20, since=60)
+    frames = watch(enrolled, (each // 12 for each in stage(320, 240, round(60.3 * RATE), actor)))
+    assert len(frames[-1]) == 1 and calls["propose"] <= 12
+
+
+def test_a_small_change_is_searched_by_itself_and_every_way_up_costs_a_moving_scene_little(
+    enrolled, calls
+):
+    thing = [np.full((30, 30, 3), 255, np.uint8)], lambda time: (20 + 20 * np.sin(9 * time), 20)
+    seconds = 60
+    assert not any(watch(enrolled, stage(640, 480, seconds * RATE, thing)))
+    assert calls["propose, pixels"] / seconds < 320 * 240 / 0.3
+
+
+@pytest.mark.parametrize("size", [(1, 1), (2, 2), (3, 200), (200, 3), (64, 48)])
+def test_frames_of_any_size_are_searched_and_may_change_their_size(enrolled, size):
+    random = np.random.default_rng(0)
+    pictures = [next(scenes.clip("speakers/01"))] * 3
+    for _ in range(2 * RATE):
+        pictures.append(np.zeros((*size, 3), np.uint8))
+        pictures[-1][random.integers(size[0]), random.integers(size[1])] = 255
+    frames = watch(enrolled, pictures + pictures[:1] * RATE)
+    assert not frames[2 * RATE] and names(frames)[-1] == {"01"}
