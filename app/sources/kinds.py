@@ -48,9 +48,9 @@ class Stream:
 
 
 class LoginRefused(StablefaceError):
-    def __init__(self, stream: Stream) -> None:
+    def __init__(self, stream: Stream, advice: str = "") -> None:
         super().__init__(
-            f"Can't open {stream.label}: it refused the user name or password. Check them."
+            f"Can't open {stream.label}: it refused the user name or password. Check them.{advice}"
         )
 
 

@@ -46,6 +46,9 @@ TUNNELLED = {"rtsps": ("rtsp", 322), "rtmps": ("rtmp", 443), "tls": ("tcp", 443)
 PUSHED = ("rtsp", "rtsps", "rtmp", "rtmps", "rtp", "srtp", "srt", "udp")  # at the sender's pace
 SCHEMES = {*FETCHED, *TUNNELLED, *PUSHED, "tcp", "ftp"}
 JPEG_TYPES = ("multipart/", "jpeg", "jpg")  # parts of a content type
+ONLY_MD5 = (
+    " If the camera takes only SHA-256 over RTSP, use Python 3.12 or later, or let it take MD5."
+)
 _REFUSALS = av.error.HTTPUnauthorizedError, av.error.HTTPForbiddenError
 _FAILURES = av.FFmpegError, OSError, ValueError
 
@@ -80,7 +83,8 @@ class StreamReader:
         if not self._stopping.is_set():
             log.info("%s: the connection is closed: %s", self._stream.label, why)
         if not self._url:
-            raise LoginRefused(self._stream)
+            is_rtsp = _scheme(self._stream.url).startswith("rtsp")
+            raise LoginRefused(self._stream, ONLY_MD5 if is_rtsp and decoding.IS_PYAV_18 else "")
 
     def _is_wanted(self) -> bool:
         """Data may go on coming though none of it can be decoded."""

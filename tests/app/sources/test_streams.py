@@ -1,21 +1,25 @@
+import hashlib
+from http.client import parse_headers
 from itertools import chain, cycle, islice, repeat
+from socketserver import StreamRequestHandler
 from threading import Event
 from time import sleep
 
 import cv2
 import pytest
 
-from benchmarks.loopback import serving
+from benchmarks.loopback import listening, serving
 from benchmarks.studio import Studio, film, mjpeg
 from benchmarks.waiting import eventually
 from stableface.app.sources import streams
 from stableface.app.sources.cadence import FEWEST
+from stableface.app.sources.decoding import IS_PYAV_18
 from stableface.app.sources.feed import State
 from stableface.app.sources.kinds import Stream
 from stableface.core.errors import StablefaceError
 from tests.clips import alike, counting, ffmpeg
 from tests.helpers import generated, live_frames
-from tests.stream_servers import LOGIN, behind_login, files_of, noting, rtsp_server
+from tests.stream_servers import LOGIN, PASSWORD, USER, behind_login, files_of, noting, rtsp_server
 
 pytestmark = pytest.mark.usefixtures("hurried")
 LONGEST = 2  # seconds: the patience of a hurried feed
@@ -153,3 +157,30 @@ def test_rtsp_with_a_password_and_a_drop(plain, tmp_path, feeds):
     assert feed.message.startswith(f"rtsp://127.0.0.1:{port}/live has stopped")
     with rtsp_server(clip, port):
         eventually(lambda: feed.state is State.LIVE)
+
+
+def test_rtsp_answers_a_sha_256_digest_or_says_which_python_does():
+    logins = []
+
+    def sha(text):
+        return hashlib.sha256(text.encode()).hexdigest()
+
+    class Camera(StreamRequestHandler):
+        """It has no video for those whom it lets in."""
+
+        def handle(self):
+            while request := self.rfile.readline().decode():
+                headers = parse_headers(self.rfile)
+                method, url, _ = request.split()
+                secret = sha(f"{USER}:camera:{PASSWORD}")
+                logins.append(sha(f"{secret}:once:{sha(f'{method}:{url}')}") in str(headers))
+                status = "404 Not Found" if logins[-1] else "401 Unauthorized"
+                challenge = (
+                    'WWW-Authenticate: Digest realm="camera", nonce="once", algorithm="SHA-256"'
+                )
+                lines = f"RTSP/1.0 {status}", f"CSeq: {headers['CSeq']}", challenge, "", ""
+                self.wfile.write("\r\n".join(lines).encode())
+
+    with listening(Camera) as host, pytest.raises(StablefaceError) as error:
+        next(live_frames(Stream(f"rtsp://{LOGIN}@{host}/live")))
+    assert any(logins) == ("Python 3.12" not in str(error.value)) != IS_PYAV_18
