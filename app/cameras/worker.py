@@ -208,7 +208,7 @@ class CameraWorker:
         is_measured = isinstance(feed.source, Camera) and newest and newest.index >= RATE_FRAMES
         if newest and is_measured and not self._mode:
             width, height = newest.size
-            self._mode = f"{feed.name} gives {width} × {height} at {feed.rate:.0f} fps."
+            self._mode = f"{feed.name} gives {width} × {height} at {feed.rate_in_words}."
         notices = [
             "" if state is State.OPENING else feed.message,
             str(self.lacking_check or ""),

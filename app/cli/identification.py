@@ -114,7 +114,8 @@ class Identification:
                 if annotate:
                     annotate(view.frame, view.faces)
                 if timeline:
-                    timeline.add(view.frame.time, [*view.passers_by, *view.faces])
+                    named = [face for face in view.passers_by if face.person]
+                    timeline.add(view.frame.time, [*named, *view.faces])
                 else:
                     say(json_line(view))
 

@@ -128,6 +128,10 @@ class Feed:
         """Frames a second, as measured."""
         return self._cadence.rate
 
+    @property
+    def rate_in_words(self) -> str:
+        return f"{self.rate:.{1 if 0 < self.rate < 0.95 else 0}f} fps"
+
     def _run(self) -> None:
         connect = self._connector()
         explained = ""

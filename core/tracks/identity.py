@@ -56,7 +56,12 @@ class Identity:
     def absorb(self, earlier: "Identity") -> None:
         """What the same person showed before they were out of sight."""
         if earlier.y is not None and earlier.weight:
-            self._average(earlier.y, earlier.stabilities, earlier.weight, self._added_at)
+            self._average(
+                earlier.y,
+                earlier.stabilities,
+                earlier.weight,
+                max(self._added_at, earlier._added_at),
+            )
             self.seen_clearly |= earlier.seen_clearly
             self._unknown = earlier._unknown + self._unknown
 
@@ -107,6 +112,7 @@ class Identity:
         if self.y is None or not self.weight:
             self.y = y
             self.stabilities = stabilities
+            self._added_at = time
         fading = math.exp((self._added_at - time) / self._parameters.memory_seconds)
         self.weight = self.weight * fading + weight
         share = weight / self.weight

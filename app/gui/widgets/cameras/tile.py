@@ -71,7 +71,7 @@ class CameraTile(Panel):
         self._stage.setCurrentWidget(self.video if feed else self._off)
         details = []
         if feed and feed.size and feed.state is State.LIVE:
-            rate = "paused" if feed.player.paused else f"{feed.rate:.0f} fps"
+            rate = "paused" if feed.player.paused else feed.rate_in_words
             details = ["{} × {}".format(*feed.size), rate]
         if saved and not saved.liveness:
             details.append("no photo check")
