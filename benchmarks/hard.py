@@ -177,7 +177,6 @@ def _identified(paths, share, seconds=15):
 
 
 def _crowd_row(lines, nameable):
-    """The first frame waits for the kernels to load, which counts for all but the longest wait."""
     firsts = {}
     for line in reversed(lines):
         firsts |= {face["name"]: line["time"] for face in line["faces"] if face["name"]}
@@ -185,7 +184,7 @@ def _crowd_row(lines, nameable):
     return {
         "fps": round((len(lines) - 1) / lines[-1]["time"], 1),
         "longest wait for a frame, s": round(
-            max(after["time"] - line["time"] for line, after in pairwise(lines[1:])), 2
+            max(after["time"] - line["time"] for line, after in pairwise(lines)), 2
         ),
         "fewest boxes": min(len(line["faces"]) for line in lines),
         "tracks": len({face["track"] for line in lines for face in line["faces"]}),

@@ -93,7 +93,11 @@ class Detection:
         return Box.around(box.centre, box.height, box.width) if 45 < self.roll < 135 else box
 
     def shifted(self, by: complex) -> "Detection":
-        return self.moved(floats([[1, 0, by.real], [0, 1, by.imag]])) if by else self
+        if not by:
+            return self
+        box = self.box._replace(x=self.box.x + by.real, y=self.box.y + by.imag)
+        landmarks = None if self.landmarks is None else self.landmarks + floats([by.real, by.imag])
+        return Detection(box, landmarks, self.score, self.turn)
 
     def moved(self, similarity: Floats) -> "Detection":
         """The same face after a (2, 3) shift, turn and scaling of the picture."""

@@ -153,7 +153,9 @@ class CameraWorker:
             return ()
         passers_by = []
         if self._options.recognises:
-            if not (recogniser := self._ready_recogniser()):
+            was_ready = self._recogniser is not None
+            recogniser = self._ready_recogniser()
+            if not recogniser or not (was_ready or self.feed.newest is frame):  # loading is slow
                 return ()
             deadline = time.monotonic() + Parameters.budget_seconds
 

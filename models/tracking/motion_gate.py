@@ -9,7 +9,7 @@ sooner, by the faint hints that they give upright.
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import cv2
 import numpy as np
@@ -150,12 +150,15 @@ class MotionGatedDetector:
         whole = math.prod(frame.size) * self._scale(frame, USUAL) ** 2
         return faces, (found.pixels + OVERHEAD) / (whole + OVERHEAD)
 
-    def _follow_hints(self, frame: Frame, hints: Sequence[Detection]) -> list[Detection]:
+    def _follow_hints(self, frame: Frame, hints: Iterator[Detection]) -> list[Detection]:
         """Each that is no face costs a rest."""
         if frame.time < self._hints_rest_until:
             return []
         front_end = self._engine.front_end
-        faces = [turned_face(frame.picture, hint, front_end) for hint in hints[:MOST_HINTS]]
+        faces = [
+            turned_face(frame.picture, hint, front_end)
+            for hint in itertools.islice(hints, MOST_HINTS)
+        ]
         rest = faces.count(None) * self._parameters.turned_search_seconds
         self._hints_rest_until = frame.time + rest
         return [*filter(None, faces)]

@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import cv2
@@ -20,7 +20,7 @@ HEAD = 1.3  # times a face's box
 
 class Found(NamedTuple):
     faces: list[Detection]
-    hints: list[Detection]  # weak proposals, the surest first, that are no part of any face
+    hints: Iterator[Detection]  # weak proposals, the surest first, that are no part of any face
     pixels: int  # that were searched
 
 
@@ -42,7 +42,7 @@ def search(
     faces = nms([*known, *(face for face in faces if face.score >= SURELY_TURNED or not degrees)])
     heads = [face.outline.grown(HEAD) for face in faces]
     weak = (each for each in proposed if each.score < SURELY_TURNED)
-    hints = [each for each in weak if not any(map(each.box.covers, heads))]
+    hints = (each for each in weak if not any(map(each.box.covers, heads)))
     return Found(faces[len(known) :], hints, math.prod(copy.shape[:2]))
 
 
