@@ -5,6 +5,7 @@ detections were linked by overlap, and the pieces joined by a model that looked 
 """
 
 import csv
+import math
 from collections import Counter, defaultdict
 from contextlib import suppress
 from functools import cache
@@ -51,8 +52,9 @@ def _frames(step=1):
 
 
 def _who(face, index):
+    """The label whose middle is nearest, in widths of the smaller of the two."""
     distances = {
-        person: np.hypot(*np.subtract(face.box.centre, places[index][:2])) / places[index][2]
+        person: math.dist(face.box.centre, places[index][:2]) / min(places[index][2], face.box.size)
         for person, places in _labels().items()
         if index in places
     }

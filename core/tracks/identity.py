@@ -99,14 +99,17 @@ class Identity:
         surprising = self.stabilities[best] + point.calibration.switch_margin
         return bool(look.stabilities[best] > max(nameable, surprising))
 
-    def is_stranger(self, point: OperatingPoint, concluded: bool) -> bool:
-        """Clearly nobody who is enrolled. While more views may come, it takes several."""
+    def is_stranger(self, point: OperatingPoint, concluded: bool, was_known: bool) -> bool:
+        """Clearly nobody who is enrolled. While more views may come, it takes several.
+
+        It takes longest on a track that `was_known`, whose owner may just have stepped into shade.
+        """
         if not self._unknown or self.best >= point.calibration.plausible:
             return False
         parameters = self._parameters
-        many = len(self._unknown) >= parameters.stranger_views
-        seconds = parameters.verdict_seconds if many else parameters.slow_verdict_seconds
-        return concluded or self._unknown[-1] - self._unknown[0] >= seconds
+        is_plain = len(self._unknown) >= parameters.stranger_views and not was_known
+        seconds = parameters.verdict_seconds if is_plain else parameters.slow_verdict_seconds
+        return (concluded and not was_known) or self._unknown[-1] - self._unknown[0] >= seconds
 
     def _average(self, y: Floats, stabilities: Floats, weight: float, time: float) -> None:
         if self.y is None or not self.weight:

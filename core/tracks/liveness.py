@@ -86,7 +86,7 @@ class Liveness:
             self.verdict = Verdict.SPOOF
         elif self._sum <= 0 and self.passed:
             self.verdict = Verdict.PENDING
-        elif time - self._fair_since >= self._parameters.verdict_seconds:  # a slow camera
+        elif time - self._fair_since >= self._parameters.fair_seconds:  # on a slow camera
             self.conclude()
         spoof = self.verdict is Verdict.SPOOF
         self._spoof_since = min(self._spoof_since, time) if spoof else math.inf

@@ -35,10 +35,11 @@ class Parameters:
     memory_seconds: float = 20.0
     enough_weight: float = 3.0  # to decide on a name,
     enough_looks: int = 12  # and on none
-    verdict_seconds: float = 1.5  # in view, to be a stranger or pass a weak check before the end,
+    verdict_seconds: float = 1.5  # in view, to be a stranger before the track ends,
     stranger_views: int = 4  # with this many clear views,
     slow_verdict_seconds: float = 5.0  # or with two in this time
     glimpse_seconds: float = 0.4  # a track that was shorter gets no verdict at its end
+    fair_seconds: float = 0.3  # of checks that would each pass a photo, to pass as real
     exposed_seconds: float = 0.8  # as a photo or screen, to raise an alarm
     # Seconds between searches for new faces. Part of the picture costs that part of the time.
     watch_seconds: float = 0.15  # to see if a still scene has changed

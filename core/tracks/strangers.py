@@ -20,11 +20,8 @@ class RecentStrangers:
     def number(self, track: Track, point: OperatingPoint) -> int | None:
         """Which stranger the track shows, if it clearly shows one in the flesh."""
         y = track.identity.y
-        # Someone who was named and then turned away has not become a stranger by leaving.
-        concluded = track.concluded and not track.matched
-        if y is None or not (
-            track.liveness.passed and track.identity.is_stranger(point, concluded)
-        ):
+        is_stranger = track.identity.is_stranger(point, track.concluded, track.matched)
+        if y is None or not (track.liveness.passed and is_stranger):
             return None
         if track.stranger is None:
             track.stranger = self._recall(y, track, point) or next(self._numbers)

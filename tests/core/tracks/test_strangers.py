@@ -82,12 +82,13 @@ def test_a_face_that_matches_now_and_then_is_no_stranger():
     assert not camera.told
 
 
-def test_someone_who_was_named_is_no_stranger_for_a_last_bad_view():
+@pytest.mark.parametrize(("seconds", "told"), [(3, []), (8, [1])])
+def test_someone_who_was_named_is_a_stranger_only_if_they_stay_unlike_themselves(seconds, told):
     camera = Camera(2)
     camera.show(like(ADA, 0.9), 3)
-    assert camera.show(like(ADA, 0.05), cut=True) == [None] and camera.ids == [1]
+    assert set(camera.show(like(ADA, 0.05), 2 * seconds, cut=True)) == {None} and camera.ids == [1]
     camera.wait(1)
-    assert not camera.told
+    assert camera.told == told
 
 
 def test_a_stranger_who_comes_back_is_the_same_until_forgotten():
@@ -137,9 +138,9 @@ def test_only_the_latest_strangers_faces_are_held(monkeypatch):
     ids=["a narrow match", "a weak check", "a weaker check", "no match", "turned"],
 )
 def test_a_walker_who_was_too_brief_for_a_name_is_judged_as_a_photo_at_the_end(view, told):
-    camera = Camera(2)
-    assert camera.show(frames=2, **view) == [None, None]
-    camera.wait(0.5)
+    camera = Camera(1)
+    assert camera.show(**view) == [None]
+    camera.wait(1)
     assert camera.told == told
 
 
