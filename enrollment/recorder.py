@@ -89,12 +89,9 @@ class Recorder:
         self._shots = {}
         self._tracker.see(Frame(picture, time=time))
         for track, look in self._tracker.looks:
-            may_be_fading = track.doubted and not track.jumped
             if time - track.faded_at < BLEND_SECONDS:
                 self._drop_blends(track.faded_at)
-            elif _is_real(track) and not (
-                look.view.quality.flaw or look.view.crowded or may_be_fading
-            ):
+            elif _is_real(track) and _is_one_face(track, look.view):
                 self._file(track, self._shots[look.view])
         for track in self.tracks:
             if _is_real(track) and (cluster := self.cluster_of(track)):
@@ -191,3 +188,8 @@ class Recorder:
 def _is_real(track: Track) -> bool:
     """After one doubtful look, it may be the print already."""
     return track.liveness.passed and not track.liveness.doubted
+
+
+def _is_one_face(track: Track, view: Observation) -> bool:
+    may_be_fading = track.doubted and not track.jumped
+    return not (view.quality.flaw or view.crowded or may_be_fading)

@@ -33,6 +33,10 @@ class Identity:
     def best(self) -> float:
         return float(self.stabilities.max(initial=-math.inf))
 
+    @property
+    def is_established(self) -> bool:
+        return self.seen_clearly or self.person is not None
+
     def needed(self, point: OperatingPoint) -> float:
         """A young track needs more for a name, and a named one less, so that it doesn't flicker."""
         if not self.weight:

@@ -75,8 +75,6 @@ class Track:
         return self.motion.predicted(time) if self.motion else self.latest.face
 
     def see(self, view: Observation) -> None:
-        parameters = self.parameters
-        quality = view.quality
         if self.state is State.LOST:
             self.state = State.CONFIRMED
         if self.concluded:
@@ -86,49 +84,33 @@ class Track:
         self.seen_at = view.time
         if not self.flaw:
             self._usable_at = view.time
-        least = parameters.jump if quality.frontal else parameters.jump_when_turned
-        coasted = view.time - self._usable_at > parameters.coast_seconds
-        if view.continuity <= least or quality.flaw is Flaw.TOO_SMALL or coasted:
-            self.jumped = True
-            self.best = None
-            if view.crowded:  # its box may have slipped onto the neighbour
-                self.distrust()
-        elif view.crowded or (quality.frontal and view.continuity < parameters.jolt):
-            self.jolted = True
-            self.best = None
-            self.liveness.jolt()
-        if not quality.flaw:
-            if view.continuity <= least or (self.jumped and self.best is None):
-                self.liveness.jump()
-            self._keep_if_best(view)
+        self._judge_continuity(view)
         if not (self.jumped or self.doubted):
             self.trusted_at = view.time
+        if not view.quality.flaw:
+            if self.jumped and self.best is None:
+                self.liveness.jump()
+            self._keep_if_best(view)
 
     def weigh(self, look: Look, point: OperatingPoint) -> bool:
         """Takes in an embedding of its best view. False if that plainly shows somebody else."""
-        quality = self.looked = look.view.quality
+        self.looked = look.view.quality
         self.best = None
         self.looks += 1
         self.looked_at = self.seen_at
-        if quality.flaw:  # a poor view counts neither for nor against anyone
+        if self.looked.flaw:  # a poor view counts neither for nor against anyone
             return True
-        identity = self.identity
-        if not identity.agrees(look, self.jumped, point):
-            may_be_a_bad_frame = self.is_trusted and not (self.doubted and quality.clear)
+        if not self.identity.agrees(look, self.jumped, point):
+            overrules = self._overrules(look, point)
             self.doubted = True
-            # A turned or faint face can be unlike its owner, so it takes time to overrule them.
-            established = identity.seen_clearly or identity.person is not None
-            lasting = self.seen_at - self.trusted_at > self.parameters.verdict_seconds
-            telling = (quality.clear and not look.faint) or lasting or not established
-            telling |= identity.shows_another(look, point)
-            if may_be_a_bad_frame or not telling:
+            if not overrules:
                 return True
             if not self.jumped:
                 self.faded_at = self.seen_at
             least = point.calibration.plausible if self.jumped else point.calibration.doubt
-            if established and identity.likeness(look.y, point) < least:
+            if self.identity.is_established and self.identity.likeness(look.y, point) < least:
                 return False
-            self.start_afresh()
+            self._start_afresh()
         self.identity.add(look, point)
         self.jumped = self.jolted = self.doubted = False
         self.trusted_at = self._usable_at = self.seen_at
@@ -141,12 +123,6 @@ class Track:
             self.identity = Identity(self.parameters)
             self.looks = 0
             self.looked = None
-
-    def start_afresh(self) -> None:
-        """Somebody else may be here now, who must earn everything anew."""
-        self.identity = Identity(self.parameters)
-        self.looks = 1
-        self.liveness.distrust()
 
     def distrust(self) -> None:
         """Its next view gets no benefit of the doubt."""
@@ -204,6 +180,40 @@ class Track:
         if self.flaw or identity.best > point.threshold:
             return self.flaw or Reason.LOOKING
         return point.why_no_match(identity.best, self.latest.quality.soft)
+
+    def _judge_continuity(self, view: Observation) -> None:
+        """A view from before a change says nothing of who is there now."""
+        parameters = self.parameters
+        quality = view.quality
+        least = parameters.jump if quality.frontal else parameters.jump_when_turned
+        coasted = view.time - self._usable_at > parameters.coast_seconds
+        if view.continuity <= least or quality.flaw is Flaw.TOO_SMALL or coasted:
+            self.jumped = True
+            self.best = None
+            if view.crowded:  # its box may have slipped onto the neighbour
+                self.distrust()
+        elif view.crowded or (quality.frontal and view.continuity < parameters.jolt):
+            self.jolted = True
+            self.best = None
+            self.liveness.jolt()
+
+    def _overrules(self, look: Look, point: OperatingPoint) -> bool:
+        """Whether a look that disagrees is believed. A turned or faint one must go on doing so."""
+        clear = look.view.quality.clear
+        if self.is_trusted and not (self.doubted and clear):  # it may be one bad frame
+            return False
+        return (
+            (clear and not look.faint)
+            or not self.identity.is_established
+            or self.identity.shows_another(look, point)
+            or self.seen_at - self.trusted_at > self.parameters.verdict_seconds
+        )
+
+    def _start_afresh(self) -> None:
+        """Somebody else may be here now, who must earn everything anew."""
+        self.identity = Identity(self.parameters)
+        self.looks = 1
+        self.liveness.distrust()
 
     def _keep_if_best(self, view: Observation) -> None:
         """A named track is embedded to see who is there now, so only its latest view will do."""

@@ -101,15 +101,13 @@ class Tracker(ABC):
         in_view = [each.latest.face.box for each in self.tracks if each.seen_at == self.time]
         for track in [each for each in self.tracks if each.seen_at < self.time]:
             is_late = self.time - track.seen_at > self._parameters.grace_seconds
-            if (
-                is_late
-                or track.latest.crowded
-                or any(map(track.face_at(self.time).box.covers, in_view))
-            ):
-                if track.id:
-                    track.state = State.LOST
-                else:
-                    self.tracks.remove(track)
+            box = track.face_at(self.time).box
+            if not (is_late or track.latest.crowded or any(map(box.covers, in_view))):
+                continue
+            if track.id:
+                track.state = State.LOST
+            else:
+                self.tracks.remove(track)
 
     def _examine(self, has_time: HasTime) -> None:
         """At least one track has its turn, however late the frame is."""
@@ -146,7 +144,7 @@ class Tracker(ABC):
             if track.seen_at < self.time:
                 continue
             lost = [each for each in self.tracks if each.id and each.seen_at < track.born_at]
-            usable = not track.flaw and track.looks
+            usable = not track.flaw and (track.looks or track.liveness.doubted)
             sure = track.latest.quality.sure and (not lost or self.is_behind)
             lasted = self.time - track.born_at + self.interval > parameters.confirm_seconds
             if usable or sure or lasted:

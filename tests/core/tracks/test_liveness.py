@@ -95,3 +95,14 @@ def test_another_face_in_the_spot_inherits_doubt_but_no_trust(before, after):
 @pytest.mark.parametrize(("chance", "verdict"), [(0.4, Verdict.REAL), (0.3, Verdict.PENDING)])
 def test_a_slow_cameras_second_look_is_enough_if_both_would_pass_as_photos(chance, verdict):
     assert verdicts([chance] * 2, rate=0.1) == [Verdict.PENDING, verdict]
+
+
+def test_fair_looks_do_not_pass_a_face_that_was_doubted_just_before():
+    assert Verdict.REAL not in verdicts([0.001, 0.4, 0.4, 0.4], rate=1)
+
+
+def test_blur_does_not_clear_a_print():
+    liveness = Liveness(Parameters())
+    verdicts([0.0] * 50, liveness=liveness)
+    liveness.add(0.05, 3, soft=True)
+    assert liveness.exposed

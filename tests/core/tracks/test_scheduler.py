@@ -35,6 +35,21 @@ def test_the_best_recent_view_goes_before_the_latest():
     assert camera.embedded[1:] == [views[1]]
 
 
+def test_a_named_track_is_checked_by_its_latest_view():
+    camera = Camera(100)
+    camera.show(ADA)
+    views = [Face(ADA, weight=0.9 - step / 10) for step in range(8)]
+    for view in views:
+        camera.frame(view)
+    assert camera.embedded[1:] == views[-1:]
+
+
+def test_a_poor_view_takes_nobodys_turn():
+    camera = Camera(3)
+    camera.frame(Face(ADA, flaw=Flaw.BLURRED), Face(STRANGER, 3, weight=0.1), has_time=late)
+    assert camera.embedded and not camera.is_behind
+
+
 def test_a_view_from_before_a_jump_says_nothing_of_who_is_there_now():
     camera = Camera(100)
     camera.show(STRANGER, 2)
@@ -65,7 +80,7 @@ def test_the_unnamed_go_before_the_named_who_are_not_starved():
     for _ in range(200):
         assert camera.frame(ada, *CROWD[:9], has_time=late)[0] == "ada"
     turns = Counter(camera.embedded)
-    assert 0 < turns[ada] < min(turns[each] for each in CROWD[:9])
+    assert 0 < turns[ada] < min(turns[each] for each in CROWD[:9]) / 3
 
 
 def test_a_name_that_there_is_no_time_to_confirm_is_withheld_until_there_is():

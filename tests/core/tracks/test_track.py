@@ -125,6 +125,22 @@ def test_a_weak_view_that_is_unlike_her_ends_her_track_only_if_it_lasts(ada, wea
     assert ada.ids == [2]
 
 
+def test_a_weak_view_is_believed_at_once_if_it_earns_another_name(ada):
+    assert ada.show(BEN, RATE // 2, cut=True, **TURNED)[-1] == "ben"
+
+
+def test_weak_views_give_way_to_the_next_weak_ones():
+    camera = Camera()
+    camera.show(like(ADA, 0.3), RATE, **TURNED)
+    camera.show(NOISE, RATE // 2, cut=True, **TURNED)
+    assert camera.reasons == [Reason.NO_MATCH] and camera.shown[0].identity.best == 0
+
+
+def test_a_look_alike_in_her_place_must_pass_as_real_themselves(ada):
+    ada.rate = 2
+    assert ada.show(floats(0.35 * ADA + 0.9 * BEN), cut=True, real=0.3) == [None]
+
+
 def test_a_face_that_gets_too_small_to_follow_loses_its_name(ada):
     names = ada.show(ADA, RATE // 5, flaw=Flaw.TOO_SMALL)
     assert (names[0], names[-1]) == ("ada", None)

@@ -6,7 +6,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stableface.core.quality import Flaw
-from tests.core.tracks.made_up import ADA, BEN, NOISE, OTHERS, RATE, STRANGER, Camera, Face, like
+from stableface.core.tracks.reasons import Reason
+from tests.core.tracks.made_up import (
+    ADA,
+    BEN,
+    NOISE,
+    OTHERS,
+    PRINT,
+    RATE,
+    STRANGER,
+    Camera,
+    Face,
+    like,
+)
 
 RATES = [2, 5, 10, 15, 30]
 WALK = 6.4  # face widths a second
@@ -154,3 +166,49 @@ def test_whatever_is_detected_no_id_or_name_is_shown_twice_and_the_tracks_end(fr
     camera.rate = 1
     camera.wait(6)
     assert not camera.tracks
+
+
+def test_a_track_that_is_found_again_has_its_evidence_and_its_past():
+    camera = Camera()
+    camera.show(like(ADA, 0.43), RATE)
+    (before,) = camera.shown
+    camera.wait(1)
+    assert camera.show(like(ADA, 0.43), at=9) == ["ada"]  # which one look would not earn
+    assert camera.shown[0].born_at == before.born_at
+
+
+@pytest.mark.parametrize(
+    ("first", "then"), [(STRANGER, like(STRANGER, 0.45, NOISE)), (like(ADA, 0.9), like(ADA, 0.05))]
+)
+def test_a_track_that_is_found_again_though_changed_is_no_new_stranger(first, then):
+    camera = Camera()
+    camera.show(first, 3 * RATE)
+    told = camera.told.copy()
+    camera.wait(1)
+    camera.strangers.forget(before=camera.now)
+    camera.show(then, 3 * RATE, at=9)
+    assert camera.ids == [1] and camera.told == told
+
+
+def test_with_no_jump_only_a_face_that_is_nothing_like_the_last_ends_its_track():
+    for likeness, ids in ((0.2, [1]), (0, [2])):
+        camera = Camera()
+        camera.show(STRANGER, RATE)
+        camera.show(like(STRANGER, likeness, NOISE), RATE)
+        assert camera.ids == ids and camera.shown[0].faded_at > 1
+
+
+def test_new_faces_are_shown_at_once_when_there_is_no_time_to_ask_whose_they_are():
+    camera = Camera()
+    camera.show(STRANGER, RATE)
+    camera.wait(1)
+    camera.frame(Face(ADA, 5), Face(BEN, 9), has_time=lambda: False)
+    assert len(camera.shown) == 2
+
+
+def test_a_print_in_somebodys_place_inherits_their_doubts_and_is_shown_at_once():
+    camera = Camera(2)
+    camera.show(ADA, 3)
+    camera.show(ADA, 4, real=0.01)
+    camera.show(BEN, cut=True, real=PRINT)
+    assert camera.ids == [2] and camera.reasons == [Reason.SPOOF]
