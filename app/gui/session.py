@@ -17,7 +17,7 @@ from stableface.app.gui.sources import Sources
 from stableface.app.gui.thumbnails import Thumbnails
 from stableface.app.recognition.seen import SeenFace, View
 from stableface.app.settings.schema import Settings
-from stableface.app.sources.feed import Feed
+from stableface.app.sources.feed import Feed, State
 from stableface.app.sources.kinds import LiveSource
 from stableface.app.workspace.changes import Changed
 from stableface.app.workspace.workspace import Workspace
@@ -64,7 +64,7 @@ class Session(QObject):
             self.workspace, lambda: self.cameras.working, self._notify
         )
         options = CameraOptions(
-            on_frame=self.frame_arrived.emit,
+            on_frame=self._pass_frame_on,
             on_view=self._seen.emit,
             on_event=self.dispatcher.send,
             on_notice=self._show_notice,
@@ -180,7 +180,18 @@ class Session(QObject):
         """None while recognition is held up: an old name could sit on a new face."""
         feed = self.feed(camera)
         view = self._views.get(camera or "")
-        return view if feed and view and 0 <= feed.now - view.frame.time < STALE_SECONDS else None
+        if not (feed and view):
+            return None
+        is_shown = (
+            view.frame is feed.newest and feed.state is State.LIVE
+        )  # on a slow camera, for long
+        return view if is_shown or 0 <= feed.now - view.frame.time < STALE_SECONDS else None
+
+    def _pass_frame_on(self, camera: str) -> None:
+        """On the feed's thread, so that painting never has to decode."""
+        if (feed := self.feed(camera)) and feed.newest:
+            feed.newest.decode()
+        self.frame_arrived.emit(camera)
 
     def faces(self, camera: str | None) -> Sequence[SeenFace]:
         return view.faces if (view := self.view(camera)) else ()

@@ -94,23 +94,25 @@ class JpegFrame(Frame):
         self._jpeg = jpeg
         self._decoder = decoder
         self._frame: Frame | None = None
+        self._lock = threading.Lock()
 
     @property
     def picture(self) -> Picture:
-        return self._decoded.picture
+        return self.decode().picture
 
     @property
     def at_hand(self) -> Picture:
         return self.grey
 
     def _make_grey(self) -> Picture:
-        return self._decoded.grey
+        return self.decode().grey
 
-    @property
-    def _decoded(self) -> Frame:
-        """One that is too damaged is black."""
-        self._frame = self._frame or self._decoder.decode(self._jpeg) or Frame(self._picture.copy())
-        return self._frame
+    def decode(self) -> Frame:
+        """Once, whichever threads ask. One that is too damaged is black."""
+        with self._lock:
+            if self._frame is None:
+                self._frame = self._decoder.decode(self._jpeg) or Frame(self._picture.copy())
+            return self._frame
 
 
 def frames_of(jpegs: Iterable[Jpeg], rotation: int) -> Iterator[Frame]:

@@ -37,6 +37,10 @@ class Frame:
         """The picture or its grey, whichever costs less."""
         return self.picture
 
+    def decode(self) -> "Frame":
+        """Now, if it is a kind of frame that would wait until it is looked at."""
+        return self
+
     def at(self, index: int, time: float) -> Self:
         """The same picture at another place in a sequence."""
         moved = copy.copy(self)

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 from benchmarks.loopback import serving
-from benchmarks.studio import mjpeg
+from benchmarks.studio import Studio, film, mjpeg
 from benchmarks.waiting import eventually
 from stableface.app.cameras.cameras import Cameras
 from stableface.app.cameras.worker import CameraOptions
@@ -40,6 +40,19 @@ def test_no_camera_offers_a_file_or_the_demo(demo, webcam, launch):
     webcam.devices = {0: "Front camera"}
     user.click("Turn the camera on")
     user.until(lambda: "640 × 360" in tile(user, "Front camera").details.text())
+
+
+def test_a_slow_cameras_name_stays_until_its_next_picture(demo, launch, home):
+    with Studio(film(generate([Appearance(0, 0.5)], 0.04)), rate=0.3) as studio:
+        change_settings(
+            home, cameras=(SavedCamera("Door", "stream", studio.source.url, liveness=False),)
+        )
+        user = launch()
+        user.sees("Sample A", on="Door")
+        feed = user.session.feed("Door")
+        user.until(lambda: feed.now - feed.newest.time > 2)
+        assert [face.name for face in user.session.faces("Door")] == ["Sample A"]
+        user.until(lambda: "0.3 fps" in tile(user, "Door").details.text())
 
 
 def test_a_first_run_takes_the_first_camera_but_not_after_it_was_removed(demo, webcam, launch):

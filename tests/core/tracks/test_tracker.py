@@ -210,5 +210,6 @@ def test_a_print_in_somebodys_place_inherits_their_doubts_and_is_shown_at_once()
     camera = Camera(2)
     camera.show(ADA, 3)
     camera.show(ADA, 4, real=0.01)
+    camera.rate = 5
     camera.show(BEN, cut=True, real=PRINT)
     assert camera.ids == [2] and camera.reasons == [Reason.SPOOF]

@@ -23,7 +23,7 @@ REASONS = {
     None: "This face matches well enough to be named.",
     Reason.NOBODY_ENROLLED: "Nobody is enrolled yet.",
     Reason.NO_MATCH: "It matches nobody well enough.",
-    Reason.TOO_CLOSE: "Too close to call: it fits two people, or another face fits better.",
+    Reason.TOO_CLOSE: "Too close to call: it fits two people, or another face has that name.",
     Reason.LOOKING: "A name needs a few clear looks.",
     Reason.SPOOF: "It looks like a photo or a screen, so it gets no name. If it is a real "
     "person, try more light, or turn the check off for this camera.",
