@@ -88,10 +88,12 @@ class Recogniser:
         """The next frame of a video. A face that is missed for an instant keeps its box."""
         tracker = self._tracker
         tracker.see(frame, has_time)
+        self._strangers.forget(before=frame.time - LEAVE_AFTER)
+        if not tracker.tracks:
+            return []
         if self._keep_samples:
             for track, look in tracker.looks:
                 self._keep_sample(track, look.view)
-        self._strangers.forget(before=frame.time - LEAVE_AFTER)
         shown = tracker.shown
         # A photo is no rival, so holding up a portrait doesn't cost its owner their name.
         rivals = [track for track in shown if track.may_be_named]

@@ -42,7 +42,7 @@ class Parameters:
     fair_seconds: float = 0.3  # of checks that would each pass a photo, to pass as real
     exposed_seconds: float = 0.8  # as a photo or screen, to raise an alarm
     # Seconds between searches for new faces. Part of the picture costs that part of the time.
-    watch_seconds: float = 0.15  # to see if a still scene has changed
+    watch_seconds: float = 0.2  # to see if a still scene has changed
     search_seconds: float = 0.4  # while it changes
     turned_search_seconds: float = 1.6  # the same for faces that lie down
     fine_search_seconds: float = 10.0  # for far ones, with nobody else in view

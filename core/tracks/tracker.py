@@ -50,6 +50,11 @@ class Tracker(ABC):
         has_time: HasTime = no_deadline,
     ) -> None:
         """`observe` is asked about each face, once every track has been moved."""
+        if not faces and not self.tracks:  # most frames of most cameras
+            self.time = time
+            self.looks = []
+            self.concluded = []
+            return
         for track, face in zip(self._associate(faces, time), faces, strict=True):
             track.see(observe(track, face))
         self._lose_the_missed()

@@ -56,9 +56,8 @@ class FaceTracker(Tracker):
                 elif track.seen_at == self.time and track.state is State.CONFIRMED:
                     lost_one = True
         faces = nms(followed)
-        faces = _without_fragments(
-            faces + self._detector.new_faces(frame, faces, lost_one, has_time)
-        )
+        faces += self._detector.new_faces(frame, frame.time - self.time, faces, lost_one, has_time)
+        faces = _without_fragments(faces)
 
         def observe(track: Track, face: Detection) -> Observation:
             others = [each for each in faces if each is not face]

@@ -34,7 +34,8 @@ EVERYWHERE = Box(0, 0, COLUMNS, ROWS)
 MARGIN = 6  # cells around the changes, since part of a face may be like what it covers
 SHOULDERS = 2.5  # times a face's box
 OVERHEAD = 96**2  # of any search, in pixels
-TURNS = 90, 270, 180, 45, 315, 135, 225
+QUARTER_TURNS = 90, 270, 180
+TURNS = *QUARTER_TURNS, 45, 315, 135, 225
 MOST_SAVED = 3.0  # searches of the whole picture: one for each quarter turn
 MOST_HINTS = 3
 
@@ -47,67 +48,80 @@ class MotionGatedDetector:
         self._engine = engine
         self._parameters = parameters
         self._searched: Picture | None = None  # each cell as it was when last searched
-        self._time = self._watched_at = self._rests_until = self._hints_rest_until = -math.inf
+        self._watch_at = self._earned_at = self._hints_rest_until = -math.inf
         self._all_searched_at = self._finely_searched_at = -math.inf
-        self._is_changing = False
         self._unexplained_at = np.full((ROWS, COLUMNS), -math.inf)  # a change that no face made
         self._moved = EVERYWHERE  # where there last was one,
         self._moved_at = -math.inf  # and when
-        self._saved = MOST_SAVED
+        # After one quarter turn, any face is near enough upright or upside down to give a hint.
+        self._saved = 1 if engine.front_end.has_landmarks else MOST_SAVED
         self._turns = itertools.cycle(TURNS)
+        self._still_turns = itertools.cycle(QUARTER_TURNS[::-1])
         self._turns_left = 0
 
     def new_faces(
-        self, frame: Frame, known: Sequence[Detection], lost_one: bool, has_time: HasTime
+        self,
+        frame: Frame,
+        elapsed: float,
+        known: Sequence[Detection],
+        lost_one: bool,
+        has_time: HasTime,
     ) -> list[Detection]:
-        """Beside those that were tracked into this frame."""
+        """Beside those that were tracked into this frame, which is `elapsed` after the last."""
         parameters = self._parameters
-        elapsed = frame.time - self._time
-        self._time = frame.time
         if known or frame.time - self._moved_at < parameters.coast_seconds:
-            earned = elapsed / parameters.turned_search_seconds
+            earned = (frame.time - self._earned_at) / parameters.turned_search_seconds
             self._saved = min(self._saved + earned, MOST_SAVED)
-        watch_at = self._watched_at + (0 if self._is_changing else parameters.watch_seconds)
+        self._earned_at = frame.time
         faces = []
-        if lost_one or frame.time >= max(self._rests_until, watch_at):
+        if lost_one or frame.time >= self._watch_at:
             faces = self._search_changes(frame, known, lost_one)
         # One turn a frame. After a long wait, as for a slow camera, as many as are saved up for.
         for _ in TURNS if elapsed >= parameters.search_seconds else TURNS[:1]:
-            if self._turns_left and has_time():
+            if self._may_turn and has_time():
                 faces += self._search_turned(frame, [*known, *faces])
         return faces
+
+    @property
+    def _may_turn(self) -> bool:
+        return bool(self._turns_left) and self._saved >= self._moved.area / EVERYWHERE.area
 
     def _search_changes(
         self, frame: Frame, known: Sequence[Detection], lost_one: bool
     ) -> list[Detection]:
         parameters = self._parameters
-        time = self._watched_at = frame.time
+        time = frame.time
         scene = _thumbnail(frame)
         is_first = self._searched is None
         if self._searched is None:
             self._searched = scene
         least = min(CHANGE, max(CHANGE_IN_THE_DARK, cv2.mean(scene)[0] / 4))
         changes = np.asarray(cv2.absdiff(scene, self._searched) >= least) | is_first
-        self._is_changing = bool(_beyond(known, changes, frame).any())
+        has_changes = bool(np.count_nonzero(changes))
+        is_changing = has_changes and bool(_beyond(known, changes, frame).any())
+        self._watch_at = time + (0 if is_changing else parameters.watch_seconds)
         is_due = time - self.searched_at >= parameters.search_people_seconds
-        if not (self._is_changing or lost_one or is_due):
+        if not (is_changing or lost_one or is_due):
             return []
-        has_changed = changes.any() or self.searched_at > self._all_searched_at
+        has_changed = has_changes or self.searched_at > self._all_searched_at
         soon, later = parameters.search_all_seconds
         if time - self._all_searched_at >= (soon if has_changed else later):
             cells = EVERYWHERE
             self._all_searched_at = time
-        elif changes.any():
+        elif has_changes:
             cells = _around(changes)
         else:
             return []
         # A scene that is as it was has been searched upright already.
-        faces, cost = self._search(frame, cells, known, 0 if has_changed else next(self._turns))
+        degrees = 0 if has_changed else next(self._still_turns)
+        faces, cost = self._search(frame, cells, known, degrees)
         self.searched_at = time
-        self._rests_until = time + cost * parameters.search_seconds * (not is_first)
+        if not is_first:
+            self._watch_at = max(self._watch_at, time + cost * parameters.search_seconds)
         self._searched[cells.slices()] = scene[cells.slices()]
         if (unexplained := _beyond([*known, *faces], changes, frame)).any():
-            self._unexplained_at[unexplained] = self._moved_at = time
+            self._unexplained_at[unexplained] = time
+            self._moved_at = -math.inf if is_first else time
             self._moved = _around(self._unexplained_at >= time - parameters.recent_seconds)
             self._turns_left = len(TURNS)
             faces = faces if known or faces else self._search_finely(frame, cells)
@@ -122,8 +136,6 @@ class MotionGatedDetector:
 
     def _search_turned(self, frame: Frame, known: Sequence[Detection]) -> list[Detection]:
         """Where something moved last."""
-        if self._saved < self._moved.area / EVERYWHERE.area:
-            return []
         faces, cost = self._search(frame, self._moved, known, next(self._turns))
         self._saved -= cost
         self._turns_left -= 1
