@@ -7,6 +7,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -63,8 +64,9 @@ class Recorder:
         self._source = source
         check = LivenessCheck() if liveness else None
         point = engine.spec.operating_point()
-        self._tracker = FaceTracker(engine, point, self._embed, check, SAMPLING)
         self._shots: dict[Observation, Shot] = {}  # of the views that this frame has embedded
+        embed = partial(_embed, engine, self._shots)
+        self._tracker = FaceTracker(engine, point, embed, check, SAMPLING)
         self._owners: WeakKeyDictionary[Identity, Cluster] = WeakKeyDictionary()
         self._faults: defaultdict[Fault, float] = defaultdict(float)  # the larger faces' count more
         self._logged: dict[Track, str] = {}  # why each was passed over
@@ -86,7 +88,7 @@ class Recorder:
     def see(self, picture: Picture, time: float) -> None:
         if not self.wants(time):
             return
-        self._shots = {}
+        self._shots.clear()
         self._tracker.see(Frame(picture, time=time))
         for track, look in self._tracker.looks:
             if time - track.faded_at < BLEND_SECONDS:
@@ -109,16 +111,6 @@ class Recorder:
         return Clustering(
             self._source, self.engine.spec, joined(people, self.engine.spec), fault=fault
         )
-
-    def _embed(self, view: Observation) -> Look:
-        """From the sample, as the gallery would, so that a view is embedded only once."""
-        picture = view.frame.picture
-        shot = shoot(self.engine, picture, view.face, view.others, view.quality, view.time)
-        if not len(shot.vectors):
-            unclear = replace(view, quality=view.quality.spoiled_by(Flaw.UNCLEAR))
-            return Look(unclear, floats([]), floats([]))
-        self._shots[view] = shot
-        return Look(view, shot.y, floats([]))
 
     def _note_faults(self) -> None:
         logged = {}
@@ -183,6 +175,16 @@ class Recorder:
         for moment in cluster.moments:
             parts[owners[np.abs(np.subtract(times, moment[1])).argmin()]].moments.add(moment)
         return [part for owner, part in parts.items() if owner is not None]
+
+
+def _embed(engine: Engine, shots: dict[Observation, Shot], view: Observation) -> Look:
+    """From the sample, as the gallery would, so that a view is embedded only once."""
+    shot = shoot(engine, view.frame.picture, view.face, view.others, view.quality, view.time)
+    if not len(shot.vectors):
+        unclear = replace(view, quality=view.quality.spoiled_by(Flaw.UNCLEAR))
+        return Look(unclear, floats([]), floats([]))
+    shots[view] = shot
+    return Look(view, shot.y, floats([]))
 
 
 def _is_real(track: Track) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from dataclasses import replace
+from functools import partial
 from weakref import WeakKeyDictionary
 
 from stableface.app.recognition.photo import name_photo
@@ -62,6 +63,7 @@ class Recogniser:
         if snapshot.engine.name != before.engine.name:
             self._start_tracking()
         self._tracker.point = self._point
+        self._tracker.embed_view = partial(_embed, snapshot)
         self._rivals = None
         for track in self._tracker.tracks:
             if snapshot is not before:
@@ -121,17 +123,12 @@ class Recogniser:
 
     def _start_tracking(self) -> None:
         engine = self.snapshot.engine
-        self._tracker = FaceTracker(engine, self._point, self._embed, self._check, Parameters())
+        embed = partial(_embed, self.snapshot)
+        self._tracker = FaceTracker(engine, self._point, embed, self._check, Parameters())
         self._strangers = RecentStrangers()
 
     def _track(self, number: int) -> Track | None:
         return next((track for track in self._tracker.tracks if track.id == number), None)
-
-    def _embed(self, view: Observation) -> Look:
-        engine = self.snapshot.engine
-        y, quality = engine.examine(view.frame.picture, view.face, view.quality)
-        quality = engine.judge_smear(y, quality)
-        return Look(replace(view, quality=quality), y, self.snapshot.isnn.stability(y[None])[0])
 
     def _keep_sample(self, track: Track, view: Observation) -> None:
         weight = view.quality.weight
@@ -158,3 +155,10 @@ class Recogniser:
         if not track.identity.weight:
             return face
         return face.matched(self.snapshot, track.stabilities(self.snapshot.ids), person)
+
+
+def _embed(snapshot: Snapshot, view: Observation) -> Look:
+    engine = snapshot.engine
+    y, quality = engine.examine(view.frame.picture, view.face, view.quality)
+    quality = engine.judge_smear(y, quality)
+    return Look(replace(view, quality=quality), y, snapshot.isnn.stability(y[None])[0])

@@ -37,7 +37,7 @@ class FaceTracker(Tracker):
         parameters: Parameters,
     ) -> None:
         super().__init__(point, parameters)
-        self._embed = embed
+        self.embed_view = embed
         self._check = check
         self._front_end = engine.front_end
         self._spec = engine.spec
@@ -77,7 +77,7 @@ class FaceTracker(Tracker):
         picture = view.frame.picture
         if view.detected_at < view.time and (face := self._front_end.redetect(picture, view.face)):
             view = replace(view, face=face, quality=assess(picture, face))
-        look = self._embed(view)
+        look = self.embed_view(view)
         return look if look.view.quality.flaw else look._replace(faint=self._spec.is_faint(look.y))
 
     def chance_real(self, view: Observation) -> float | None:

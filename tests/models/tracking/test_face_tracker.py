@@ -1,5 +1,7 @@
 """What following spares, counted in calls, and what it must not miss for it."""
 
+import gc
+import weakref
 from collections import Counter
 
 import numpy as np
@@ -8,6 +10,7 @@ import pytest
 from benchmarks import scenes
 from benchmarks.scenes import RATE, at, bust, stage
 from benchmarks.video import names, watch
+from stableface.enrollment.recorder import Recorder
 
 
 @pytest.fixture
@@ -76,3 +79,17 @@ def test_frames_of_any_size_are_searched_and_may_change_their_size(enrolled, siz
         pictures[-1][random.integers(size[0]), random.integers(size[1])] = 255
     frames = watch(enrolled, pictures + pictures[:1] * RATE)
     assert not frames[2 * RATE] and names(frames)[-1] == {"01"}
+
+
+def test_a_finished_videos_frames_are_freed_at_once(enrolled):
+    """The garbage collector comes too seldom for a folder of videos."""
+    picture = next(scenes.clip("speakers/01")).copy()
+    held = weakref.ref(picture)
+    gc.disable()
+    try:
+        watch(enrolled, [picture])
+        Recorder(enrolled.engine, "a video").see(picture, 0)
+        del picture
+        assert held() is None
+    finally:
+        gc.enable()
