@@ -65,4 +65,4 @@ def _why(stabilities: Floats, point: OperatingPoint, quality: Quality) -> Flaw |
         return Reason.NOBODY_ENROLLED
     if stabilities.max() > point.threshold:
         return Reason.TOO_CLOSE
-    return quality.flaw or point.why_no_match(stabilities.max(), quality.soft)
+    return quality.flaw or point.why_no_match(float(stabilities.max()), quality.soft)
