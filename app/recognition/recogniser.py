@@ -118,6 +118,7 @@ class Recogniser:
         faces = (
             self._seen(each, self._box(each), name_at_its_end(each, self.snapshot.ids, self._point))
             for each in self._tracker.concluded
+            if each.stranger is None  # or else it has been told of
         )
         return [face for face in faces if face.person or face.stranger]
 

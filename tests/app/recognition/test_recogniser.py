@@ -81,6 +81,12 @@ def test_a_name_does_not_hang_in_the_air_where_someone_was(gallery_of):
     assert not scene.show(NOBODY, RATE // 4)
 
 
+def test_a_stranger_who_was_told_of_in_view_is_no_news_on_leaving(gallery_of):
+    scene = Scene(gallery_of(Ada=0))
+    assert scene.show(frames=3 * RATE)[0].stranger
+    assert not scene.recogniser.passers_by(is_over=True)
+
+
 def test_a_stranger_who_has_been_away_is_news_again(gallery_of):
     scene = Scene(gallery_of(Ada=0))
     numbers = []
