@@ -23,7 +23,7 @@ def short_films():
         "stranger": "speakers/06",
     }
     pictures = {name: scenes.clip(clip, seconds=0.4) for name, clip in clips.items()}
-    pictures["print"] = liveness.pictures(liveness.takes("print")[0])[:1]
+    pictures["print"] = liveness.pictures(liveness.takes("print")[0])[:4]
     return {name: film(scenes.resized(each, 320, 240)) for name, each in pictures.items()}
 
 

@@ -174,3 +174,97 @@ WEBCAM_CHANGES = {
 
 def changed(pictures, change):
     return (WEBCAM_CHANGES[change](picture, index) for index, picture in enumerate(pictures))
+
+
+def purple(pictures):
+    """Infrared light on a colour sensor whose filter is out."""
+    return (_lit(each, [1.15, 0.75, 1.2]) for each in changed(pictures, "grey"))
+
+
+def noisy(pictures, sigma=2):
+    """The same in each colour, so that grey stays grey."""
+    for index, picture in enumerate(pictures):
+        noise = _noise(picture.shape)[index * 97 % len(picture) :][: len(picture), :, :1]
+        yield np.clip(picture + noise * np.float32(sigma / 5), 0, 255).astype(np.uint8)
+
+
+@cache
+def room():
+    return next(resized(clip("no-face"), 960, 540))
+
+
+def hung(picture, width=320):
+    """In a dark frame on the room's wall."""
+    scene = room().copy()
+    height = width * 3 // 4
+    scene[48 : 72 + height, 548 : 572 + width] = 20
+    scene[60 : 60 + height, 560 : 560 + width] = next(resized([picture], width, height))
+    return scene
+
+
+def before(backdrop, pictures):
+    """A studio clip's person, with that in place of the blue wall."""
+    for picture in pictures:
+        picture = picture[4:-4, 8:-8]
+        blue = picture[..., 0] > picture[..., 2] + np.int16(12)
+        wall = cv2.blur(cv2.dilate(blue.astype(np.float32), None), (3, 3))[..., None]
+        behind = next(resized([backdrop], *picture.shape[1::-1]))
+        yield (wall * behind + (1 - wall) * picture).astype(np.uint8)
+
+
+@cache
+def backdrops():
+    """Straight edges about a head: the doorway's own, and a monitor that is drawn on its wall."""
+    doorway = next(clip("doorway"))
+    monitor = room()[:, 120:840].copy()
+    monitor[30:400, 90:630] = 15
+    monitor[50:380, 110:610] = next(resized(clip("classroom"), 500, 330))
+    return {
+        "a window": doorway[:300, 330:730],
+        "a door frame": doorway[100:400, :400],
+        "a monitor": monitor,
+    }
+
+
+def shaken(pictures, pixels):
+    """As when the camera's wall trembles."""
+    random = np.random.default_rng(0)
+    for picture in pictures:
+        size = picture.shape[1::-1]
+        matrix = cv2.getRotationMatrix2D(np.divide(size, 2), random.normal(0, pixels / 20), 1)
+        matrix[:, 2] += random.normal(0, pixels, 2)
+        yield cv2.warpAffine(picture, matrix, size, borderMode=cv2.BORDER_REPLICATE)
+
+
+def _flickering(pictures):
+    gains = itertools.cycle([1] * 9 + [0.5] * 7 + [1.4] * 5)
+    return map(_lit, pictures, gains)
+
+
+def _shadowed(pictures):
+    """A shadow's edge sweeps across in four seconds, at 10 frames a second."""
+    for index, picture in enumerate(pictures):
+        edge = index % 40 * 12 + 480
+        gain = np.interp(np.arange(picture.shape[1]), [edge, edge + 20], [1, 0.5])
+        yield _lit(picture, gain[None, :, None])
+
+
+def _passed(pictures):
+    """Somebody's back goes by before the portrait, again and again."""
+    back = next(resized(clip("doorway"), 200, 540))
+    for index, picture in enumerate(pictures):
+        left = 380 + index % 48 * 8
+        yield np.hstack([picture[:, :left], back, picture[:, left + 200 :]])
+
+
+ROOM_CHANGES = {
+    "nothing": iter,
+    "noise": lambda pictures: noisy(pictures, 8),
+    "dim light": lambda pictures: noisy((_lit(each, 0.4) for each in pictures), 4),
+    "heavy compression": lambda pictures: changed(noisy(pictures, 4), "heavy compression"),
+    "lamps": _flickering,
+    "a shadow": _shadowed,
+    "a trembling camera": lambda pictures: shaken(pictures, 0.5),
+    "a shaking camera": lambda pictures: shaken(pictures, 4),
+    "a passer-by": _passed,
+}

@@ -84,7 +84,11 @@ class Detection:
     @property
     def roll(self) -> float:
         """Degrees from upright, either way."""
-        return abs(math.degrees(cmath.phase(self.down / 1j)))
+        return abs(self.turn_from(1j))
+
+    def turn_from(self, down: complex) -> float:
+        """Degrees clockwise from a face whose chin points that way."""
+        return math.degrees(cmath.phase(self.down / down))
 
     @property
     def outline(self) -> Box:

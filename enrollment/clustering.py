@@ -3,12 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 from stableface.core.arrays import Floats
 from stableface.core.errors import StablefaceError
 from stableface.core.quality import Flaw
-from stableface.core.tracks.reasons import Reason
+from stableface.core.tracks.reasons import NotLive, Reason
 from stableface.core.words import plural
 from stableface.enrollment.cluster import Cluster
 from stableface.enrollment.grouping import group
@@ -22,12 +21,14 @@ NOTICED = 0.25  # with this much, the others are mentioned
 TIGHT_SET = 3  # photos
 
 
-Fault = Flaw | Literal[Reason.SPOOF]
+Fault = Flaw | NotLive
 
 
 def _why(fault: Fault | None) -> str:
     if fault is Reason.SPOOF:
         return "it looks like a photo or screen. If it is a person, turn the liveness check off."
+    if fault is Reason.FURNITURE:
+        return "the face never moves, like a portrait's. To enrol from a picture, give its file."
     why = f"the face is {fault}" if fault else "none was found"
     return f"{why}. Use a closer, sharper picture."
 

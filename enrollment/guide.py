@@ -10,7 +10,7 @@ from stableface.core.tracks.reasons import Reason
 from stableface.core.tracks.track import Track
 from stableface.core.words import plural
 from stableface.enrollment.cluster import Cluster
-from stableface.enrollment.clustering import contenders, matching
+from stableface.enrollment.clustering import Fault, contenders, matching
 from stableface.enrollment.coverage import FEWEST_PARTS, THIN, Direction, ring
 from stableface.enrollment.prompts import GET_READY, LAST_PROMPT, PROMPTS, Prompt, how_to_level
 from stableface.enrollment.recorder import Recorder, fault_of, prominence_of
@@ -22,13 +22,15 @@ COUNTDOWN = 3
 PATIENCE = 7  # seconds, after which what is asked for and doesn't come is given up
 LONGEST_GAP = 0.5  # between frames; a camera that stalls takes none of the person's time
 PRACTICE_STEPS = 32  # of the subnet, for each new sample
-HINTS = {
+HINTS: dict[Fault, str] = {
     Flaw.TOO_SMALL: "Come closer",
     Flaw.TOO_DARK: "More light, please",
     Flaw.BLURRED: "The picture is blurred: move more slowly",
     Flaw.UNCLEAR: "The face is hard to make out: uncover it, or turn less far",
+    Reason.SPOOF: "This looks like a photo or screen. "
+    "If it isn't, turn the check off for this camera",
+    Reason.FURNITURE: "Move your head a little",
 }
-SPOOF_HINT = "This looks like a photo or screen. If it isn't, turn the check off for this camera"
 
 
 @dataclass(frozen=True)
@@ -166,7 +168,7 @@ class Guide:
             return "Bring your face into the circle"
         track = subject or max(tracks, key=prominence_of)
         if fault := fault_of(track):
-            return SPOOF_HINT if fault is Reason.SPOOF else HINTS[fault]
+            return HINTS[fault]
         if subject and subject.latest.crowded:
             return "Another face is too near: move apart"
         if track.latest.face.box.size < FULL_SIZE and (subject or self._chosen is None):

@@ -15,10 +15,8 @@ import numpy as np
 from stableface.core.arrays import Floats, Picture, floats
 from stableface.core.quality import Flaw
 from stableface.core.tracks.identity import Identity
-from stableface.core.tracks.liveness import Verdict
 from stableface.core.tracks.observation import Look, Observation
 from stableface.core.tracks.parameters import Parameters
-from stableface.core.tracks.reasons import Reason
 from stableface.core.tracks.track import Track
 from stableface.enrollment.cluster import DOMINANT, SAME_LOOK, Cluster, Shot, prominence, shoot
 from stableface.enrollment.clustering import Clustering, Fault, NoUsableFace, joined
@@ -37,7 +35,7 @@ SAMPLING = Parameters(
     decided_pace=(0.4, 1.5),
     recent_seconds=0.45,
     template_seconds=0,
-    check_seconds=0,
+    check_pace=(0, 0),
     enough_weight=0,
     enough_looks=18,
 )
@@ -49,7 +47,7 @@ log = logging.getLogger(__name__)
 
 
 def fault_of(track: Track) -> Fault | None:
-    return Reason.SPOOF if track.liveness.verdict is Verdict.SPOOF else track.flaw
+    return track.why_not_live or track.flaw
 
 
 def prominence_of(track: Track) -> float:
@@ -135,7 +133,7 @@ class Recorder:
         if not track.doubted:
             self._owners[track.identity] = owner
         if not owner.has_seen(shot.quality.look):
-            unusable = (each for each in self.tracks if fault_of(each) or not each.liveness.passed)
+            unusable = (each for each in self.tracks if fault_of(each) or not each.is_live)
             beside = any(prominence_of(each) >= DOMINANT * shot.prominence for each in unusable)
             owner.add(replace(shot, beside=beside))
 
@@ -189,7 +187,7 @@ def _embed(engine: Engine, shots: dict[Observation, Shot], view: Observation) ->
 
 def _is_real(track: Track) -> bool:
     """After one doubtful look, it may be the print already."""
-    return track.liveness.passed and not track.liveness.doubted
+    return track.is_live and not track.liveness.doubted
 
 
 def _is_one_face(track: Track, view: Observation) -> bool:

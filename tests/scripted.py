@@ -7,6 +7,7 @@ import pytest
 
 from stableface.app.sources import playing
 from stableface.core.arrays import floats
+from stableface.models.tracking.face_tracker import FaceTracker
 
 
 class Clock:
@@ -50,6 +51,12 @@ class Network:
     def __call__(self, batch):
         chance = self.chance(batch) if callable(self.chance) else self.chance
         return [floats([[1 - chance, chance, 0]])]
+
+
+@pytest.fixture
+def moving(monkeypatch):
+    """Every face moves, so that one picture can stand for a person."""
+    monkeypatch.setattr(FaceTracker, "has_moved", lambda *_: True)
 
 
 @pytest.fixture

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from stableface.app.recognition.seen import LIVE, SeenFace
+from stableface.app.recognition.seen import SeenFace
 from stableface.core.arrays import Floats, Picture, floats
+from stableface.core.detection import Detection
 from stableface.core.quality import Flaw, Quality
-from stableface.core.tracks.liveness import at_one_look, blur_explains
+from stableface.core.tracks.liveness import blur_explains, passes_at_one_look
 from stableface.core.tracks.operating_point import OperatingPoint
 from stableface.core.tracks.reasons import Reason
 from stableface.models.engines.liveness import LivenessCheck
@@ -33,7 +34,7 @@ def name_photo(
             # A photo has no better view to wait for, so a smeared face may still earn its name.
             quality = engine.judge_smear(y, quality)
             if check:
-                found = _checked(found, check.chance(upright.picture, face), quality)
+                found = _checked(found, check, upright.picture, face, quality)
         if not found.reason:
             ys[index] = y
         seen.append(found)
@@ -50,13 +51,17 @@ def name_photo(
     return seen
 
 
-def _checked(face: SeenFace, chance: float | None, quality: Quality) -> SeenFace:
-    live = LIVE.get(at_one_look(chance))
-    if live is not False:
-        return replace(face, live=live, unchecked=live is None)
-    if quality.flaw or (quality.soft and blur_explains(chance or 0)):
-        return replace(face, reason=Flaw.BLURRED)
-    return replace(face, reason=Reason.SPOOF, live=False)
+def _checked(
+    seen: SeenFace, check: LivenessCheck, picture: Picture, face: Detection, quality: Quality
+) -> SeenFace:
+    chance = check.chance(picture, face)
+    if chance is None:
+        return replace(seen, unchecked=True)
+    if passes_at_one_look(chance, check.screen_margin(picture, face, chance)):
+        return replace(seen, live=True)
+    if quality.flaw or (quality.soft and blur_explains(chance)):
+        return replace(seen, reason=Flaw.BLURRED)
+    return replace(seen, reason=Reason.SPOOF, live=False)
 
 
 def _why(stabilities: Floats, point: OperatingPoint, quality: Quality) -> Flaw | Reason:

@@ -6,7 +6,7 @@ from functools import partial
 from weakref import WeakKeyDictionary
 
 from stableface.app.recognition.photo import name_photo
-from stableface.app.recognition.seen import LIVE, SeenFace
+from stableface.app.recognition.seen import SeenFace
 from stableface.app.recognition.verdict_log import VerdictLog, log_photo
 from stableface.core.arrays import Picture
 from stableface.core.detection import Box
@@ -16,6 +16,7 @@ from stableface.core.tracks.naming import name_at_its_end, name_tracks
 from stableface.core.tracks.observation import Look, Observation
 from stableface.core.tracks.parameters import Parameters
 from stableface.core.tracks.presence import LEAVE_AFTER
+from stableface.core.tracks.reasons import Reason
 from stableface.core.tracks.scheduler import HasTime, no_deadline
 from stableface.core.tracks.strangers import RecentStrangers
 from stableface.core.tracks.track import Track
@@ -133,7 +134,7 @@ class Recogniser:
 
     def _keep_sample(self, track: Track, view: Observation) -> None:
         weight = view.quality.weight
-        if weight and track.liveness.passed and not (view.crowded or track.doubted):
+        if weight and track.is_live and not (view.crowded or track.doubted):
             sample = cut_sample(view.frame.picture, view.face, view.others, view.time, weight)
             self._samples.setdefault(track.identity, deque(maxlen=RECENT_SAMPLES)).append(sample)
 
@@ -142,16 +143,16 @@ class Recogniser:
 
     def _seen(self, track: Track, box: Box, person: int | None) -> SeenFace:
         point = self._point
-        liveness = track.liveness
+        verdict = track.liveness.verdict if track.is_live else None
         face = SeenFace(
             track.id,
             box,
             track.why_unnamed(point),
             threshold=track.identity.needed(point),
-            live=LIVE.get(liveness.verdict),
-            unchecked=self._check is not None and liveness.verdict is Verdict.UNCHECKED,
+            live=False if track.why_not_live is Reason.SPOOF else verdict is Verdict.REAL or None,
+            unchecked=self._check is not None and verdict is Verdict.UNCHECKED,
             stranger=self._strangers.number(track, point),
-            exposed=liveness.exposed,
+            exposed=track.is_exposed,
         )
         if not track.identity.weight:
             return face

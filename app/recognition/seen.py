@@ -10,13 +10,11 @@ import numpy as np
 from stableface.core.arrays import Floats
 from stableface.core.detection import Box
 from stableface.core.quality import Flaw
-from stableface.core.tracks.liveness import Verdict
 from stableface.core.tracks.reasons import Reason
 from stableface.models.faces.frames import Frame
 from stableface.models.gallery.snapshot import Snapshot
 
 CLOSEST_SHOWN = 3
-LIVE = {Verdict.REAL: True, Verdict.SPOOF: False}
 
 
 class Match(NamedTuple):

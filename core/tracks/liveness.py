@@ -6,13 +6,18 @@ frames, one odd frame changes nothing, and hours in the flesh buy a print only a
 
 import math
 from enum import Enum, auto
+from typing import NamedTuple
 
 from stableface.core.tracks.parameters import Parameters
 
 NEUTRAL = 0.15  # prints score near 0, and real faces anywhere above
 PLAINLY_A_PRINT = 0.01
 ONE_LOOK = 0.35  # what a photo needs, which gets no second
-AFTER_A_JUMP, MOST_A_LOOK, BOUND = 2.0, 5.0, 8.0  # in log-odds
+# In log-odds
+AFTER_A_JUMP, MOST_A_LOOK, BOUND = 2.0, 5.0, 8.0
+MOST_AT_FIRST = 3.0  # so that a second look can show a device's edges
+PLAINLY_A_SCREEN = -2.0
+DEVICE_EDGE = -5.0  # no veto, since a chair's back can move with a head too
 
 
 class Verdict(Enum):
@@ -22,10 +27,18 @@ class Verdict(Enum):
     UNCHECKED = auto()  # it can't be judged, or nobody asked
 
 
-def at_one_look(chance: float | None) -> Verdict:
-    if chance is None:
-        return Verdict.UNCHECKED
-    return Verdict.REAL if chance >= ONE_LOOK else Verdict.SPOOF
+class ScreenSigns(NamedTuple):
+    """What the extra looks find."""
+
+    margin: float = math.inf  # the log-odds that the face is on no screen
+    has_edge: bool = False  # a straight one has moved with it
+
+
+NOT_SOUGHT = ScreenSigns()
+
+
+def passes_at_one_look(chance: float, screen_margin: float) -> bool:
+    return chance >= ONE_LOOK and screen_margin > 0
 
 
 def blur_explains(chance: float) -> bool:
@@ -33,8 +46,8 @@ def blur_explains(chance: float) -> bool:
     return chance > PLAINLY_A_PRINT
 
 
-def _log_odds(chance: float) -> float:
-    chance = min(max(chance, 1e-6), 1 - 1e-6)
+def log_odds(chance: float) -> float:
+    chance = min(max(chance, 1e-5), 1 - 1e-5)
     return math.log(chance / (1 - chance))
 
 
@@ -42,9 +55,11 @@ class Liveness:
     def __init__(self, parameters: Parameters) -> None:
         self.verdict = Verdict.PENDING
         self.doubted = False  # by the latest look, whatever the verdict
+        self.may_be_screen = True  # until it has passed, and again after a jump
         self._parameters = parameters
         self._sum = 0.0
-        self._looked_at = -math.inf
+        self._is_settled = False  # another look would tell the same
+        self._looked_at = self._edge_at = -math.inf
         self._spoof_since = math.inf
         self._fair_since = math.inf  # since when each look would have passed as a photo's
 
@@ -59,35 +74,34 @@ class Liveness:
         return self._sum == -BOUND and lasted >= self._parameters.exposed_seconds
 
     def is_due(self, time: float) -> bool:
-        settled = abs(self._sum) == BOUND or self.verdict is Verdict.UNCHECKED
-        waited = time - self._looked_at
-        return waited > (self._parameters.check_seconds if settled else 0)
+        return time - self._looked_at > self._parameters.check_pace[self._is_settled]
 
-    def add(self, chance: float | None, time: float, soft: bool = False) -> None:
+    def add(
+        self, chance: float | None, time: float, soft: bool = False, signs: ScreenSigns = NOT_SOUGHT
+    ) -> None:
         """`chance` is the network's, that the face is real. None if this look can't be judged.
 
-        Doubt that a `soft` view can explain withholds trust, but accuses nobody.
+        Doubt that a `soft` view or an odd room can explain withholds trust, but accuses nobody.
         """
-        self.doubted = chance is not None and chance < NEUTRAL
+        waited = time - self._looked_at
         self._looked_at = time
         if chance is None:
             self.verdict = Verdict.UNCHECKED
+            self.doubted = False
+            self.may_be_screen = self._is_settled = True
             self._sum = 0.0
             self._spoof_since = self._fair_since = math.inf
             return
-        step = min(max(_log_odds(chance) - _log_odds(NEUTRAL), -MOST_A_LOOK), MOST_A_LOOK)
-        floor = min(self._sum, MOST_A_LOOK - BOUND) if soft and blur_explains(chance) else -BOUND
-        self._sum = min(max(self._sum + step, floor), BOUND)
-        fair = chance >= ONE_LOOK and self._sum > 0
+        margin, is_screen = self._weigh(signs, time, waited)
+        step = min(log_odds(chance) - log_odds(NEUTRAL), margin, MOST_A_LOOK)
+        self.doubted = step < 0
+        is_print = chance < NEUTRAL and not (soft and blur_explains(chance))
+        floor = -BOUND if is_print or is_screen else min(self._sum, MOST_A_LOOK - BOUND)
+        self._sum = min(max(self._sum + max(step, -MOST_A_LOOK), floor), BOUND)
+        self._is_settled = abs(self._sum) == BOUND or (self._sum == floor and not soft)
+        fair = passes_at_one_look(chance, margin) and self._sum > 0
         self._fair_since = min(self._fair_since, time) if fair else math.inf
-        if self._sum >= MOST_A_LOOK:
-            self.verdict = Verdict.REAL
-        elif self._sum == -BOUND:
-            self.verdict = Verdict.SPOOF
-        elif self._sum <= 0 and self.passed:
-            self.verdict = Verdict.PENDING
-        elif time - self._fair_since >= self._parameters.fair_seconds:  # on a slow camera
-            self.conclude()
+        self._decide(time)
         spoof = self.verdict is Verdict.SPOOF
         self._spoof_since = min(self._spoof_since, time) if spoof else math.inf
 
@@ -105,6 +119,7 @@ class Liveness:
         """The picture has jumped, so one look that says "print" is enough to take the name."""
         if self.passed:
             self._sum = min(self._sum, AFTER_A_JUMP)
+            self.may_be_screen = True
         self.jolt()
 
     def distrust(self) -> None:
@@ -112,5 +127,30 @@ class Liveness:
         self._sum = min(self._sum, 0)
         self._looked_at = -math.inf
         self._fair_since = math.inf
+        self.may_be_screen = True
         if self.passed:
             self.verdict = Verdict.PENDING
+
+    def _weigh(self, signs: ScreenSigns, time: float, waited: float) -> tuple[float, bool]:
+        """Their log-odds, and whether they accuse. An edge shows only while the hand moves."""
+        if signs is NOT_SOUGHT:
+            return math.inf, False
+        had_edge = time - self._edge_at < self._parameters.coast_seconds
+        if signs.has_edge:
+            self._edge_at = time
+        margin = signs.margin + DEVICE_EDGE * (had_edge or signs.has_edge)
+        plain = margin if had_edge and signs.has_edge else signs.margin
+        weight = 2 if 2 * self._parameters.check_pace[0] < waited < math.inf else 1  # if it is rare
+        return min(weight * margin, MOST_AT_FIRST), plain < PLAINLY_A_SCREEN
+
+    def _decide(self, time: float) -> None:
+        if self._sum >= MOST_A_LOOK:
+            self.verdict = Verdict.REAL
+            self.may_be_screen = False
+        elif self._sum == -BOUND:
+            self.verdict = Verdict.SPOOF
+        elif self._sum <= 0 and self.passed:
+            self.verdict = Verdict.PENDING
+        elif time - self._fair_since >= self._parameters.fair_seconds:  # on a slow camera
+            self.conclude()
+        self.may_be_screen |= not self.passed

@@ -19,7 +19,7 @@ def name_tracks(rivals: Sequence[Track], people: Sequence[str], point: Operating
 def name_at_its_end(track: Track, people: Sequence[str], point: OperatingPoint) -> int | None:
     """For a track that was too brief to earn a name. Its clear views are judged as a photo is."""
     identity = track.identity
-    if track.matched or not (track.liveness.passed and identity.seen_clearly and identity.weight):
+    if track.matched or not (track.is_live and identity.seen_clearly and identity.weight):
         return None
     return _choose([track], [point.threshold], people, point)[0]
 

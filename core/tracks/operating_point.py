@@ -43,4 +43,7 @@ class OperatingPoint:
         return Flaw.BLURRED if soft and best > self.calibration.plausible else Reason.NO_MATCH
 
     def are_one(self, y: Floats, other: Floats) -> bool:
-        return bool(self.likeness(y[None], other[None])[0, 0] > self.calibration.certain)
+        return self.likeness_of(y, other) > self.calibration.certain
+
+    def likeness_of(self, y: Floats, other: Floats) -> float:
+        return float(self.likeness(y[None], other[None])[0, 0])

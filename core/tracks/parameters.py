@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, kw_only=True)
 class Parameters:
+    is_checked: bool = True  # for photos, screens and furniture
     # A track's life
     confirm_seconds: float = 0.4  # a doubtful detection must last this long to be shown
     grace_seconds: float = 0.15  # a box and a name outlast one bad frame, but not another person
@@ -16,6 +17,7 @@ class Parameters:
     top_speed: float = 20.0
     acceleration: float = 20.0
     smearing_speed: float = 2.5
+    leap: float = 0.3  # in one jump, after which it may be another face: a portrait's
     smoothing_seconds: float = 0.1  # of the velocity
     size_change: float = 1.6  # at most, from one sighting to the next
     elbow_room: float = 1.3  # times its box: what the engines see of a face
@@ -28,7 +30,7 @@ class Parameters:
     undecided_pace: tuple[float, float] = (0.075, 0.25)
     decided_pace: tuple[float, float] = (0.3, 1.5)
     recent_seconds: float = 0.3  # for which the best view goes before the latest
-    check_seconds: float = 0.45  # between checks for photos, while they agree
+    check_pace: tuple[float, float] = (0.06, 0.45)  # between checks: unsettled, and settled
     template_seconds: float = 0.5  # between re-detections, while the template matches
     budget_seconds: float = 0.1  # for a live frame, once the next one waits
     # Evidence. A sharp, frontal view weighs 1.
@@ -39,7 +41,7 @@ class Parameters:
     stranger_views: int = 4  # with this many clear views,
     slow_verdict_seconds: float = 5.0  # or with two in this time
     glimpse_seconds: float = 0.4  # a track that was shorter gets no verdict at its end
-    fair_seconds: float = 0.3  # of checks that would each pass a photo, to pass as real
+    fair_seconds: float = 0.5  # of checks that would each pass a photo, to pass as real
     exposed_seconds: float = 0.8  # as a photo or screen, to raise an alarm
     # Seconds between searches for new faces. Part of the picture costs that part of the time.
     watch_seconds: float = 0.2  # to see if a still scene has changed

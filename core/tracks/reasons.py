@@ -1,6 +1,7 @@
 """Why a face that is good enough to judge has no name. The values are the words that users see."""
 
 from enum import StrEnum
+from typing import Literal
 
 
 class Reason(StrEnum):
@@ -9,4 +10,8 @@ class Reason(StrEnum):
     TOO_CLOSE = "too close to call"  # between two people for the face, or two faces for a person
     LOOKING = "still looking"
     SPOOF = "photo or screen"
+    FURNITURE = "never moves"
     REJECTED = "corrected"  # the user has said that it is not the person whom it matches
+
+
+NotLive = Literal[Reason.SPOOF, Reason.FURNITURE]

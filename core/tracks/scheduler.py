@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterable
 
-from stableface.core.tracks.liveness import Verdict
 from stableface.core.tracks.track import Track
 
 HasTime = Callable[[], bool]
@@ -23,17 +22,22 @@ def queue(tracks: Iterable[Track]) -> list[Track]:
 
 
 def wants_embedding(track: Track) -> bool:
-    if track.best is None or track.liveness.verdict is Verdict.SPOOF:
+    if track.best is None or track.why_not_live:
         return False
     return not track.looks or track.seen_at - track.looked_at >= _pace(track)
 
 
 def wants_check(track: Track) -> bool:
-    return not track.flaw and track.liveness.is_due(track.seen_at)
+    time = track.seen_at
+    return not track.flaw and (wants_liveness(track, time) or track.stillness.is_due(time))
+
+
+def wants_liveness(track: Track, time: float) -> bool:
+    return not track.stillness.is_furniture and track.liveness.is_due(time)
 
 
 def _urgency(track: Track) -> float:
-    if not track.looks and track.liveness.verdict is not Verdict.SPOOF:
+    if not track.looks and not track.why_not_live:
         return math.inf
     waited = track.seen_at - track.looked_at
     pace = max(_pace(track), track.parameters.grace_seconds / 2)

@@ -21,7 +21,7 @@ class RecentStrangers:
         """Which stranger the track shows, if it clearly shows one in the flesh."""
         y = track.identity.y
         is_stranger = track.identity.is_stranger(point, track.concluded, track.matched)
-        if y is None or not (track.liveness.passed and is_stranger):
+        if y is None or not (track.is_live and is_stranger):
             return None
         if track.stranger is None:
             track.stranger = self._recall(y, track, point) or next(self._numbers)
@@ -38,6 +38,6 @@ class RecentStrangers:
         """One who was in view at the same time can only be a reflection, which is more alike."""
         for number, (known, seen_at) in reversed(self._known.items()):
             least = point.threshold if seen_at < track.born_at else point.calibration.certain
-            if point.likeness(y[None], known[None])[0, 0] > least:
+            if point.likeness_of(y, known) > least:
                 return number
         return None

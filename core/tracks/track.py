@@ -11,12 +11,13 @@ from stableface.core.arrays import Floats, floats
 from stableface.core.detection import Detection
 from stableface.core.quality import Flaw, Quality
 from stableface.core.tracks.identity import Identity
-from stableface.core.tracks.liveness import Liveness, Verdict
+from stableface.core.tracks.liveness import Liveness, ScreenSigns, Verdict
 from stableface.core.tracks.motion import Motion
 from stableface.core.tracks.observation import Look, Observation
 from stableface.core.tracks.operating_point import OperatingPoint
 from stableface.core.tracks.parameters import Parameters
-from stableface.core.tracks.reasons import Reason
+from stableface.core.tracks.reasons import NotLive, Reason
+from stableface.core.tracks.stillness import Stillness
 
 
 class State(Enum):
@@ -36,7 +37,9 @@ class Track:
         self.motion: Motion | None = Motion(face, time, parameters)  # until another has its place
         self.identity = Identity(parameters)
         self.liveness = Liveness(parameters)
+        self.stillness = Stillness(parameters)
         self.best: Observation | None = None  # of the views that wait to be embedded
+        self.checked: Observation | None = None  # last, while it may be on a screen
         self.looks = 0
         self.looked_at = -math.inf
         self.looked: Quality | None = None  # as the last embedding found it
@@ -64,8 +67,26 @@ class Track:
         return self.seen_at - self.trusted_at <= self.parameters.grace_seconds
 
     @property
+    def is_live(self) -> bool:
+        """It is no photo, screen or furniture, as far as that can be told."""
+        has_passed_by = self.concluded and self.stillness.is_untested(self.latest)
+        return self.liveness.passed and (self.stillness.has_moved or has_passed_by)
+
+    @property
+    def why_not_live(self) -> NotLive | None:
+        """Once that is settled."""
+        if self.liveness.verdict is Verdict.SPOOF:
+            return Reason.SPOOF
+        return Reason.FURNITURE if self.stillness.is_furniture else None
+
+    @property
+    def is_exposed(self) -> bool:
+        """A portrait on the wall is no cause for alarm."""
+        return self.liveness.exposed and self.stillness.has_moved
+
+    @property
     def may_be_named(self) -> bool:
-        return self.is_trusted and self.liveness.passed and bool(self.identity.weight)
+        return self.is_trusted and self.is_live and bool(self.identity.weight)
 
     @property
     def person(self) -> int | None:
@@ -80,6 +101,7 @@ class Track:
         if self.concluded:
             self.concluded = False
             self.liveness.distrust()
+        self.stillness.see(view)
         self.latest = view
         self.seen_at = view.time
         if not self.flaw:
@@ -116,9 +138,10 @@ class Track:
         self.trusted_at = self._usable_at = self.seen_at
         return True
 
-    def check(self, chance_real: float | None) -> None:
-        """Takes in the liveness network's answer."""
-        self.liveness.add(chance_real, self.seen_at, self.is_soft)
+    def check(self, view: Observation, chance_real: float | None, signs: ScreenSigns) -> None:
+        """Takes in the liveness network's answers."""
+        self.liveness.add(chance_real, self.seen_at, self.is_soft, signs)
+        self.checked = view if self.liveness.may_be_screen and chance_real else None
         if self.liveness.verdict is Verdict.SPOOF:
             self.identity = Identity(self.parameters)
             self.looks = 0
@@ -166,8 +189,8 @@ class Track:
 
     def why_unnamed(self, point: OperatingPoint) -> Flaw | Reason:
         identity = self.identity
-        if self.liveness.verdict is Verdict.SPOOF:
-            return Reason.SPOOF
+        if reason := self.why_not_live:
+            return reason
         if self.rejected:
             return Reason.REJECTED
         if not self.may_be_named:
@@ -213,6 +236,8 @@ class Track:
         """Somebody else may be here now, who must earn everything anew."""
         self.identity = Identity(self.parameters)
         self.looks = 1
+        self.stillness = Stillness(self.parameters)
+        self.stillness.see(self.latest)
         self.liveness.distrust()
 
     def _keep_if_best(self, view: Observation) -> None:

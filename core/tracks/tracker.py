@@ -12,6 +12,7 @@ from collections.abc import Callable, Sequence
 from stableface.core.detection import Detection
 from stableface.core.tracks import scheduler
 from stableface.core.tracks.association import by_place
+from stableface.core.tracks.liveness import NEUTRAL, NOT_SOUGHT, ScreenSigns
 from stableface.core.tracks.observation import Look, Observation
 from stableface.core.tracks.operating_point import OperatingPoint
 from stableface.core.tracks.parameters import Parameters
@@ -36,6 +37,15 @@ class Tracker(ABC):
 
     @abstractmethod
     def chance_real(self, view: Observation) -> float | None: ...
+
+    @abstractmethod
+    def screen_signs(
+        self, view: Observation, chance: float, earlier: Observation | None
+    ) -> ScreenSigns: ...
+
+    @abstractmethod
+    def has_moved(self, view: Observation, earlier: Observation) -> bool | None:
+        """Against its background. None if the face isn't found in the earlier view."""
 
     @property
     def shown(self) -> list[Track]:
@@ -139,8 +149,19 @@ class Tracker(ABC):
             view = None if look.view.quality.flaw else view or look.view
         elif track.flaw:
             view = None
-        if view and track.liveness.is_due(track.seen_at):
-            track.check(self.chance_real(view))
+        if view:
+            self._check_liveness(track, view)
+
+    def _check_liveness(self, track: Track, view: Observation) -> None:
+        stillness = track.stillness
+        if stillness.anchor and stillness.is_due(view.time):
+            stillness.add(self.has_moved(view, stillness.anchor), view)
+        if scheduler.wants_liveness(track, track.seen_at):
+            chance = self.chance_real(view)
+            signs = NOT_SOUGHT
+            if chance and chance >= NEUTRAL and track.liveness.may_be_screen:
+                signs = self.screen_signs(view, chance, track.checked)
+            track.check(view, chance, signs)
 
     def _confirm(self) -> None:
         """A sure face is shown at once, unless a better view may show it to be a lost track's."""

@@ -12,20 +12,21 @@ from stableface.core.arrays import Floats, Picture, floats
 from stableface.core.detection import Box, Detection
 from stableface.core.errors import StablefaceError
 from stableface.core.progress import Progress, ignore
+from stableface.core.tracks.liveness import log_odds
 from stableface.models.engines import networks
 from stableface.models.engines.networks import LIVENESS, NetworksMissing
-from stableface.models.faces.pictures import TILTED, framing, warp
+from stableface.models.engines.night import DayOrNight, is_black_and_white
+from stableface.models.faces.pictures import TILTED, framing, shrunk, turned, warp
 
 SIDE = 80  # pixels
 SURROUNDINGS = 2.7  # times the face's box
 HOPELESS = 0.01
 BEYOND_DOUBT = 0.96
 WELL_LIT = 110  # a mean level
-# A grey source has one chroma everywhere. A colour sensor doesn't, even before a grey print.
-FLAT_SHARE = 0.98
-LEAST_CONTRAST = 2
-DIM = 50  # the level below which even a face's colours differ by next to nothing
-NIGHTFALL_SECONDS = 10
+# A screen's bezel and glare show in other crops than a print's grain does. In times the box; the
+# widest is cut to the picture, of which it is the whole before a webcam.
+CLOSER, WIDER, WIDEST = 1.9, 6, 12
+SCREEN_THRESHOLD = 0.0  # of the four crops' mean log-odds: see `scripts/bench liveness`
 
 Network = Callable[[Floats], list[Floats]]
 
@@ -64,10 +65,11 @@ def fetch_network(progress: Progress = ignore) -> None:
     load_network()
 
 
-def surroundings(picture: Picture, face: Detection) -> Picture:
+def surroundings(picture: Picture, face: Detection, times: float = SURROUNDINGS) -> Picture:
     """The face's box grown about its centre, then shrunk and shifted to lie inside the picture."""
     height, width = picture.shape[:2]
-    box = face.box.grown(min(SURROUNDINGS, width / face.box.width, height / face.box.height))
+    box = face.outline
+    box = box.grown(min(times, width / box.width, height / box.height))
     left, top = max(0, min(box.x, width - box.width)), max(0, min(box.y, height - box.height))
     return picture[Box(left, top, box.width, box.height).slices()]
 
@@ -82,16 +84,38 @@ def _chance_real(network: Network, picture: Picture, face: Detection) -> float:
         matrix = framing(face, face.box.size, side, level=True)
         picture = warp(picture, matrix, side)
         face = face.moved(matrix)
-    skin = picture[face.box.slices()]
-    if has_colour(skin) is False and cv2.mean(skin)[1] > DIM:
-        return 0.0  # black and white, which the network is not always sure of
+    if is_black_and_white(picture[face.box.slices()]):
+        return 0.0  # which the network is not always sure of
     part = surroundings(picture, face)
-    chance = _in_any_light(network, _batch(part, cv2.INTER_LINEAR))
+    chance = _in_any_light(network, _plain(part))
     if chance >= BEYOND_DOUBT:
         return chance
-    calm = _batch(part, cv2.INTER_AREA)
-    brightened = np.minimum(calm * max(1, WELL_LIT / (float(calm.mean()) + 1)), 255)
-    return max(chance, _in_any_light(network, floats(brightened)))
+    return max(chance, _in_any_light(network, _calm(part)))
+
+
+def _other_crops(network: Network, picture: Picture, face: Detection) -> float:
+    """The sum of their log-odds, with the same second look."""
+    parts = [surroundings(picture, face, times) for times in (CLOSER, WIDER)]
+    parts.append(picture[face.box.grown(WIDEST).slices()])
+    parts = [turned(part, -90 * round(face.turn_from(1j) / 90) % 360) for part in parts]
+    total = sum(log_odds(_ask(network, _plain(part))) for part in parts)
+    if total >= len(parts) * log_odds(BEYOND_DOUBT):
+        return total
+    return max(total, sum(log_odds(_ask(network, _calm(part))) for part in parts))
+
+
+def _plain(part: Picture) -> Floats:
+    return _batch(part, cv2.INTER_LINEAR)
+
+
+def _calm(part: Picture) -> Floats:
+    smaller = shrunk(part, min(1, 4 * SIDE / min(part.shape[:2])))  # a large one averages slowly
+    batch = _batch(smaller, cv2.INTER_AREA)
+    return floats(np.minimum(batch * max(1, WELL_LIT / (float(batch.mean()) + 1)), 255))
+
+
+def _ask(network: Network, batch: Floats) -> float:
+    return float(network(batch)[0][0, 1])
 
 
 def _batch(part: Picture, sampling: int) -> Floats:
@@ -101,46 +125,30 @@ def _batch(part: Picture, sampling: int) -> Floats:
 def _in_any_light(network: Network, batch: Floats) -> float:
     """Warm or cold light can make a print pass, so it must also pass with the cast taken out."""
     means = batch.mean(axis=(2, 3), keepdims=True) + 1
-    balanced = float(network(floats(batch * (means.mean() / means)))[0][0, 1])
-    return balanced if balanced < HOPELESS else min(balanced, float(network(batch)[0][0, 1]))
-
-
-def has_colour(picture: Picture) -> bool | None:
-    """None for a picture too blank to tell, such as that of a covered lens."""
-    dots = cv2.resize(picture, (64, 48), interpolation=cv2.INTER_NEAREST)
-    levels = cv2.cvtColor(dots, cv2.COLOR_BGR2YCrCb).reshape(-1, 3).astype(np.int16)
-    chroma = levels[:, 1:] - levels[:, 1:].mean(axis=0)
-    spread = 2 if levels[:, 0].mean() > DIM else 1
-    if (np.abs(chroma).max(axis=1) <= spread).mean() < FLAT_SHARE:
-        return True
-    return False if levels[:, 0].std() > LEAST_CONTRAST else None
+    balanced = _ask(network, floats(batch * (means.mean() / means)))
+    return balanced if balanced < HOPELESS else min(balanced, _ask(network, batch))
 
 
 class LivenessCheck:
-    """The check for one source.
-
-    Only the source can be excused as grey, never a face: it has been so from the start, or has
-    turned so with nobody in view, as a camera does at nightfall. So a black-and-white print is
-    judged even when it fills the picture.
-    """
+    """The check for one source."""
 
     def __init__(self) -> None:
         """Raises CheckUnavailable: a check that was asked for is never waived."""
         self._network = load_network()
-        self._in_colour: bool | None = None
-        self._grey_since = math.inf
+        self._camera = DayOrNight()
 
     def chance(self, picture: Picture, face: Detection) -> float | None:
-        """That the face is real, if that can be judged."""
-        self._in_colour = self._in_colour or has_colour(picture)
-        self._grey_since = math.inf
-        if not self._in_colour:
-            return None
-        return _chance_real(self._network, picture, face)
+        """That the face is real. None at night, when that can't be judged."""
+        self._camera.see_face(picture, face.box)
+        return None if self._camera.is_night else _chance_real(self._network, picture, face)
+
+    def screen_margin(self, picture: Picture, face: Detection, chance: float) -> float:
+        """The log-odds that a face with this `chance` is on no screen, by three more crops."""
+        if np.percentile(_plain(surroundings(picture, face)), 99) < WELL_LIT:
+            return math.inf  # a screen shines, and the other crops take darkness for one
+        total = log_odds(chance) + _other_crops(self._network, picture, face)
+        return total / 4 - SCREEN_THRESHOLD
 
     def see_empty(self, picture: Picture, time: float) -> None:
-        """A picture with no face in it."""
-        colour = has_colour(picture)
-        self._grey_since = min(self._grey_since, time) if colour is False else math.inf
-        if colour or time - self._grey_since >= NIGHTFALL_SECONDS:
-            self._in_colour = colour
+        """A picture with nobody in it."""
+        self._camera.see_empty(picture, time)

@@ -61,7 +61,7 @@ def right_way_up(
     rivals = [
         Upright(picture, [found])
         for found in _turns(picture, face, front_end)
-        if _angle(found, face) > ANOTHER_WAY
+        if abs(found.turn_from(face.down)) > ANOTHER_WAY
     ]
     return _preferred(Upright(picture, [face]), rivals, front_end, spec).faces[0]
 
@@ -85,14 +85,10 @@ def _levelled(picture: Picture, face: Detection, front_end: FrontEnd) -> Detecti
     """The detector sees only part of a head's roll, so it is asked until it sees no more."""
     for _ in range(MOST_STEPS):
         found = front_end.redetect(picture, face)
-        if not found or _angle(found, face) < SETTLED:
+        if not found or abs(found.turn_from(face.down)) < SETTLED:
             return found
         face = found
     return face
-
-
-def _angle(face: Detection, other: Detection) -> float:
-    return abs(math.degrees(cmath.phase(face.down / other.down)))
 
 
 def _preferred(

@@ -9,6 +9,7 @@ import numpy as np
 from stableface.core.arrays import Floats, Picture, floats
 from stableface.core.detection import Box, Detection
 
+THUMBNAIL = 64, 48  # columns and rows
 TILTED = 40  # degrees of roll, from which a face is turned upright to be checked or kept
 
 if os.environ.get("OPENCV_FOR_THREADS_NUM") == "1":  # only the Linux build reads it by itself
@@ -21,6 +22,12 @@ def as_picture(array: np.ndarray) -> Picture:
 
 def grey(picture: Picture) -> Picture:
     return picture if picture.ndim == 2 else as_picture(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY))
+
+
+def thumbnail(picture: Picture) -> Picture:
+    """In grey, from four samples a cell."""
+    dots = cv2.resize(picture, [2 * side for side in THUMBNAIL], interpolation=cv2.INTER_NEAREST)
+    return grey(as_picture(cv2.resize(dots, THUMBNAIL, interpolation=cv2.INTER_AREA)))
 
 
 def bounds(picture: Picture) -> Box:

@@ -7,13 +7,21 @@ when it doesn't. Motion-gated detection adds the newcomers.
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from stableface.core.arrays import Floats
 from stableface.core.detection import Detection, nms
-from stableface.core.tracks.liveness import Verdict
+from stableface.core.tracks.liveness import (
+    DEVICE_EDGE,
+    MOST_AT_FIRST,
+    PLAINLY_A_SCREEN,
+    ScreenSigns,
+    Verdict,
+)
 from stableface.core.tracks.observation import Look, Observation
 from stableface.core.tracks.operating_point import OperatingPoint
 from stableface.core.tracks.parameters import Parameters
-from stableface.core.tracks.scheduler import HasTime, no_deadline
+from stableface.core.tracks.scheduler import HasTime, no_deadline, wants_liveness
 from stableface.core.tracks.track import State, Track
 from stableface.core.tracks.tracker import Tracker
 from stableface.models.engines.engine import Engine
@@ -22,6 +30,7 @@ from stableface.models.engines.upright import right_way_up
 from stableface.models.faces.frames import Frame
 from stableface.models.faces.quality import SURE, UNSURE, assess, look_at
 from stableface.models.tracking.motion_gate import MotionGatedDetector
+from stableface.models.tracking.picture_motion import has_device_edge, moved_against_background
 from stableface.models.tracking.template import cut_template, match_template
 
 OFF_CENTRE = 0.15  # face widths, from which re-detection sees only part of the face
@@ -36,7 +45,7 @@ class FaceTracker(Tracker):
         check: LivenessCheck | None,
         parameters: Parameters,
     ) -> None:
-        super().__init__(point, parameters)
+        super().__init__(point, replace(parameters, is_checked=check is not None))
         self.embed_view = embed
         self._check = check
         self._front_end = engine.front_end
@@ -69,7 +78,8 @@ class FaceTracker(Tracker):
             )
 
         self.update(faces, frame.time, observe, has_time)
-        if self._check and not self.shown and self._detector.searched_at == frame.time:
+        was_searched = self._detector.searched_at == frame.time
+        if self._check and was_searched and all(each.stillness.is_furniture for each in self.shown):
             self._check.see_empty(frame.picture, frame.time)
 
     def embed(self, view: Observation) -> Look:
@@ -83,6 +93,24 @@ class FaceTracker(Tracker):
     def chance_real(self, view: Observation) -> float | None:
         return self._check.chance(view.frame.picture, view.face) if self._check else None
 
+    def screen_signs(
+        self, view: Observation, chance: float, earlier: Observation | None
+    ) -> ScreenSigns:
+        assert self._check
+        margin = self._check.screen_margin(view.frame.picture, view.face, chance)
+        if (
+            earlier and PLAINLY_A_SCREEN < margin < MOST_AT_FIRST - DEVICE_EDGE
+        ):  # or it can't matter
+            return ScreenSigns(margin, has_device_edge(view, earlier))
+        return ScreenSigns(margin)
+
+    def has_moved(self, view: Observation, earlier: Observation) -> bool | None:
+        """A slow camera that repeats its picture has sent one photo, for the network to judge."""
+        is_slow = self.interval >= self._parameters.slow_verdict_seconds
+        if is_slow and np.array_equal(view.frame.grey, earlier.frame.grey):
+            return self.chance_real(view) is not None
+        return moved_against_background(view, earlier)
+
     def _follow(self, frame: Frame, track: Track) -> tuple[Detection | None, bool]:
         """Its face in this frame, and whether that has only matched its template."""
         view = track.latest
@@ -91,7 +119,7 @@ class FaceTracker(Tracker):
         if track.motion and track.seen_at == self.time:
             shift = track.motion.shift(frame.time)
             matched = match_template(view.template, frame.grey, view.face, shift)
-        if matched and not self._wants_redetection(track, age):
+        if matched and not self._wants_redetection(track, frame.time):
             return matched, True
         if face := self._redetect(frame, track):
             return face, False
@@ -99,12 +127,13 @@ class FaceTracker(Tracker):
         may_coast = track.person is not None and age < self._parameters.coast_seconds
         return (matched if may_coast else None), True
 
-    def _wants_redetection(self, track: Track, age: float) -> bool:
+    def _wants_redetection(self, track: Track, time: float) -> bool:
         """Though it matches its template. That waits while there is no time for names."""
-        is_old = age >= self._parameters.template_seconds
+        is_old = time - track.latest.detected_at >= self._parameters.template_seconds
         if track.latest.quality.flaw:
             return is_old
-        is_undecided = track.liveness.verdict is Verdict.PENDING  # another box is another chance
+        # Another box is another chance.
+        is_undecided = track.liveness.verdict is Verdict.PENDING and wants_liveness(track, time)
         return (is_old or is_undecided) and not self.is_behind
 
     def _redetect(self, frame: Frame, track: Track) -> Detection | None:

@@ -23,13 +23,13 @@ from stableface.models.engines.engine import Engine
 from stableface.models.engines.front_end import Sides, search_scale
 from stableface.models.engines.upright import turned_face
 from stableface.models.faces.frames import Frame
-from stableface.models.faces.pictures import TILTED, as_picture, grey
+from stableface.models.faces.pictures import THUMBNAIL, TILTED, thumbnail
 from stableface.models.tracking.search import search
 
 USUAL = Sides(320, 640)
 FINE = Sides(640, 640)  # to tell a far face that it is too small
-COLUMNS, ROWS = 64, 48  # of the scene's thumbnail,
-CHANGE, CHANGE_IN_THE_DARK = 14, 6  # in any cell of which this many grey levels are a change
+COLUMNS, ROWS = THUMBNAIL
+CHANGE, CHANGE_IN_THE_DARK = 14, 6  # grey levels, in any cell of the scene's thumbnail
 EVERYWHERE = Box(0, 0, COLUMNS, ROWS)
 MARGIN = 6  # cells around the changes, since part of a face may be like what it covers
 SHOULDERS = 2.5  # times a face's box
@@ -91,7 +91,7 @@ class MotionGatedDetector:
     ) -> list[Detection]:
         parameters = self._parameters
         time = frame.time
-        scene = _thumbnail(frame)
+        scene = thumbnail(frame.at_hand)
         is_first = self._searched is None
         if self._searched is None:
             self._searched = scene
@@ -193,8 +193,3 @@ def _beyond(faces: Sequence[Detection], changes: Cells, frame: Frame) -> Cells:
         body = Box(x * COLUMNS / width, y * ROWS / height, across * COLUMNS / width, 2 * ROWS)
         others[body.slices()] = False
     return others
-
-
-def _thumbnail(frame: Frame) -> Picture:
-    dots = cv2.resize(frame.at_hand, (2 * COLUMNS, 2 * ROWS), interpolation=cv2.INTER_NEAREST)
-    return grey(as_picture(cv2.resize(dots, (COLUMNS, ROWS), interpolation=cv2.INTER_AREA)))

@@ -7,9 +7,10 @@ import pytest
 from benchmarks import liveness, scenes
 from benchmarks.scenes import RATE
 from stableface.app.demo.generated import Appearance, generate
+from stableface.core.tracks.reasons import Reason
 from stableface.enrollment.coverage import Direction
 from stableface.enrollment.draft import Draft
-from stableface.enrollment.guide import COUNTDOWN, PATIENCE, SPOOF_HINT, Guidance, Guide
+from stableface.enrollment.guide import COUNTDOWN, HINTS, PATIENCE, Guidance, Guide
 from stableface.enrollment.prompts import LAST_PROMPT, PROMPTS
 from stableface.enrollment.recorder import Recorder
 from stableface.models.engines.engine import load_engine
@@ -136,7 +137,7 @@ def test_hints(deep):
 def test_a_print_never_starts_the_recording(deep):
     printed = liveness.pictures(liveness.TAKES / "print/0001_00_03_03")
     last = guided(guide_for(deep, liveness=True), printed * 2, liveness.RATE)[-1]
-    assert (last.hint, last.started, last.countdown) == (SPOOF_HINT, False, None)
+    assert (last.hint, last.started, last.countdown) == (HINTS[Reason.SPOOF], False, None)
 
 
 def test_a_recording_is_complete_after_its_minute_or_with_all_done():

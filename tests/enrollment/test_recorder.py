@@ -1,5 +1,6 @@
 """Which frames the recorder takes for real, when the liveness network's answers are made up."""
 
+import cv2
 import numpy as np
 import pytest
 
@@ -27,6 +28,13 @@ class Sitting:
             self.time += STEP
             self.recorder.see(picture, self.time)
 
+    def pass_as_real(self):
+        """Up to the frame that gives the first sample."""
+        for _ in range(10):
+            if not self.sampled:
+                self.show(generated(0), self._network.REAL)
+        return self.sampled
+
     @property
     def sampled(self):
         """The samples' times."""
@@ -34,20 +42,18 @@ class Sitting:
 
 
 @pytest.fixture
-def sitting(deep, network):
+def sitting(deep, network, moving):
     return Sitting(deep, network)
 
 
 def test_a_face_gives_no_sample_until_it_has_passed(sitting, network):
     sitting.show(generated(0), network.UNSURE, 5)
     assert not sitting.sampled
-    sitting.show(generated(0), network.REAL)
-    assert len(sitting.sampled) == 1
+    assert len(sitting.pass_as_real()) == 1
 
 
 def test_whoever_is_there_after_a_break_must_pass_anew(sitting, network):
-    sitting.show(generated(0), network.REAL, 3)
-    before = sitting.sampled
+    before = sitting.pass_as_real()
     sitting.time += GAP
     sitting.show(generated(1), network.UNSURE, 5)
     assert before and sitting.sampled == before
@@ -61,28 +67,27 @@ def test_a_break_and_one_lucky_look_do_not_clear_a_print(sitting, network):
 
 
 def test_the_frame_just_before_a_print_is_noticed_is_dropped(sitting, network):
-    sitting.show(generated(0), network.REAL)
+    before = sitting.pass_as_real()
     sitting.show(SIDE_LIT, 0.01, 3)
-    assert sitting.sampled == [STEP]
+    assert before and sitting.sampled == before
 
 
 def test_a_jump_in_the_picture_has_the_face_checked_at_once(sitting, network, monkeypatch):
-    sitting.show(generated(0), network.REAL, 3)
+    before = sitting.pass_as_real()
     monkeypatch.setattr(FaceTracker, "_continuity", lambda *_: JUMP)
     sitting.show(SIDE_LIT, network.PRINT, 3)
-    assert sitting.sampled == [STEP]
+    assert before and sitting.sampled == before
 
 
 @pytest.mark.parametrize("continuity", [JUMP, JOLT])
 def test_a_print_that_is_swapped_in_gives_no_sample(sitting, network, monkeypatch, continuity):
-    sitting.show(generated(0), network.REAL, 2)
-    before = sitting.sampled
+    before = sitting.pass_as_real()
     monkeypatch.setattr(FaceTracker, "_continuity", lambda *_: continuity)
     sitting.show(SIDE_LIT, network.PRINT, 6)
     assert before and sitting.sampled == before
 
 
 def test_a_colour_cameras_black_and_white_print_gives_no_sample(sitting, network):
-    sitting.show(generated(), network.REAL)
+    sitting.show(cv2.resize(scenes.room(), (640, 360)), network.REAL)
     sitting.show(next(scenes.changed([generated(0)], "grey")), network.REAL, 10)
     assert sitting.recorder.tracks and not sitting.sampled

@@ -45,7 +45,7 @@ def caption(face: SeenFace) -> str:
         return face.name
     if face.reason is Reason.LOOKING:
         return "Looking…"
-    if face.reason is Reason.SPOOF or isinstance(face.reason, Flaw):
+    if face.reason in (Reason.SPOOF, Reason.FURNITURE) or isinstance(face.reason, Flaw):
         return str(face.reason).capitalize()
     return "Unknown"
 
@@ -62,7 +62,7 @@ def draw_face(
     painter.setBrush(Qt.BrushStyle.NoBrush)
     named = face.name is not None
     spoof = face.reason is Reason.SPOOF
-    unclear = face.reason is Reason.LOOKING or isinstance(face.reason, Flaw)
+    unclear = face.reason in (Reason.LOOKING, Reason.FURNITURE) or isinstance(face.reason, Flaw)
     colour = NAMED if named else SPOOF if spoof else UNCLEAR if unclear else UNKNOWN
     width = 3.5 if selected else 2
     outline = QPen(colour, width)

@@ -118,7 +118,7 @@ def test_a_face_that_has_not_passed_as_real_leaves_no_samples(gallery_of, networ
     assert not scene.recogniser.samples(face.track)
 
 
-def test_a_face_that_turns_out_a_print_loses_its_samples(gallery_of, network):
+def test_a_face_that_turns_out_a_print_loses_its_samples(gallery_of, network, moving):
     scene = Scene(gallery_of(Ada=0.9), liveness=True, keep_samples=True)
     (face,) = scene.show(frames=RATE)
     assert scene.recogniser.samples(face.track)

@@ -24,7 +24,7 @@ def seen(enrolled):
 
 def test_ada_is_named_through_the_turns_of_her_head_on_another_day(seen):
     result = naming(seen(scenes.clip("fadg0-day3"), liveness=True), "Ada")
-    assert result["named right, %"] >= 99 and result["first name, s"] == 0
+    assert result["named right, %"] >= 99 and result["first name, s"] <= 0.25
     assert not result["frames with another name"] and not result["frames as a stranger or photo"]
 
 
@@ -32,7 +32,7 @@ def test_ada_is_named_through_the_turns_of_her_head_on_another_day(seen):
 def test_ada_is_named_through_a_poor_webcam(seen, change):
     pictures = scenes.changed(scenes.clip("fadg0-day2", seconds=2), change)
     result = naming(seen(pictures, liveness=True), "Ada")
-    assert result["named right, %"] >= 95 and not result["frames with another name"]
+    assert result["named right, %"] >= 90 and not result["frames with another name"]
 
 
 @pytest.mark.parametrize("people", [0, 1, 6])

@@ -7,6 +7,7 @@ import numpy as np
 from stableface.core.arrays import floats
 from stableface.core.detection import Box, Detection
 from stableface.core.quality import Flaw, Quality
+from stableface.core.tracks.liveness import NOT_SOUGHT, ScreenSigns
 from stableface.core.tracks.naming import name_at_its_end, name_tracks
 from stableface.core.tracks.observation import Look, Observation
 from stableface.core.tracks.operating_point import OperatingPoint
@@ -55,6 +56,8 @@ class Face:
     crowded: bool = False
     look: np.ndarray | None = None
     real: float = 0.99
+    screen: ScreenSigns = NOT_SOUGHT
+    moves: bool | None = True
 
     def detection(self):
         middle = WIDTH * self.at.real, WIDTH * self.at.imag
@@ -69,8 +72,9 @@ class Face:
 class Camera(Tracker):
     """It names its tracks and counts their strangers, as the recogniser does."""
 
-    def __init__(self, rate=RATE):
-        super().__init__(POINT, Parameters())
+    def __init__(self, rate=RATE, is_checked=False):
+        super().__init__(POINT, Parameters(is_checked=is_checked))
+        self.screen_looks = 0
         self.rate = rate
         self.now = 0
         self.embedded = []
@@ -86,6 +90,13 @@ class Camera(Tracker):
 
     def chance_real(self, view):
         return view.frame.real
+
+    def screen_signs(self, view, chance, earlier):
+        self.screen_looks += 1
+        return view.frame.screen
+
+    def has_moved(self, view, earlier):
+        return view.frame.moves
 
     def frame(self, *faces, has_time=no_deadline):
         """The names of the shown tracks, from left to right."""

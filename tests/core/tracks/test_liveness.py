@@ -1,6 +1,6 @@
 import pytest
 
-from stableface.core.tracks.liveness import Liveness, Verdict, at_one_look
+from stableface.core.tracks.liveness import Liveness, Verdict, passes_at_one_look
 from stableface.core.tracks.parameters import Parameters
 
 
@@ -20,12 +20,12 @@ def test_a_plainly_real_face_passes_at_the_first_look():
 
 
 def test_a_weak_cameras_real_face_passes_in_a_few_frames():
-    assert verdicts([0.4] * 4) == [Verdict.PENDING] * 3 + [Verdict.REAL]
+    assert verdicts([0.4] * 4, rate=12) == [Verdict.PENDING] * 3 + [Verdict.REAL]
 
 
 @pytest.mark.parametrize("chances", [[0.9] + [0.001] * 50, [0.001] * 20 + [0.999, 0.001] * 20])
 def test_lucky_frames_do_not_let_a_print_pass(chances):
-    assert Verdict.REAL not in verdicts(chances)
+    assert Verdict.REAL not in verdicts(chances, rate=12)
 
 
 @pytest.mark.parametrize("rate", [6, 15, 30])
@@ -71,8 +71,9 @@ def test_an_unchecked_face_is_judged_once_it_can_be():
 
 def test_a_photo_must_do_better_than_a_video_that_gets_more_looks():
     assert verdicts([0.25] * 25)[-1] is Verdict.REAL
-    assert at_one_look(0.25) is Verdict.SPOOF
-    assert at_one_look(0.5) is Verdict.REAL
+    assert not passes_at_one_look(0.25, 4)
+    assert not passes_at_one_look(0.99, -1)
+    assert passes_at_one_look(0.5, 4)
 
 
 def test_no_single_look_clears_a_known_print():

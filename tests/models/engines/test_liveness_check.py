@@ -1,5 +1,7 @@
 """The rules around the liveness network, whose answers are made up here."""
 
+import math
+
 import cv2
 import numpy as np
 import pytest
@@ -10,7 +12,6 @@ from stableface.models.engines.liveness import LivenessCheck
 
 FACE = Detection(Box(100, 60, 120, 120))
 COLOUR = cv2.resize(np.random.default_rng(0).integers(60, 200, (12, 16, 3), np.uint8), (320, 240))
-GREY = next(scenes.changed([COLOUR], "grey"))
 
 
 @pytest.fixture
@@ -19,14 +20,11 @@ def check(network):
     return LivenessCheck()
 
 
-def empty(check, picture, since, until):
-    for time in range(since, until + 1):
-        check.see_empty(picture, time)
-
-
 def test_a_black_and_white_face_is_a_print_whatever_the_network_says(check):
+    held_up = COLOUR.copy()
+    held_up[FACE.box.slices()] = next(scenes.changed([COLOUR], "grey"))[FACE.box.slices()]
     assert check.chance(COLOUR, FACE) > 0.9
-    assert check.chance(GREY, FACE) == 0
+    assert check.chance(held_up, FACE) == 0
 
 
 @pytest.mark.parametrize("fooled_by_tint", [True, False])
@@ -39,23 +37,16 @@ def test_a_face_must_pass_both_with_and_without_the_lights_tint(check, network, 
     assert check.chance(next(scenes.changed([COLOUR], "warm light")), FACE) < 0.01
 
 
-@pytest.mark.parametrize(("seconds", "chance"), [(5, 0), (15, None)])
-def test_only_a_lasting_grey_is_nightfall(check, seconds, chance):
-    empty(check, COLOUR, 0, 0)
-    empty(check, GREY, 1, seconds)
-    assert check.chance(GREY, FACE) == chance
+def test_a_bezel_beyond_the_usual_crop_tells_of_a_screen(check, network):
+    face = Detection(Box(140, 100, 40, 40))
+    framed = cv2.rectangle(COLOUR.copy(), (60, 30), (260, 210), (0, 0, 0), 12)
+    network.chance = lambda batch: network.PRINT if batch.min() < 20 else network.REAL
+    assert check.chance(framed, face) > 0.9
+    assert check.screen_margin(framed, face, network.REAL) < 0
+    assert check.screen_margin(COLOUR, face, network.REAL) > 0
 
 
-def test_the_time_that_a_print_is_in_view_does_not_count_towards_nightfall(check):
-    empty(check, COLOUR, 0, 0)
-    empty(check, GREY, 1, 2)
-    check.chance(GREY, FACE)
-    empty(check, GREY, 60, 61)
-    assert check.chance(GREY, FACE) == 0
-
-
-def test_the_check_is_back_at_dawn(check):
-    empty(check, GREY, 0, 15)
-    assert check.chance(GREY, FACE) is None
-    empty(check, COLOUR, 16, 16)
-    assert check.chance(GREY, FACE) == 0
+def test_where_nothing_shines_there_is_no_screen(check, network):
+    network.chance = network.PRINT
+    assert check.screen_margin(COLOUR // 3, FACE, 0.5) == math.inf
+    assert check.screen_margin(COLOUR, FACE, 0.5) < 0

@@ -27,6 +27,7 @@ REASONS = {
     Reason.LOOKING: "A name needs a few clear looks.",
     Reason.SPOOF: "It looks like a photo or a screen, so it gets no name. If it is a real "
     "person, try more light, or turn the check off for this camera.",
+    Reason.FURNITURE: "It has never moved, like a portrait, so it gets no name and is no news.",
     Reason.REJECTED: "You took the name from this face.",
 }
 UNCHECKED = " It could be a photo: the check needs a colour picture."

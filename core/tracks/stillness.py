@@ -1,0 +1,64 @@
+"""Whether a track's face has ever moved against its background. One that hasn't is furniture."""
+
+import math
+
+from stableface.core.tracks.observation import Observation
+from stableface.core.tracks.parameters import Parameters
+
+CHANGED = 0.5  # of a movement: a face that only looks different may have been uncovered
+TO_WAKE = 3  # movements in a row, for furniture, which has all night to seem to move once
+
+
+class Stillness:
+    def __init__(self, parameters: Parameters) -> None:
+        self.has_moved = not parameters.is_checked
+        self.anchor: Observation | None = None  # the view that later ones are compared with
+        self._parameters = parameters
+        self._place = 0j
+        self._movements = 0.0
+        self._due_at = -math.inf
+        self._still_since = math.inf
+        self._still_for = 0.0
+
+    @property
+    def is_furniture(self) -> bool:
+        return not self.has_moved and self._still_for >= self._parameters.verdict_seconds
+
+    def is_untested(self, latest: Observation) -> bool:
+        """It was never seen to stay, as with a passer-by on a slow camera."""
+        return self.anchor is latest and self._still_since == math.inf
+
+    def is_due(self, time: float) -> bool:
+        return self.anchor is not None and time > max(self._due_at, self.anchor.time)
+
+    def see(self, view: Observation) -> None:
+        """A box that has leapt may be on a portrait now, so its face must go on moving."""
+        parameters = self._parameters
+        step = abs(view.face.place - self._place) / view.face.box.size
+        self._place = view.face.place
+        if not self.has_moved:
+            self.anchor = self.anchor or view
+        elif (
+            parameters.is_checked and view.continuity <= parameters.jump and step > parameters.leap
+        ):
+            self.anchor = view
+            self._due_at = view.time + parameters.verdict_seconds
+
+    def add(self, moved: bool | None, view: Observation) -> None:
+        """Since the anchor. None if the face was not found there."""
+        parameters = self._parameters
+        if moved is False:
+            self.has_moved = False
+            self._movements = 0
+            self._still_since = min(self._still_since, view.time)
+            self._still_for = view.time - self._still_since
+        else:
+            self._movements += 1 if moved else CHANGED
+            self.has_moved |= self._movements >= (TO_WAKE if self.is_furniture else 1)
+        if self.has_moved:
+            self.anchor = None
+            self._still_since = math.inf
+        elif moved is None or view.time - (self.anchor or view).time > parameters.memory_seconds:
+            self.anchor = view
+        is_settled = self.is_furniture and not self._movements
+        self._due_at = view.time + parameters.check_pace[is_settled]
