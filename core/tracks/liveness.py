@@ -55,7 +55,9 @@ class Liveness:
     def __init__(self, parameters: Parameters) -> None:
         self.verdict = Verdict.PENDING
         self.doubted = False  # by the latest look, whatever the verdict
-        self.may_be_screen = True  # until it has passed, and again after a jump
+        self.is_proven = (
+            False  # it has passed with the extra looks for screens, and not jumped since
+        )
         self._parameters = parameters
         self._sum = 0.0
         self._is_settled = False  # another look would tell the same
@@ -87,8 +89,8 @@ class Liveness:
         self._looked_at = time
         if chance is None:
             self.verdict = Verdict.UNCHECKED
-            self.doubted = False
-            self.may_be_screen = self._is_settled = True
+            self.doubted = self.is_proven = False
+            self._is_settled = True
             self._sum = 0.0
             self._spoof_since = self._fair_since = math.inf
             return
@@ -119,7 +121,7 @@ class Liveness:
         """The picture has jumped, so one look that says "print" is enough to take the name."""
         if self.passed:
             self._sum = min(self._sum, AFTER_A_JUMP)
-            self.may_be_screen = True
+            self.is_proven = False
         self.jolt()
 
     def distrust(self) -> None:
@@ -127,7 +129,7 @@ class Liveness:
         self._sum = min(self._sum, 0)
         self._looked_at = -math.inf
         self._fair_since = math.inf
-        self.may_be_screen = True
+        self.is_proven = False
         if self.passed:
             self.verdict = Verdict.PENDING
 
@@ -146,11 +148,11 @@ class Liveness:
     def _decide(self, time: float) -> None:
         if self._sum >= MOST_A_LOOK:
             self.verdict = Verdict.REAL
-            self.may_be_screen = False
+            self.is_proven = True
         elif self._sum == -BOUND:
             self.verdict = Verdict.SPOOF
         elif self._sum <= 0 and self.passed:
             self.verdict = Verdict.PENDING
         elif time - self._fair_since >= self._parameters.fair_seconds:  # on a slow camera
             self.conclude()
-        self.may_be_screen |= not self.passed
+        self.is_proven &= self.passed

@@ -141,7 +141,7 @@ class Track:
     def check(self, view: Observation, chance_real: float | None, signs: ScreenSigns) -> None:
         """Takes in the liveness network's answers."""
         self.liveness.add(chance_real, self.seen_at, self.is_soft, signs)
-        self.checked = view if self.liveness.may_be_screen and chance_real else None
+        self.checked = view if chance_real and not self.liveness.is_proven else None
         if self.liveness.verdict is Verdict.SPOOF:
             self.identity = Identity(self.parameters)
             self.looks = 0

@@ -36,7 +36,7 @@ class Tracker(ABC):
     def embed(self, view: Observation) -> Look: ...
 
     @abstractmethod
-    def chance_real(self, view: Observation) -> float | None: ...
+    def chance_real(self, view: Observation, is_proven: bool) -> float | None: ...
 
     @abstractmethod
     def screen_signs(
@@ -157,9 +157,9 @@ class Tracker(ABC):
         if stillness.anchor and stillness.is_due(view.time):
             stillness.add(self.has_moved(view, stillness.anchor), view)
         if scheduler.wants_liveness(track, track.seen_at):
-            chance = self.chance_real(view)
+            chance = self.chance_real(view, track.liveness.is_proven)
             signs = NOT_SOUGHT
-            if chance and chance >= NEUTRAL and track.liveness.may_be_screen:
+            if chance and chance >= NEUTRAL and not track.liveness.is_proven:
                 signs = self.screen_signs(view, chance, track.checked)
             track.check(view, chance, signs)
 

@@ -137,9 +137,9 @@ class LivenessCheck:
         self._network = load_network()
         self._camera = DayOrNight()
 
-    def chance(self, picture: Picture, face: Detection) -> float | None:
+    def chance(self, picture: Picture, face: Detection, is_proven: bool = False) -> float | None:
         """That the face is real. None at night, when that can't be judged."""
-        self._camera.see_face(picture, face.box)
+        self._camera.see_face(picture, face.box, is_proven)
         return None if self._camera.is_night else _chance_real(self._network, picture, face)
 
     def screen_margin(self, picture: Picture, face: Detection, chance: float) -> float:

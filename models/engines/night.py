@@ -14,8 +14,7 @@ from stableface.models.faces.pictures import THUMBNAIL, thumbnail
 MIDDLE = slice(THUMBNAIL[1] // 5, -THUMBNAIL[1] // 5)  # the rows where overlays seldom are
 LEAST_CONTRAST = 2
 DIM = 50  # the level below which even a face's colours differ by next to nothing
-PURPLE = 4  # levels of both blue and red chroma
-VIVID = 25  # levels of chroma, as of a clock's digits
+NOISE, PURPLE, VIVID = 2, 4, 25  # in levels of chroma
 # Shares of the dots. A colour sensor doesn't give one chroma everywhere, even before a grey print.
 STRAY, OVERLAY, WIDESPREAD = 0.02, 0.15, 0.25
 FAINTEST_EDGE = 12  # in Sobel's units; stronger ones count alike
@@ -30,19 +29,21 @@ Edges = NDArray[np.complex64]
 class DayOrNight:
     """Only a camera can be excused as grey, never a face, so a grey picture is not enough.
 
-    It is night if the camera has shown no colour yet, if what was in colour is still there without
-    it, or if it has been grey for a while with nobody in view. A print that fills the picture
-    does none of these.
+    It is night if the camera has shown no colour yet, if the scene or a real face that was in
+    colour is still there without it, or if it has been grey for a while with nobody in view. A
+    print that fills the picture does none of these.
     """
 
     def __init__(self) -> None:
         self.is_night = True
-        self._by_day: deque[tuple[Picture, Dots]] = deque(maxlen=SCENES_KEPT)  # and where coloured
+        self._by_day: deque[tuple[Picture, Floats]] = deque(maxlen=SCENES_KEPT)  # with their dots
         self._empty_since = math.inf
 
-    def see_face(self, picture: Picture, face: Box) -> None:
+    def see_face(self, picture: Picture, face: Box, is_proven: bool = False) -> None:
+        """`is_proven` if it has passed as real, and has been followed since with no jump."""
         self._empty_since = math.inf
-        self._see(picture, face)
+        if self._see(picture, face) and is_proven:
+            self.is_night = True
 
     def see_empty(self, picture: Picture, time: float) -> None:
         is_grey = self._see(picture, None)
@@ -56,27 +57,31 @@ class DayOrNight:
         coloured = colour > 0
         if _is_more_than_overlay(colour) or (face and _is_on(face, coloured, picture)):
             self.is_night = False
-            if coloured.mean() >= WIDESPREAD:  # not the last strip beside a print that slides in
-                self._by_day.append((thumbnail(picture), coloured))
+            if coloured.mean() >= WIDESPREAD:
+                self._by_day.append((thumbnail(picture), dots))
             return False
         if dots[..., 0].std() <= LEAST_CONTRAST:
             return False
-        self.is_night = self.is_night or self._shows_same_scene(picture)
+        self.is_night = self.is_night or self._has_only_lost_colour(picture, dots)
         return True
 
-    def _shows_same_scene(self, picture: Picture) -> bool:
+    def _has_only_lost_colour(self, picture: Picture, dots: Floats) -> bool:
         """Infrared changes how light things are, but not where their edges lie."""
-        now = _edges(thumbnail(picture))
-        return any(
-            _agreement(_edges(scene)[coloured], now[coloured]) > SAME_SCENE
-            for scene, coloured in self._by_day
-        )
+        edges = _edges(thumbnail(picture))
+        for scene, by_day in self._by_day:
+            faded = np.abs(by_day - dots)[..., 1:].max(axis=2) > NOISE
+            if (
+                faded.mean() >= WIDESPREAD
+                and _agreement(_edges(scene)[faded], edges[faded]) > SAME_SCENE
+            ):
+                return True
+        return False
 
 
 def is_black_and_white(part: Picture) -> bool:
     """Of a face, whose colours would show in this much light."""
     levels = _dots(part).reshape(-1, 3)
-    is_flat = (np.abs(levels - levels.mean(axis=0))[:, 1:].max(axis=1) > 2).mean() <= STRAY
+    is_flat = (np.abs(levels - levels.mean(axis=0))[:, 1:].max(axis=1) > NOISE).mean() <= STRAY
     return bool(is_flat and levels[:, 0].mean() > DIM and levels[:, 0].std() > LEAST_CONTRAST)
 
 
@@ -91,7 +96,7 @@ def _colourfulness(dots: Floats) -> Floats:
     lightness, chroma = dots[..., 0], dots[..., 1:]
     middle = dots[MIDDLE].reshape(-1, 3)
     tint = np.median(middle[:, 1:], axis=0)
-    noise = 2 if lightness.mean() > DIM else 1
+    noise = NOISE if lightness.mean() > DIM else NOISE / 2
     if tint.min() > PURPLE:  # which, unlike a sensor's cast, grows with the light until it clips
         noise += tint.min() / 4
         bands = middle[:, 0] // 12

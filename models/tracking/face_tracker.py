@@ -90,8 +90,8 @@ class FaceTracker(Tracker):
         look = self.embed_view(view)
         return look if look.view.quality.flaw else look._replace(faint=self._spec.is_faint(look.y))
 
-    def chance_real(self, view: Observation) -> float | None:
-        return self._check.chance(view.frame.picture, view.face) if self._check else None
+    def chance_real(self, view: Observation, is_proven: bool) -> float | None:
+        return self._check.chance(view.frame.picture, view.face, is_proven) if self._check else None
 
     def screen_signs(
         self, view: Observation, chance: float, earlier: Observation | None
@@ -108,7 +108,7 @@ class FaceTracker(Tracker):
         """A slow camera that repeats its picture has sent one photo, for the network to judge."""
         is_slow = self.interval >= self._parameters.slow_verdict_seconds
         if is_slow and np.array_equal(view.frame.grey, earlier.frame.grey):
-            return self.chance_real(view) is not None
+            return self.chance_real(view, is_proven=False) is not None
         return moved_against_background(view, earlier)
 
     def _follow(self, frame: Frame, track: Track) -> tuple[Detection | None, bool]:

@@ -88,7 +88,7 @@ class Camera(Tracker):
             view = replace(view, quality=view.quality.spoiled_by(face.found_flaw))
         return Look(view, face.y, face.y[: len(PEOPLE)], face.faint)
 
-    def chance_real(self, view):
+    def chance_real(self, view, is_proven):
         return view.frame.real
 
     def screen_signs(self, view, chance, earlier):
