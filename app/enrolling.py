@@ -83,7 +83,7 @@ def scan(
             if isinstance(each.source, Photo):
                 picker.add(open_photo(each.source, tell).picture, each.name)
                 continue
-            recorder = Recorder(engine, each.name, each.is_checked)
+            recorder = Recorder(engine, each.name, each.is_checked, each.zones)
             with closing(_frames(each, tell, seconds, workspace)) as frames:
                 for frame, share in frames:
                     if recorder.wants(frame.time):

@@ -26,6 +26,7 @@ def video_views(
     recogniser = _recogniser(workspace, named)
     for frame in file.frames():
         recogniser.use(workspace.ready_snapshot, workspace.settings.strictness)
+        recogniser.ignore(named.zones)
         faces = recogniser.frame(frame)
         yield View(named.name, frame, faces, passers_by=recogniser.passers_by())
 

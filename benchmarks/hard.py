@@ -32,6 +32,7 @@ SCENES = ROOT / "build" / "cache" / "hard-scenes"
 SCRATCH = TemporaryDirectory(prefix="stableface-hard-")
 ADA = ["arrived Ada"]
 STRANGER = ["stranger"]
+SAVED = "Lounge"
 AT_ONCE = 3  # streams, whose server needs the processor too
 
 
@@ -63,15 +64,19 @@ def _cameras():
             server.kill()
 
 
-def _events(paths, seconds):
-    """Each stream's, other than `left`."""
+def _events(paths, seconds, *camera_options):
+    """Each stream's, other than `left`. With options, the one stream is a saved camera."""
     with _cameras() as host:
         urls = [f"{host}/{path}" for path in paths]
+        if camera_options:
+            adding = "cameras", "add", SAVED, urls[0].replace("ann:secret@", ""), *camera_options
+            start_program(*adding, "--yes", home=_home("webcam")).communicate()
+            urls = [SAVED]
         command = "watch", "--json", "--seconds", seconds, *urls
         with start_program(*command, home=_home("webcam")) as process:
             events = [each for each in map(json.loads, process.stdout) if each["event"] != "left"]
     return {
-        path: [each for each in events if each["camera"] == Stream(url).label]
+        path: [each for each in events if each["camera"] in (SAVED, Stream(url).label)]
         for path, url in zip(paths, urls, strict=True)
     }
 
@@ -128,6 +133,25 @@ def slow_cameras(options):
     rates = 0.1, 0.25, 0.8, 1, 2
     cases = {f"mjpeg/{name}.mp4?fps={rate}": clips[name] for name in clips for rate in rates}
     return _table(cases, 45, at_once=len(cases))
+
+
+def night(options):
+    """Two of the rooms are empty until she comes in, after 47 s. A clip ends in daylight again."""
+    names = "falls", "clock", "purple", "portrait", "empty"
+    return _table({f"mjpeg/night-{name}.mp4": [ADA] for name in names}, 52, at_once=len(names))
+
+
+def wall(options):
+    television = "mjpeg/wall-tv.mp4"
+    with_zone = _events([television], 17, "--ignore", "0.65,0.05,0.3,0.4")[television]
+    without = _events([television], 17)[television]
+    return _table({"mjpeg/wall-portrait-night.mp4": [[]]}, 17) | {
+        f"{television}, in a zone": {
+            "events": ", ".join(_words(with_zone)),
+            "right": not with_zone,
+        },
+        "the same without one": {"events": ", ".join(_words(without)), "right": ""},
+    }
 
 
 def clocks(options):
@@ -216,5 +240,5 @@ def slow_computer(options):
 
 
 def measure(options):
-    parts = [walking, doorway, smear, turned, odd_cameras, slow_cameras, clocks, slow_computer]
-    return run_parts(parts, options)
+    parts = [walking, doorway, smear, turned, odd_cameras, slow_cameras, night, wall, clocks]
+    return run_parts([*parts, slow_computer], options)

@@ -1,15 +1,22 @@
-"""Photos are not people: prints, real faces before the same webcam, and swaps between them."""
+"""Pictures are not people: prints, screens and portraits, and real faces that must pass."""
 
+import itertools
+import math
 from functools import cache
 
+import numpy as np
+
 from benchmarks import scenes
-from benchmarks.data import DATA, run_parts
+from benchmarks.data import DATA, SPEAKERS, run_parts
+from benchmarks.screens import cameras_left_out
 from benchmarks.video import lingering, names, snapshot_of, watch
 from stableface.app.sources.photos import read_photo
 from stableface.core.tracks.reasons import Reason
 
 TAKES = DATA / "liveness"
 RATE = 6
+SCREENS_RATE = 12
+CLIPS = ["fadg0-day2", *(f"speakers/{path.stem}" for path in SPEAKERS)]
 
 
 def takes(kind):
@@ -57,6 +64,87 @@ def prints_and_people(options):
     }
 
 
+def screen_takes(kind):
+    return [pictures(take) for take in sorted((DATA / "screens" / kind).iterdir())]
+
+
+def verdicts(films, rate):
+    """Of people who needn't be enrolled. A face may still pass when its take has ended."""
+    passed = soon = marked = 0
+    for film in films:
+        frames = watch(webcam_people(), film, rate, liveness=True, to_the_end=True)
+        lives = [{face.live for face in faces} for faces in frames]
+        passed += any(True in each for each in lives)
+        soon += any(True in each for each in lives[: round(rate)])
+        marked += any(False in each for each in lives)
+    return {
+        "takes": len(films),
+        "ever passed": passed,
+        "passed within 1 s": soon,
+        "ever marked as a photo": marked,
+    }
+
+
+def screens(options):
+    return {kind: verdicts(screen_takes(kind), SCREENS_RATE) for kind in ("real", "screen")}
+
+
+def before_straight_edges(options):
+    return {
+        f"real, before {name}": verdicts(
+            [scenes.before(backdrop, scenes.clip(clip, seconds=2)) for clip in CLIPS], scenes.RATE
+        )
+        for name, backdrop in scenes.backdrops().items()
+    }
+
+
+def is_somebody(face):
+    return bool(face.live or face.unchecked or face.exposed)
+
+
+def portraits(options):
+    """Fifteen seconds of each, on a grey camera, whose check can't help."""
+    photos = [next(scenes.clip(clip)) for clip in CLIPS[:3]]
+    walls = [scenes.hung(photo, width) for photo in photos for width in (160, 360)]
+    rows = {}
+    for name, change in scenes.ROOM_CHANGES.items():
+        films = (scenes.noisy(change([wall] * 150)) for wall in scenes.changed(walls, "grey"))
+        seen = [[*itertools.chain(*watch(webcam_people(), film, 10, True, True))] for film in films]
+        rows[name] = {
+            "portraits": sum(map(bool, seen)),
+            "taken for somebody": sum(any(map(is_somebody, faces)) for faces in seen),
+        }
+    return rows
+
+
+def still_people(options):
+    """Each second of the clips in which people move least, in grey, as if they began there."""
+
+    def waits(clips, rate, scale=1):
+        for clip in clips:
+            film = list(scenes.changed(scenes.clip(clip), "grey"))
+            height, width = np.multiply(film[0].shape[:2], scale).astype(int)
+            film = list(scenes.noisy(scenes.resized(film, width, height)))
+            for start in range(0, len(film), rate):
+                part = scenes.looped(film, start + 4 * rate)
+                frames = watch(webcam_people(), itertools.islice(part, start, None), rate, True)
+                moved = (at for at, faces in enumerate(frames) if any(map(is_somebody, faces)))
+                yield next(moved, math.inf) / rate
+
+    def row(found):
+        return {
+            "starts": len(found),
+            "median, s": np.median(found),
+            "longest, s": round(max(found), 2),
+        }
+
+    return {
+        "ten speakers": row([*waits(CLIPS[1:], scenes.RATE)]),
+        "the same with faces of 50 px": row([*waits(CLIPS[1:], scenes.RATE, 0.4)]),
+        "two at a desk": row([*waits(["woman", "man"], 12)]),
+    }
+
+
 def poor_webcams(options):
     changes = (
         "a third of the brightness, with noise",
@@ -94,4 +182,5 @@ def swaps(options):
 
 
 def measure(options):
-    return run_parts([prints_and_people, poor_webcams, swaps], options)
+    parts = [prints_and_people, screens, cameras_left_out, poor_webcams, before_straight_edges]
+    return run_parts([*parts, swaps, portraits, still_people], options)

@@ -251,7 +251,7 @@ def _shadowed(pictures):
 
 def _passed(pictures):
     """Somebody's back goes by before the portrait, again and again."""
-    back = next(resized(clip("doorway"), 200, 540))
+    back = next(changed(resized(clip("doorway"), 200, 540), "grey"))
     for index, picture in enumerate(pictures):
         left = 380 + index % 48 * 8
         yield np.hstack([picture[:, :left], back, picture[:, left + 200 :]])

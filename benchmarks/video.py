@@ -30,10 +30,15 @@ def snapshot_of(paths, engine="deep"):
         return enrol(workspace, paths)
 
 
-def watch(snapshot, pictures, rate=RATE, liveness=False):
-    """The faces of each frame."""
+def watch(snapshot, pictures, rate=RATE, liveness=False, to_the_end=False):
+    """The faces of each frame, and `to_the_end` also those that are judged as their tracks end."""
     recogniser = Recogniser(snapshot, liveness=liveness)
-    return [recogniser.frame(Frame(each, at, at / rate)) for at, each in enumerate(pictures)]
+    frames = []
+    for index, picture in enumerate(pictures):
+        frames.append(recogniser.frame(Frame(picture, index, index / rate)))
+        frames[-1] += recogniser.passers_by() if to_the_end else []
+    frames[-1] += recogniser.passers_by(is_over=True) if to_the_end else []
+    return frames
 
 
 def names(frames):

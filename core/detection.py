@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -24,6 +25,14 @@ class Box(NamedTuple):
     def around(cls, centre: tuple[float, float], width: float, height: float) -> "Box":
         return cls(centre[0] - width / 2, centre[1] - height / 2, width, height)
 
+    @classmethod
+    def enclosing(cls, boxes: Sequence["Box"]) -> "Box":
+        left = min(each.x for each in boxes)
+        top = min(each.y for each in boxes)
+        right = max(each.x + each.width for each in boxes)
+        bottom = max(each.y + each.height for each in boxes)
+        return cls(left, top, right - left, bottom - top)
+
     @property
     def centre(self) -> tuple[float, float]:
         return self.x + self.width / 2, self.y + self.height / 2
@@ -39,6 +48,10 @@ class Box(NamedTuple):
 
     def grown(self, factor: float) -> "Box":
         return Box.around(self.centre, self.width * factor, self.height * factor)
+
+    def scaled(self, across: float, down: float) -> "Box":
+        """With its picture."""
+        return Box(self.x * across, self.y * down, self.width * across, self.height * down)
 
     def within(self, other: "Box") -> "Box":
         left, top = max(self.x, other.x), max(self.y, other.y)

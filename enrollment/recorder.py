@@ -18,6 +18,7 @@ from stableface.core.tracks.identity import Identity
 from stableface.core.tracks.observation import Look, Observation
 from stableface.core.tracks.parameters import Parameters
 from stableface.core.tracks.track import Track
+from stableface.core.zones import Zone
 from stableface.enrollment.cluster import DOMINANT, SAME_LOOK, Cluster, Shot, prominence, shoot
 from stableface.enrollment.clustering import Clustering, Fault, NoUsableFace, joined
 from stableface.enrollment.drift import untangle
@@ -55,7 +56,9 @@ def prominence_of(track: Track) -> float:
 
 
 class Recorder:
-    def __init__(self, engine: Engine, source: str, liveness: bool = False) -> None:
+    def __init__(
+        self, engine: Engine, source: str, liveness: bool = False, zones: Sequence[Zone] = ()
+    ) -> None:
         """With `liveness`, only a face in the flesh gives samples."""
         self.engine = engine
         self.clusters: list[Cluster] = []
@@ -65,6 +68,7 @@ class Recorder:
         self._shots: dict[Observation, Shot] = {}  # of the views that this frame has embedded
         embed = partial(_embed, engine, self._shots)
         self._tracker = FaceTracker(engine, point, embed, check, SAMPLING)
+        self._tracker.zones = zones
         self._owners: WeakKeyDictionary[Identity, Cluster] = WeakKeyDictionary()
         self._faults: defaultdict[Fault, float] = defaultdict(float)  # the larger faces' count more
         self._logged: dict[Track, str] = {}  # why each was passed over

@@ -7,6 +7,7 @@ from enum import Enum, auto
 
 from stableface.core.arrays import Picture, evenly
 from stableface.core.errors import StablefaceError
+from stableface.core.zones import Zone
 from stableface.enrollment.clustering import Clustering, SeveralPeople
 from stableface.enrollment.draft import Draft, take_of
 from stableface.enrollment.guide import Guidance, Guide
@@ -65,14 +66,16 @@ class Enrolment:
             return bool(self.guidance.samples)
         return self.step in (Step.REVIEWING, Step.GROUPING)
 
-    def record(self, source: str, liveness: bool, chosen: Sequence[Sample] = ()) -> None:
+    def record(
+        self, source: str, liveness: bool, chosen: Sequence[Sample] = (), zones: Sequence[Zone] = ()
+    ) -> None:
         """`chosen` shows whom to record, whoever else is in view."""
         engine = self.draft.engine
         chosen = chosen[evenly(len(chosen), FACES_THAT_CHOOSE)]
         faces = take_of(engine, source, chosen).faces if chosen else None
         # Compiles the learning kernels now, rather than in the middle of the recording.
         engine.spec.learner().replay(engine.spec.cohort.faces[:2], steps=1)
-        self._guide = Guide(Recorder(engine, source, liveness), self._known, faces)
+        self._guide = Guide(Recorder(engine, source, liveness, zones), self._known, faces)
         self.step = Step.RECORDING
 
     def see(self, picture: Picture, time: float) -> None:

@@ -30,10 +30,13 @@ class Cameras(AbstractContextManager["Cameras"]):
         return {n: w.is_working for n, w in workers if not isinstance(w.feed.source, Video)}
 
     def run(self, wanted: Iterable[NamedSource]) -> None:
-        """These and no others. One that is running as it is wanted is left alone."""
+        """These and no others. One that is running as it is wanted goes on, with its new zones."""
         by_name = {each.name: each for each in wanted}
         for name, worker in self.workers.items():
-            if by_name.get(name) != worker.named:
+            named = by_name.get(name)
+            if named and named._replace(zones=worker.named.zones) == worker.named:
+                worker.named = named
+            else:
                 self.close(name)
         self.workers = {
             name: self.workers.get(name) or CameraWorker(each, *self._shared)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
+from stableface.app.cameras.trouble_spot import TroubleSpot
 from stableface.app.events import Event, EventKind
 from stableface.app.recognition.seen import SeenFace
 from stableface.app.sources.cadence import LONGEST_PATIENCE
@@ -21,6 +22,7 @@ class CameraEvents:
     def __init__(
         self, workspace: Workspace, camera: str, on_event: Callable[[Event], object] | None
     ) -> None:
+        self.trouble_spot = TroubleSpot()
         self._workspace = workspace
         self._camera = camera
         self._on_event = on_event
@@ -47,6 +49,7 @@ class CameraEvents:
             face = named[visit.person]
             about = {"name": face.name, "confidence": face.confidence, "live": face.live}
             self._tell(EventKind.ARRIVED, now, person=face.person, **about)
+            self.trouble_spot.arrival(face.box)
         if arrived or abs(now - self._logged_at) >= LOG_SECONDS:
             for visit in set(self._people.visits) - self._logged:
                 self._log(visit)
@@ -78,7 +81,9 @@ class CameraEvents:
         tracks = {key: face.track for key, face in suspects.items()}
         for visit in self._suspects.see(tracks, now).arrived:
             kind = EventKind.SPOOF if visit.person == PHOTO else EventKind.STRANGER
-            self._tell(kind, now, live=suspects[visit.person].live)
+            face = suspects[visit.person]
+            self._tell(kind, now, live=face.live)
+            self.trouble_spot.alarm(face.box, now)
 
     def _log(self, visit: Visit) -> None:
         if self._workspace.settings.sightings:

@@ -17,6 +17,8 @@ from stableface.app.sources.streams import check_scheme
 from stableface.app.workspace.workspace import Workspace
 from stableface.core.errors import StablefaceError
 from stableface.core.urls import safe_url
+from stableface.core.words import plural
+from stableface.core.zones import Zone
 from stableface.models.gallery.names import checked_name, name_key
 
 Replacement = tuple[SavedCamera | None, SavedCamera | None]  # the old and the new
@@ -43,7 +45,7 @@ def saved_camera_meant(settings: Settings, text: str) -> SavedCamera | None:
 
 def as_named(saved: SavedCamera) -> NamedSource:
     liveness = None if saved.liveness else False
-    return NamedSource(saved.name, source_of(saved), saved.rotate, liveness)
+    return NamedSource(saved.name, source_of(saved), saved.rotate, liveness, saved.ignore)
 
 
 def find_camera(settings: Settings, name: str) -> SavedCamera | None:
@@ -70,6 +72,7 @@ def summary(saved: SavedCamera) -> str:
         "with a trusted certificate": saved.certificate,
         f"turned {saved.rotate}°": saved.rotate,
         "no liveness check": not saved.liveness,
+        f"{plural(len(saved.ignore), 'zone')} ignored": saved.ignore,
     }
     parts = [source_of(saved).label, *(note for note, applies in notes.items() if applies)]
     return ", ".join(parts)
@@ -82,6 +85,7 @@ def save_camera(
     rotate: Rotation = 0,
     liveness: bool = True,
     certificate: str = "",
+    ignore: tuple[Zone, ...] = (),
 ) -> str | None:
     """Takes the place of a camera of that name. Returns a warning if its password can't be kept."""
     name = _checked(name)
@@ -96,7 +100,7 @@ def save_camera(
             warning = passwords.keep(_purpose(new), new.source, url) if new.locked else None
         case Video():
             new = SavedCamera(name, "video", str(source.path.absolute()))
-    new = replace(new, rotate=rotate, liveness=liveness, certificate=certificate)
+    new = replace(new, rotate=rotate, liveness=liveness, certificate=certificate, ignore=ignore)
     _put(workspace, lambda settings: (find_camera(settings, name), new))
     return warning
 
@@ -112,7 +116,9 @@ def saved_form(source: Camera | Stream) -> str:
 def change_camera(workspace: Workspace, name: str, **fields: Any) -> None:
     def change(settings: Settings) -> Replacement:
         old = _saved_as(settings, name)
-        return old, replace(old, **fields)
+        turn = fields.get("rotate", old.rotate) - old.rotate
+        turned = replace(old, ignore=tuple(zone.turned(turn) for zone in old.ignore))
+        return old, replace(turned, **fields)
 
     _put(workspace, change)
 

@@ -22,6 +22,7 @@ from stableface.app.sources.kinds import Camera, NamedSource, Photo, Video
 from stableface.app.workspace.workspace import Workspace
 from stableface.core.progress import ignore
 from stableface.core.tracks.parameters import Parameters
+from stableface.core.zones import Zone
 from stableface.models.engines.liveness import CheckUnavailable
 from stableface.models.faces.frames import Frame
 from stableface.models.faces.samples import Sample
@@ -96,6 +97,13 @@ class CameraWorker:
     def is_working(self) -> bool:
         """Whether someone who came now would be announced by this process."""
         return bool(self._events and self.feed.state is State.LIVE and not self.lacking_check)
+
+    @property
+    def trouble_spot(self) -> Zone | None:
+        """A part of the picture that keeps raising `spoof` or `stranger`."""
+        box = self._events.trouble_spot.box if self._events else None
+        size = self.feed.size
+        return Zone.of(box, size) if box and size else None
 
     def samples(self, track: int) -> list[Sample]:
         """The last seconds of a face, if samples are kept."""
@@ -185,6 +193,7 @@ class CameraWorker:
             )
             self._recogniser.warm_up()
         self._recogniser.use(snapshot, strictness)
+        self._recogniser.ignore(self.named.zones)
         return self._recogniser
 
     def _claim_camera(self) -> None:

@@ -18,9 +18,10 @@ from stableface.app.workspace.workspace import Workspace
 from stableface.core.errors import StablefaceError
 from stableface.core.progress import Tell
 from stableface.core.urls import safe_url, with_safe_urls
+from stableface.core.zones import Zone
 from stableface.models.gallery.names import name_key
 
-CAMERA_FIELDS = "liveness", "rotate", "on"
+CAMERA_FIELDS = "liveness", "rotate", "on", "ignore"
 KINDS = {"float": "a number", "int": "a whole number", "bool": "a switch", "str": "text"}
 WORDS = {"on": "true", "yes": "true", "off": "false", "no": "false"}
 
@@ -85,7 +86,7 @@ class SettingsByKey:
                 workspace.change_settings(strictness=_field(Settings, key, text.lower()))
             case _ if key.startswith("cameras."):
                 name, _, field = key.removeprefix("cameras.").rpartition(".")
-                change_camera(workspace, name, **{field: _field(SavedCamera, field, text)})
+                change_camera(workspace, name, **{field: _camera_field(field, text)})
             case _:
                 workspace.change_settings(**{key: _field(Settings, key, text)})
 
@@ -106,6 +107,8 @@ def _as_text(value: object) -> str:
             return str(value).lower()
         case float():
             return f"{value:.15g}"
+        case (Zone(), *_):
+            return "; ".join(map(str, value))
         case tuple():
             return ("; " if any(":" in each for each in value) else ", ").join(value)
     return str(value)
@@ -119,6 +122,12 @@ def _event(text: str, allowed: tuple[EventKind, ...]) -> EventKind:
     if text not in allowed:
         raise StablefaceError(f"{safe_url(text)} is not one of {', '.join(allowed)}. Correct it.")
     return EventKind(text)
+
+
+def _camera_field(field: str, text: str) -> Any:
+    if field == "ignore":
+        return tuple(map(Zone.parse, _items(text, ";")))
+    return _field(SavedCamera, field, text)
 
 
 def _field(schema: type, key: str, text: str) -> Any:

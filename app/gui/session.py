@@ -22,6 +22,7 @@ from stableface.app.sources.kinds import LiveSource
 from stableface.app.workspace.changes import Changed
 from stableface.app.workspace.workspace import Workspace
 from stableface.core.progress import Progress, ignore
+from stableface.core.zones import Zone
 from stableface.models.engines.engine import Engine
 from stableface.models.faces.samples import Sample
 from stableface.models.gallery.gallery import Person
@@ -169,6 +170,9 @@ class Session(QObject):
     def feed(self, camera: str | None) -> Feed | None:
         return worker.feed if (worker := self.worker(camera)) else None
 
+    def zones(self, camera: str | None) -> tuple[Zone, ...]:
+        return worker.named.zones if (worker := self.worker(camera)) else ()
+
     def samples(self, camera: str, track: int) -> list[Sample]:
         return worker.samples(track) if (worker := self.worker(camera)) else []
 
@@ -182,9 +186,8 @@ class Session(QObject):
         view = self._views.get(camera or "")
         if not (feed and view):
             return None
-        is_shown = (
-            view.frame is feed.newest and feed.state is State.LIVE
-        )  # on a slow camera, for long
+        # A slow camera shows one picture for long.
+        is_shown = view.frame is feed.newest and feed.state is State.LIVE
         return view if is_shown or 0 <= feed.now - view.frame.time < STALE_SECONDS else None
 
     def _pass_frame_on(self, camera: str) -> None:

@@ -170,7 +170,7 @@ class Sources(QObject):
             if not before:
                 return chosen, save_camera(self._workspace, chosen, source)
             trusted = before.certificate if before.source == source.label else ""
-            kept = before.rotate, before.liveness, trusted
+            kept = before.rotate, before.liveness, trusted, before.ignore
             return chosen, save_camera(self._workspace, chosen, source, *kept)
 
         def saved(outcome: tuple[str, str | None]) -> None:

@@ -1,6 +1,7 @@
 """The one pipeline from pictures to named faces, for the window, the commands and the API."""
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from weakref import WeakKeyDictionary
@@ -20,6 +21,7 @@ from stableface.core.tracks.reasons import Reason
 from stableface.core.tracks.scheduler import HasTime, no_deadline
 from stableface.core.tracks.strangers import RecentStrangers
 from stableface.core.tracks.track import Track
+from stableface.core.zones import Zone
 from stableface.models.engines.liveness import LivenessCheck
 from stableface.models.faces.frames import Frame
 from stableface.models.faces.samples import Sample, cut_sample
@@ -70,6 +72,10 @@ class Recogniser:
             if snapshot is not before:
                 track.forget_gallery()
             track.identity.person = None  # the name must be earned at the new threshold
+
+    def ignore(self, zones: Sequence[Zone]) -> None:
+        """From the next frame on."""
+        self._tracker.zones = zones
 
     def samples(self, track: int) -> list[Sample]:
         """Any thread may ask."""

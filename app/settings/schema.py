@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 import msgspec
 
 from stableface.app.events import EventKind
+from stableface.core.zones import Zone
 
 Rotation = Literal[0, 90, 180, 270]  # clockwise
 
@@ -22,6 +23,11 @@ class SavedCamera(Choices, frozen=True):
     liveness: bool = True
     on: bool = True  # in the window
     certificate: str = ""  # the fingerprint of one that the user trusts for this camera
+    ignore: tuple[Zone, ...] = ()
+
+    def __post_init__(self) -> None:
+        for zone in self.ignore:
+            zone.validate()
 
 
 class Address(Choices, frozen=True):

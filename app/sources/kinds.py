@@ -12,6 +12,7 @@ import numpy as np
 from stableface.app.sources.formats import Content, content_of
 from stableface.core.errors import StablefaceError
 from stableface.core.urls import safe_url
+from stableface.core.zones import Zone
 
 # What systems and photo programs keep among pictures. Hidden files are passed over too.
 SYSTEM_NAMES = (
@@ -84,6 +85,7 @@ class NamedSource(NamedTuple):
     source: Source
     rotation: int = 0
     liveness: bool | None = None  # None for what is usual with its kind
+    zones: tuple[Zone, ...] = ()  # to ignore
 
     @classmethod
     def of(cls, source: Source) -> "NamedSource":

@@ -115,9 +115,7 @@ def _is_more_than_overlay(colour: Floats) -> bool:
 
 def _is_on(face: Box, coloured: Dots, picture: Picture) -> bool:
     """A phone in a dark room is small and vivid too, but it has the face on it."""
-    across, down = np.divide(THUMBNAIL, picture.shape[1::-1])
-    box = Box(face.x * across, face.y * down, face.width * across, face.height * down)
-    on_face = coloured[box.slices()]
+    on_face = coloured[face.scaled(*np.divide(THUMBNAIL, picture.shape[1::-1])).slices()]
     return bool(np.count_nonzero(on_face) > on_face.size / 2)
 
 

@@ -24,6 +24,7 @@ from stableface.core.tracks.parameters import Parameters
 from stableface.core.tracks.scheduler import HasTime, no_deadline, wants_liveness
 from stableface.core.tracks.track import State, Track
 from stableface.core.tracks.tracker import Tracker
+from stableface.core.zones import Zone, lies_in
 from stableface.models.engines.engine import Engine
 from stableface.models.engines.liveness import LivenessCheck
 from stableface.models.engines.upright import right_way_up
@@ -47,29 +48,36 @@ class FaceTracker(Tracker):
     ) -> None:
         super().__init__(point, replace(parameters, is_checked=check is not None))
         self.embed_view = embed
+        self.zones: Sequence[Zone] = ()  # to ignore
         self._check = check
         self._front_end = engine.front_end
         self._spec = engine.spec
         self._detector = MotionGatedDetector(engine, parameters)
 
     def see(self, frame: Frame, has_time: HasTime = no_deadline) -> None:
+        ignored = [zone.box(frame.size) for zone in self.zones]
         followed = []
         matched = {}
         lost_one = False
         for track in sorted(self.tracks, key=lambda each: -each.seen_at):
             if track.motion and not track.concluded:
                 face, by_template = self._follow(frame, track)
-                if face:
+                if face and lies_in(face.box, ignored):
+                    track.motion = None
+                elif face:
                     followed.append(face)
                     matched[track] = face if by_template else None
                 elif track.seen_at == self.time and track.state is State.CONFIRMED:
                     lost_one = True
         faces = nms(followed)
-        faces += self._detector.new_faces(frame, frame.time - self.time, faces, lost_one, has_time)
+        faces += self._detector.new_faces(
+            frame, frame.time - self.time, faces, ignored, lost_one, has_time
+        )
         faces = _without_fragments(faces)
 
         def observe(track: Track, face: Detection) -> Observation:
             others = [each for each in faces if each is not face]
+            others += map(Detection, ignored)  # so that no sample keeps what is there
             if face is not matched.get(track):
                 return self._observe(frame, track, face, others)
             view = track.latest
@@ -78,8 +86,7 @@ class FaceTracker(Tracker):
             )
 
         self.update(faces, frame.time, observe, has_time)
-        was_searched = self._detector.searched_at == frame.time
-        if self._check and was_searched and all(each.stillness.is_furniture for each in self.shown):
+        if self._check and self._shows_empty_room(frame.time):
             self._check.see_empty(frame.picture, frame.time)
 
     def embed(self, view: Observation) -> Look:
@@ -110,6 +117,12 @@ class FaceTracker(Tracker):
         if is_slow and np.array_equal(view.frame.grey, earlier.frame.grey):
             return self.chance_real(view, is_proven=False) is not None
         return moved_against_background(view, earlier)
+
+    def _shows_empty_room(self, time: float) -> bool:
+        """Only now and then: in a frame whose pixels something else has just needed."""
+        shown = self.shown
+        looks = self._detector.searched_at, *(each.latest.detected_at for each in shown)
+        return time in looks and all(each.stillness.is_furniture for each in shown)
 
     def _follow(self, frame: Frame, track: Track) -> tuple[Detection | None, bool]:
         """Its face in this frame, and whether that has only matched its template."""

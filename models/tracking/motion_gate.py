@@ -19,6 +19,7 @@ from stableface.core.arrays import Picture
 from stableface.core.detection import Box, Detection, nms
 from stableface.core.tracks.parameters import Parameters
 from stableface.core.tracks.scheduler import HasTime
+from stableface.core.zones import lies_in
 from stableface.models.engines.engine import Engine
 from stableface.models.engines.front_end import Sides, search_scale
 from stableface.models.engines.upright import turned_face
@@ -46,9 +47,10 @@ class MotionGatedDetector:
     def __init__(self, engine: Engine, parameters: Parameters) -> None:
         self.searched_at = -math.inf
         self._engine = engine
+        self._ignored: Sequence[Box] = []
         self._parameters = parameters
         self._searched: Picture | None = None  # each cell as it was when last searched
-        self._watch_at = self._earned_at = self._hints_rest_until = -math.inf
+        self._watch_at = self._hints_rest_until = -math.inf
         self._all_searched_at = self._finely_searched_at = -math.inf
         self._unexplained_at = np.full((ROWS, COLUMNS), -math.inf)  # a change that no face made
         self._moved = EVERYWHERE  # where there last was one,
@@ -64,15 +66,17 @@ class MotionGatedDetector:
         frame: Frame,
         elapsed: float,
         known: Sequence[Detection],
+        ignored: Sequence[Box],
         lost_one: bool,
         has_time: HasTime,
     ) -> list[Detection]:
         """Beside those that were tracked into this frame, which is `elapsed` after the last."""
         parameters = self._parameters
+        if ignored != self._ignored:  # a still face may have been in a zone that has gone
+            self._ignored = ignored
+            self._searched = None
         if known or frame.time - self._moved_at < parameters.coast_seconds:
-            earned = (frame.time - self._earned_at) / parameters.turned_search_seconds
-            self._saved = min(self._saved + earned, MOST_SAVED)
-        self._earned_at = frame.time
+            self._saved = min(self._saved + elapsed / parameters.turned_search_seconds, MOST_SAVED)
         faces = []
         if lost_one or frame.time >= self._watch_at:
             faces = self._search_changes(frame, known, lost_one)
@@ -97,6 +101,8 @@ class MotionGatedDetector:
             self._searched = scene
         least = min(CHANGE, max(CHANGE_IN_THE_DARK, cv2.mean(scene)[0] / 4))
         changes = np.asarray(cv2.absdiff(scene, self._searched) >= least) | is_first
+        for zone in self._ignored:
+            changes[_cells(zone, frame).slices()] = False
         has_changes = bool(np.count_nonzero(changes))
         is_changing = has_changes and bool(_beyond(known, changes, frame).any())
         self._watch_at = time + (0 if is_changing else parameters.watch_seconds)
@@ -155,7 +161,7 @@ class MotionGatedDetector:
         region = Box(left, top, math.ceil(cells.width * across), math.ceil(cells.height * down))
         region = region.within(Box(0, 0, *frame.size))
         scale = self._scale(frame, sides)
-        found = search(self._engine, frame.picture, region, scale, degrees, known)
+        found = search(self._engine, frame.picture, region, scale, degrees, known, self._ignored)
         faces = nms([*known, *found.faces, *self._follow_hints(frame, found.hints)])[len(known) :]
         if any(face.roll > TILTED for face in faces):  # where one is turned, more will be
             self._saved = MOST_SAVED
@@ -173,7 +179,7 @@ class MotionGatedDetector:
         ]
         rest = faces.count(None) * self._parameters.turned_search_seconds
         self._hints_rest_until = frame.time + rest
-        return [*filter(None, faces)]
+        return [face for face in faces if face and not lies_in(face.box, self._ignored)]
 
     def _scale(self, frame: Frame, sides: Sides) -> float:
         return search_scale(frame.size, self._engine.front_end.proposal_scale, sides)
@@ -184,12 +190,14 @@ def _around(cells: Cells) -> Box:
     return Box(x - MARGIN, y - MARGIN, width + 2 * MARGIN, height + 2 * MARGIN).within(EVERYWHERE)
 
 
+def _cells(box: Box, frame: Frame) -> Box:
+    return box.scaled(COLUMNS / frame.size[0], ROWS / frame.size[1])
+
+
 def _beyond(faces: Sequence[Detection], changes: Cells, frame: Frame) -> Cells:
     """The changes that aren't these people's heads, or the bodies below them."""
-    width, height = frame.size
     others = changes.copy()
     for face in faces:
-        x, y, across, _ = face.box.grown(SHOULDERS)
-        body = Box(x * COLUMNS / width, y * ROWS / height, across * COLUMNS / width, 2 * ROWS)
+        body = _cells(face.box.grown(SHOULDERS), frame)._replace(height=2 * ROWS)
         others[body.slices()] = False
     return others

@@ -9,6 +9,7 @@ import cv2
 
 from stableface.core.arrays import Floats, Picture
 from stableface.core.detection import Box, Detection, nms
+from stableface.core.zones import lies_in
 from stableface.models.engines.engine import Engine
 from stableface.models.engines.front_end import PROPOSAL_SCORE, Sides
 from stableface.models.engines.upright import SURELY_TURNED, right_way_up
@@ -31,13 +32,16 @@ def search(
     scale: float,
     degrees: int,
     known: Sequence[Detection],
+    ignored: Sequence[Box],
 ) -> Found:
     front_end = engine.front_end
     copy, back = _copy(picture, region, scale, degrees)
     as_it_is = Sides(*[max(copy.shape[:2])] * 2)
     proposed = [face.moved(back) for face in front_end.propose(copy, as_it_is, HINT_SCORE)]
+    proposed = [face for face in proposed if not lies_in(face.box, ignored)]
     rough = [face for face in proposed if face.score >= PROPOSAL_SCORE]
     placed = front_end.place(picture, rough, known)
+    placed = [face for face in placed if not lies_in(face.box, ignored)]  # it may have shifted
     faces = [right_way_up(picture, face, front_end, engine.spec) for face in placed]
     faces = nms([*known, *(face for face in faces if face.score >= SURELY_TURNED or not degrees)])
     heads = [face.outline.grown(HEAD) for face in faces]

@@ -36,6 +36,12 @@ def cameras(context: click.Context) -> None:
 @click.option(
     "--trust-certificate", "trust", is_flag=True, help="Trust the certificate that it shows now."
 )
+@click.option(
+    "--ignore",
+    multiple=True,
+    metavar="X,Y,W,H",
+    help="Ignore this zone, in fractions of the picture.",
+)
 @yes
 def add_camera(
     name: str,
@@ -43,6 +49,7 @@ def add_camera(
     rotate: Literal[90, 180, 270] | None,
     no_liveness: bool,
     trust: bool,
+    ignore: tuple[str, ...],
     yes: bool,
 ) -> None:
     """Save a camera number or stream URL, for the window and for commands."""
@@ -50,7 +57,9 @@ def add_camera(
     from stableface.app.sources.kinds import Photo, Stream, Video, parse_source
     from stableface.app.sources.streams import certificate_to_trust
     from stableface.app.sources.videos import VideoFile
+    from stableface.core.zones import Zone
 
+    zones = tuple(map(Zone.parse, ignore))
     source = parse_source(address)
     if isinstance(source, Photo):  # the text isn't repeated: it may be a URL without its scheme
         raise StablefaceError(
@@ -62,7 +71,9 @@ def add_camera(
         if old := find_camera(workspace.settings, name):
             confirm(f"Replace the saved camera {old.name}: {summary(old)}?", yes)
         certificate = certificate_to_trust(source) if trust and isinstance(source, Stream) else ""
-        warning = save_camera(workspace, name, source, rotate or 0, not no_liveness, certificate)
+        warning = save_camera(
+            workspace, name, source, rotate or 0, not no_liveness, certificate, zones
+        )
         if warning:
             tell(warning)
     say(f"Saved the camera {name.strip()}.")

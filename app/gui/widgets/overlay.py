@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
+from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
 
 from stableface.app.gui.painting import draw_box
 from stableface.app.recognition.seen import SeenFace
@@ -86,6 +86,15 @@ def draw_face(
         _draw_chip(painter, spot, frame, caption(face), "", colour, SHADE)
     if advice:
         _draw_chip(painter, spot + QPointF(0, CHIP_HEIGHT), frame, advice, "", UNKNOWN, SHADE, 12)
+
+
+def draw_zone(painter: QPainter, zone: QRectF, marked: bool = False, hatched: bool = True) -> None:
+    if hatched:
+        painter.fillRect(zone, QColor(0, 0, 0, 90))
+        painter.fillRect(zone, QBrush(QColor(255, 255, 255, 110), Qt.BrushStyle.BDiagPattern))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.setPen(QPen(UNCLEAR, 3) if marked else QPen(UNKNOWN, 1))
+    painter.drawRect(zone)
 
 
 def _corners(box: QRectF) -> list[QLineF]:

@@ -7,11 +7,12 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from stableface.app.gui.session import Session
 from stableface.app.gui.theme import STAGE
-from stableface.app.gui.widgets.overlay import draw_face
+from stableface.app.gui.widgets.overlay import draw_face, draw_zone
 from stableface.app.sources.feed import State
 from stableface.app.sources.kinds import Camera
 from stableface.core.detection import Box
 from stableface.core.tracks.reasons import Reason
+from stableface.core.zones import Zone
 from stableface.models.faces.frames import Frame
 
 GLIDE = 0.45  # of the way to its newest place, that a box moves in a frame
@@ -57,6 +58,17 @@ class VideoView(QWidget):
         if self.mirrored:
             left = self._area.width() - left - width
         return QRectF(self._area.left() + left, self._area.top() + top, width, height)
+
+    def zone_on_screen(self, zone: Zone) -> QRectF:
+        area = self._area
+        return self.on_screen(zone.box((area.width() / self._scale, area.height() / self._scale)))
+
+    def zone_at(self, part: QRectF) -> Zone:
+        """The reverse."""
+        area = self._area
+        left = area.right() - part.right() if self.mirrored else part.left() - area.left()
+        box = Box(left, part.top() - area.top(), part.width(), part.height())
+        return Zone.of(box, (area.width() or 1, area.height() or 1))
 
     def draw_over(self, painter: QPainter, area: QRectF) -> None:
         """What a subclass adds to a live picture."""
@@ -107,9 +119,14 @@ class FacesView(VideoView):
     def __init__(self, session: Session, camera: str) -> None:
         super().__init__(session, camera)
         self.selected: int | None = None
+        self.offered: Zone | None = None  # to be ignored
         self._boxes: dict[int, Box] = {}
 
     def draw_over(self, painter: QPainter, area: QRectF) -> None:
+        for zone in self.session.zones(self.camera):
+            draw_zone(painter, self.zone_on_screen(zone))
+        if self.offered:
+            draw_zone(painter, self.zone_on_screen(self.offered), marked=True, hatched=False)
         faces = self.session.faces(self.camera)
         before = self._boxes
         self._boxes = {face.track: glided(before.get(face.track), face.box) for face in faces}

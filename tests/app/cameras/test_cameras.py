@@ -22,6 +22,7 @@ from stableface.app.workspace.workspace import Workspace
 from stableface.core.errors import StablefaceError
 from stableface.core.tracks.parameters import Parameters
 from stableface.core.tracks.reasons import Reason
+from stableface.core.zones import Zone
 
 EMPTY = empty_room()
 
@@ -260,3 +261,17 @@ def test_a_kill_loses_only_the_last_seconds_of_a_visit(enrolled, home, films):
                 watching.kill()
         (kept,) = workspace.visits()
         assert kept.id == written.id and kept.last >= written.last
+
+
+def test_a_new_zone_holds_at_once_and_ends_no_visit_elsewhere(rig, films):
+    rig.camera("Door", films["Ada"])
+    rig.sees("Door", "Ada")
+    door = rig.cameras.workers["Door"]
+    for zones, names in [
+        ((Zone(0, 0, 0.2, 1),), ["Ada"]),
+        ((Zone(0.3, 0, 0.5, 1),), []),
+        ((), ["Ada"]),
+    ]:
+        rig.cameras.run([door.named._replace(zones=zones)])
+        rig.sees("Door", *names)
+    assert rig.cameras.workers["Door"] is door and rig.told("Door") == [("arrived", "Ada")]

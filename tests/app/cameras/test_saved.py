@@ -110,3 +110,46 @@ def test_processes_that_add_cameras_at_once_lose_none(home):
             process.stdin.flush()
         assert [process.wait(60) for process in adding] == [0] * 4
     assert len(saved(home)) == 20
+
+
+def test_zones_are_saved_listed_changed_and_turned_with_the_picture(stableface, home):
+    zones = "--ignore", "0.5,0,0.5,0.25", "--ignore", " 0, .9, 1, .1"
+    stableface("cameras", "add", "Door", "rtsp://127.0.0.1/door", *zones)
+    assert saved(home)[0].ignore == ((0.5, 0, 0.5, 0.25), (0, 0.9, 1, 0.1))
+    assert "2 zones ignored" in stableface("cameras").out
+    assert stableface("settings", "cameras.Door.ignore").out == "0.5,0,0.5,0.25; 0,0.9,1,0.1\n"
+    stableface("settings", "cameras.Door.rotate", "90")
+    assert saved(home)[0].ignore == ((0.75, 0.5, 0.25, 0.5), (0, 0, 0.1, 1))
+    stableface("settings", "cameras.Door.rotate", "0")
+    assert saved(home)[0].ignore == ((0.5, 0, 0.5, 0.25), (0, 0.9, 1, 0.1))
+    stableface("settings", "cameras.Door.ignore", "0.667,0,0.334,1")
+    assert saved(home)[0].ignore == ((0.667, 0, 0.334, 1),)
+    stableface("settings", "cameras.Door.ignore", "")
+    assert not saved(home)[0].ignore
+
+
+@pytest.mark.parametrize(
+    "zone",
+    [
+        "860,60,320,240",
+        "0.5,0.5",
+        "0,5,0,0,5,1",
+        "0.8,0,0.5,1",
+        "0,0,0,1",
+        "-0.1,0,1,1",
+        "nan,0,1,1",
+        "",
+        "tv",
+    ],
+)
+def test_a_bad_zone_is_refused_with_the_right_form(stableface, home, zone):
+    refused = stableface("cameras", "add", "Door", "0", "--ignore", zone, status=1)
+    assert "fractions of the picture" in refused.err and not saved(home)
+
+
+def test_a_zone_in_pixels_in_the_file_is_explained(stableface, home):
+    stableface("cameras", "add", "Door", "rtsp://127.0.0.1/door", "--ignore", "0.5,0,0.25,1")
+    path = home / "settings.json"
+    path.write_text(path.read_text().replace("0.25", "320"))
+    with pytest.raises(StablefaceError, match="fractions of the picture"):
+        saved(home)

@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks import scenes
 from benchmarks.data import DATA
-from benchmarks.liveness import RATE, owner, pictures, takes
+from benchmarks.liveness import RATE, SCREENS_RATE, owner, pictures, screen_takes, takes, verdicts
 from benchmarks.video import lingering, names, snapshot_of, watch
 from stableface.app.recognition.recogniser import Recogniser
 from stableface.core.errors import StablefaceError
@@ -66,6 +66,25 @@ def test_a_real_face_is_named_at_once(seen, real):
     ]
 
 
+def test_screens_fail_and_the_person_before_the_same_webcam_passes(shared):
+    """Of these four, the usual look alone lets three pass."""
+    hardest = [screen_takes("screen")[each] for each in (0, 6, 14, 15)]
+    assert verdicts(hardest, SCREENS_RATE)["ever passed"] == 0
+    assert verdicts(screen_takes("real"), SCREENS_RATE)["passed within 1 s"] == 8
+
+
+def test_a_screen_in_a_single_photo_is_judged_by_the_other_crops_too(snapshot):
+    (face,) = Recogniser(snapshot, liveness=True).photo(screen_takes("screen")[6][5])
+    assert face.live is not True
+
+
+@pytest.mark.parametrize("backdrop", ["a window", "a door frame", "a monitor"])
+def test_straight_edges_behind_a_person_accuse_nobody(shared, backdrop):
+    film = scenes.before(scenes.backdrops()[backdrop], scenes.clip("speakers/01", seconds=1))
+    found = verdicts([film], scenes.RATE)
+    assert (found["passed within 1 s"], found["ever marked as a photo"]) == (1, 0)
+
+
 def test_a_single_photo_is_judged_when_that_is_asked(snapshot, real, printed):
     recogniser = Recogniser(snapshot, liveness=True)
     faces = [recogniser.photo(each)[0] for each in (real[0], printed[0], grey(real)[0])]
@@ -89,7 +108,7 @@ def test_a_black_and_white_print_is_judged_however_much_of_the_picture_it_fills(
     held_up = [each.copy() for each in real]
     for picture, without_colour in zip(held_up, grey(real), strict=True):
         picture[:, 40:] = without_colour[:, 40:]
-    room = [cv2.blur(real[0], (99, 99))]
+    room = [cv2.resize(scenes.room(), (640, 480))]
     covered = [room[0] * 0] * 20 * RATE
     for film in (held_up, room + grey(real), room + covered + grey(real)):
         assert any(names(seen(film, check=False)))
@@ -102,10 +121,9 @@ def test_a_dark_room_is_neither_a_grey_source_nor_a_black_and_white_print(seen, 
     assert not any(names(seen([each // 5 for each in printed[:6]])))
 
 
-def test_a_camera_that_turns_grey_at_nightfall_goes_on_naming(seen, real):
-    room = [cv2.blur(real[0], (99, 99))]
-    (face,) = seen(real + grey(room) * 30 * RATE + grey(real))[-1]
-    assert face.name == PERSON and face.unchecked
+def test_a_black_and_white_print_that_is_swapped_in_is_no_nightfall(seen, real, printed):
+    frames = seen(real + grey(scenes.looped(printed, 20 * RATE)))
+    assert not any(names(frames)[len(real) :]) and frames[-1][0].exposed
 
 
 @pytest.mark.parametrize(

@@ -129,8 +129,9 @@ class EnrolPage(QStackedWidget):
         wanted = self._wanted
         worker = self._session.worker(camera)
         liveness = worker is None or worker.named.is_checked
+        zones = self._session.zones(camera)
         self._prepare(
-            lambda enrolment, _: enrolment.record(camera, liveness, wanted),
+            lambda enrolment, _: enrolment.record(camera, liveness, wanted, zones),
             lambda: self._take_camera(camera),
         )
 

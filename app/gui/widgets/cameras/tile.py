@@ -11,6 +11,7 @@ from stableface.app.gui.theme import restyle
 from stableface.app.gui.widgets import dialogs
 from stableface.app.gui.widgets.basics import Line, button, label, named
 from stableface.app.gui.widgets.cameras.dialogs import ask_address, ask_to_trust
+from stableface.app.gui.widgets.cameras.zones import ZoneOffer, edit_zones
 from stableface.app.gui.widgets.check_notice import CheckNotice
 from stableface.app.gui.widgets.layouts import STRETCH, Panel, column, row, stack
 from stableface.app.gui.widgets.video_view import FacesView
@@ -44,12 +45,13 @@ class CameraTile(Panel):
         self._trust = button("See its certificate…", self._ask_to_trust, "link")
         self._asked_to_trust = False
         self.notice = CheckNotice(session, name)
+        self.offer = ZoneOffer(session, name)
         links = self._address, self._trust, self._all, self._close, self.options
         title = Line(name, "strong")
         caption = row(title, self.details, *links, margin=(10, 2, 4, 2), gap=10, grow=self.details)
         self.caption = Panel(caption, "caption")
         self.caption.setFixedHeight(30)
-        self.setLayout(column(self._stage, self.notice, self.caption, gap=0))
+        self.setLayout(column(self._stage, self.notice, self.offer, self.caption, gap=0))
         for signal in (session.cameras_changed, session.ticked):
             signal.connect(self._refresh)
         self._refresh()
@@ -69,6 +71,8 @@ class CameraTile(Panel):
         saved = self._saved
         feed = self._session.feed(self.name)
         self._stage.setCurrentWidget(self.video if feed else self._off)
+        self.offer.refresh()
+        self.video.offered = self.offer.zone
         details = []
         if feed and feed.size and feed.state is State.LIVE:
             rate = "paused" if feed.player.paused else feed.rate_in_words
@@ -110,6 +114,10 @@ class CameraTile(Panel):
         check = menu.addAction("Check for photos and screens", toggle_check)
         check.setCheckable(True)
         check.setChecked(saved.liveness)
+        zones = menu.addAction(
+            "Zones to ignore…", lambda: edit_zones(self, self._session, self.name)
+        )
+        zones.setEnabled(on)
         menu.addSeparator()
         for degrees, words in TURNS.items():
             turn = menu.addAction(words, partial(change, rotate=degrees))
