@@ -134,7 +134,7 @@ def still_people(options):
     def row(found):
         return {
             "starts": len(found),
-            "median, s": np.median(found),
+            "median, s": round(np.median(found), 2),
             "longest, s": round(max(found), 2),
         }
 

@@ -7,6 +7,7 @@ import pytest
 
 from stableface.app.sources import playing
 from stableface.core.arrays import floats
+from stableface.core.tracks.stillness import Movement
 from stableface.models.tracking.face_tracker import FaceTracker
 
 
@@ -56,7 +57,7 @@ class Network:
 @pytest.fixture
 def moving(monkeypatch):
     """Every face moves, so that one picture can stand for a person."""
-    monkeypatch.setattr(FaceTracker, "has_moved", lambda *_: True)
+    monkeypatch.setattr(FaceTracker, "movement", lambda *_: Movement.CLEAR)
 
 
 @pytest.fixture

@@ -1,12 +1,21 @@
 """Whether a track's face has ever moved against its background. One that hasn't is furniture."""
 
 import math
+from enum import Enum, auto
 
 from stableface.core.tracks.observation import Observation
 from stableface.core.tracks.parameters import Parameters
 
-CHANGED = 0.5  # of a movement: a face that only looks different may have been uncovered
 TO_WAKE = 3  # movements in a row, for furniture, which has all night to seem to move once
+
+
+class Movement(Enum):
+    """Of a face since an earlier view. The doubtful kinds count half."""
+
+    NONE = auto()
+    CLEAR = auto()
+    SHAKEN = auto()  # the background has moved too, though not as much
+    CHANGED = auto()  # the face isn't found there: it was turned away, or hidden
 
 
 class Stillness:
@@ -44,21 +53,22 @@ class Stillness:
             self.anchor = view
             self._due_at = view.time + parameters.verdict_seconds
 
-    def add(self, moved: bool | None, view: Observation) -> None:
-        """Since the anchor. None if the face was not found there."""
+    def add(self, movement: Movement, view: Observation) -> None:
+        """Since the anchor."""
         parameters = self._parameters
-        if moved is False:
+        if movement is Movement.NONE:
             self.has_moved = False
             self._movements = 0
             self._still_since = min(self._still_since, view.time)
             self._still_for = view.time - self._still_since
         else:
-            self._movements += 1 if moved else CHANGED
+            self._movements += 1 if movement is Movement.CLEAR else 0.5
             self.has_moved |= self._movements >= (TO_WAKE if self.is_furniture else 1)
+        is_old = self.anchor and view.time - self.anchor.time > parameters.memory_seconds
         if self.has_moved:
             self.anchor = None
             self._still_since = math.inf
-        elif moved is None or view.time - (self.anchor or view).time > parameters.memory_seconds:
+        elif movement is Movement.CHANGED or is_old:
             self.anchor = view
         is_settled = self.is_furniture and not self._movements
         self._due_at = view.time + parameters.check_pace[is_settled]

@@ -17,6 +17,7 @@ from stableface.core.tracks.observation import Look, Observation
 from stableface.core.tracks.operating_point import OperatingPoint
 from stableface.core.tracks.parameters import Parameters
 from stableface.core.tracks.scheduler import HasTime, no_deadline
+from stableface.core.tracks.stillness import Movement
 from stableface.core.tracks.track import State, Track
 
 
@@ -44,8 +45,7 @@ class Tracker(ABC):
     ) -> ScreenSigns: ...
 
     @abstractmethod
-    def has_moved(self, view: Observation, earlier: Observation) -> bool | None:
-        """Against its background. None if the face isn't found in the earlier view."""
+    def movement(self, view: Observation, earlier: Observation) -> Movement: ...
 
     @property
     def shown(self) -> list[Track]:
@@ -155,7 +155,7 @@ class Tracker(ABC):
     def _check_liveness(self, track: Track, view: Observation) -> None:
         stillness = track.stillness
         if stillness.anchor and stillness.is_due(view.time):
-            stillness.add(self.has_moved(view, stillness.anchor), view)
+            stillness.add(self.movement(view, stillness.anchor), view)
         if scheduler.wants_liveness(track, track.seen_at):
             chance = self.chance_real(view, track.liveness.is_proven)
             signs = NOT_SOUGHT

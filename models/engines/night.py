@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from stableface.core.arrays import Floats, Picture, floats
 from stableface.core.detection import Box
-from stableface.models.faces.pictures import THUMBNAIL, thumbnail
+from stableface.models.faces.pictures import THUMBNAIL, shrunk, thumbnail
 
 MIDDLE = slice(THUMBNAIL[1] // 5, -THUMBNAIL[1] // 5)  # the rows where overlays seldom are
 LEAST_CONTRAST = 2
+CLIPPED = 245
 DIM = 50  # the level below which even a face's colours differ by next to nothing
 NOISE, PURPLE, VIVID = 2, 4, 25  # in levels of chroma
 # Shares of the dots. A colour sensor doesn't give one chroma everywhere, even before a grey print.
@@ -29,14 +30,15 @@ Edges = NDArray[np.complex64]
 class DayOrNight:
     """Only a camera can be excused as grey, never a face, so a grey picture is not enough.
 
-    It is night if the camera has shown no colour yet, if the scene or a real face that was in
-    colour is still there without it, or if it has been grey for a while with nobody in view. A
-    print that fills the picture does none of these.
+    It is night if the camera has shown no colour yet, if a scene or a real face that it knows is
+    there without colour, or if it has been grey for a while with nobody in view. A print that
+    fills the picture does none of these.
     """
 
     def __init__(self) -> None:
         self.is_night = True
         self._by_day: deque[tuple[Picture, Floats]] = deque(maxlen=SCENES_KEPT)  # with their dots
+        self._by_night: Picture | None = None
         self._empty_since = math.inf
 
     def see_face(self, picture: Picture, face: Box, is_proven: bool = False) -> None:
@@ -53,26 +55,31 @@ class DayOrNight:
     def _see(self, picture: Picture, face: Box | None) -> bool:
         """Whether it is grey. A covered lens is neither that nor in colour."""
         dots = _dots(picture)
-        colour = _colourfulness(dots)
+        colour = _colourfulness(picture, dots)
         coloured = colour > 0
         if _is_more_than_overlay(colour) or (face and _is_on(face, coloured, picture)):
             self.is_night = False
-            if coloured.mean() >= WIDESPREAD:
+            if _differing(dots, 0).mean() >= WIDESPREAD:
                 self._by_day.append((thumbnail(picture), dots))
             return False
         if dots[..., 0].std() <= LEAST_CONTRAST:
             return False
-        self.is_night = self.is_night or self._has_only_lost_colour(picture, dots)
+        scene = thumbnail(picture)
+        self.is_night = self.is_night or self._is_known(scene, dots)
+        if self.is_night:
+            self._by_night = scene
         return True
 
-    def _has_only_lost_colour(self, picture: Picture, dots: Floats) -> bool:
+    def _is_known(self, scene: Picture, dots: Floats) -> bool:
         """Infrared changes how light things are, but not where their edges lie."""
-        edges = _edges(thumbnail(picture))
-        for scene, by_day in self._by_day:
-            faded = np.abs(by_day - dots)[..., 1:].max(axis=2) > NOISE
+        edges = _edges(scene)
+        if self._by_night is not None and _agreement(_edges(self._by_night), edges) > SAME_SCENE:
+            return True
+        for earlier, by_day in self._by_day:
+            faded = _differing(dots, by_day)
             if (
                 faded.mean() >= WIDESPREAD
-                and _agreement(_edges(scene)[faded], edges[faded]) > SAME_SCENE
+                and _agreement(_edges(earlier)[faded], edges[faded]) > SAME_SCENE
             ):
                 return True
         return False
@@ -80,36 +87,49 @@ class DayOrNight:
 
 def is_black_and_white(part: Picture) -> bool:
     """Of a face, whose colours would show in this much light."""
-    levels = _dots(part).reshape(-1, 3)
-    is_flat = (np.abs(levels - levels.mean(axis=0))[:, 1:].max(axis=1) > NOISE).mean() <= STRAY
-    return bool(is_flat and levels[:, 0].mean() > DIM and levels[:, 0].std() > LEAST_CONTRAST)
+    dots = _dots(part)
+    is_flat = _differing(dots, dots.mean(axis=(0, 1))).mean() <= STRAY
+    return bool(is_flat and dots[..., 0].mean() > DIM and dots[..., 0].std() > LEAST_CONTRAST)
 
 
 def _dots(picture: Picture) -> Floats:
-    """Lightness, and red and blue chroma."""
+    """Lightness, and red and blue chroma. Averaging would hide a dark room's colours."""
     dots = cv2.resize(picture, THUMBNAIL, interpolation=cv2.INTER_NEAREST)
     return floats(cv2.cvtColor(dots, cv2.COLOR_BGR2YCrCb)) - floats([0, 128, 128])
 
 
-def _colourfulness(dots: Floats) -> Floats:
+def _differing(dots: Floats, others: Floats | float) -> Dots:
+    """In their chroma."""
+    return np.asarray(np.abs(dots - others)[..., 1:].max(axis=2) > NOISE)
+
+
+def _colourfulness(picture: Picture, dots: Floats) -> Floats:
     """By how much more than noise each dot's chroma differs from the picture's tint."""
-    lightness, chroma = dots[..., 0], dots[..., 1:]
-    middle = dots[MIDDLE].reshape(-1, 3)
-    tint = np.median(middle[:, 1:], axis=0)
-    noise = NOISE if lightness.mean() > DIM else NOISE / 2
-    if tint.min() > PURPLE:  # which, unlike a sensor's cast, grows with the light until it clips
-        noise += tint.min() / 4
-        bands = middle[:, 0] // 12
-        curve = floats([np.median(middle[bands == band], axis=0) for band in np.unique(bands)])
-        tint = np.dstack([np.interp(lightness, curve[:, 0], curve[:, at].clip(0)) for at in (1, 2)])
-    return floats(np.abs(chroma - tint).max(axis=2) - noise)
+    tint = np.median(dots[MIDDLE, :, 1:], axis=(0, 1))
+    noise = NOISE if dots[..., 0].mean() > DIM else NOISE / 2
+    if tint.min() <= PURPLE:
+        return floats(np.abs(dots[..., 1:] - tint).max(axis=2) - noise)
+    # Unlike a sensor's cast, purple grows with the light, until that clips. And video smears it
+    # across every edge, which averaging undoes.
+    sampled = cv2.resize(picture, THUMBNAIL, interpolation=cv2.INTER_NEAREST)
+    is_clipped = _near(sampled.max(axis=2) >= CLIPPED, 1)
+    dots = _dots(shrunk(picture, min(1, THUMBNAIL[0] / picture.shape[1])))
+    light = np.dstack([dots[..., 0], np.ones_like(is_clipped)])
+    fitted = ~is_clipped[MIDDLE]
+    line = np.linalg.lstsq(light[MIDDLE][fitted], dots[MIDDLE][fitted][:, 1:])[0]
+    excess = np.abs(dots[..., 1:] - light @ line).max(axis=2) - noise - tint.min() / 3
+    return floats(np.where(is_clipped, 0, excess))
+
+
+def _near(dots: Dots, reach: int) -> Dots:
+    square = np.ones((2 * reach + 1,) * 2, np.uint8)
+    return np.asarray(cv2.dilate(dots.view(np.uint8), square) > 0)
 
 
 def _is_more_than_overlay(colour: Floats) -> bool:
     """A clock or logo is small, and either vivid or near the top or bottom."""
     coloured = colour > 0
-    near_vivid = cv2.dilate((colour > VIVID).view(np.uint8), np.ones((5, 5), np.uint8))
-    mild = (coloured & (near_vivid == 0))[MIDDLE]
+    mild = (coloured & ~_near(colour > VIVID, 2))[MIDDLE]
     return bool(coloured.mean() > OVERLAY or mild.mean() > STRAY)
 
 

@@ -22,6 +22,7 @@ from stableface.core.tracks.observation import Look, Observation
 from stableface.core.tracks.operating_point import OperatingPoint
 from stableface.core.tracks.parameters import Parameters
 from stableface.core.tracks.scheduler import HasTime, no_deadline, wants_liveness
+from stableface.core.tracks.stillness import Movement
 from stableface.core.tracks.track import State, Track
 from stableface.core.tracks.tracker import Tracker
 from stableface.core.zones import Zone, lies_in
@@ -31,7 +32,7 @@ from stableface.models.engines.upright import right_way_up
 from stableface.models.faces.frames import Frame
 from stableface.models.faces.quality import SURE, UNSURE, assess, look_at
 from stableface.models.tracking.motion_gate import MotionGatedDetector
-from stableface.models.tracking.picture_motion import has_device_edge, moved_against_background
+from stableface.models.tracking.picture_motion import has_device_edge, movement_against_background
 from stableface.models.tracking.template import cut_template, match_template
 
 OFF_CENTRE = 0.15  # face widths, from which re-detection sees only part of the face
@@ -111,12 +112,13 @@ class FaceTracker(Tracker):
             return ScreenSigns(margin, has_device_edge(view, earlier))
         return ScreenSigns(margin)
 
-    def has_moved(self, view: Observation, earlier: Observation) -> bool | None:
+    def movement(self, view: Observation, earlier: Observation) -> Movement:
         """A slow camera that repeats its picture has sent one photo, for the network to judge."""
         is_slow = self.interval >= self._parameters.slow_verdict_seconds
         if is_slow and np.array_equal(view.frame.grey, earlier.frame.grey):
-            return self.chance_real(view, is_proven=False) is not None
-        return moved_against_background(view, earlier)
+            can_judge = self.chance_real(view, is_proven=False) is not None
+            return Movement.CLEAR if can_judge else Movement.NONE
+        return movement_against_background(view, earlier)
 
     def _shows_empty_room(self, time: float) -> bool:
         """Only now and then: in a frame whose pixels something else has just needed."""

@@ -3,6 +3,7 @@
 import numpy as np
 
 from stableface.core.tracks.observation import Observation
+from stableface.core.tracks.stillness import Movement
 from stableface.models.tracking.optical_flow import Flow, Plane, Points, Shifts
 
 # Places and lengths are in face widths.
@@ -15,30 +16,32 @@ SHORTEST_EDGE, NEAREST_EDGE, LEAST_SHIFT = 1.2, 0.7, 0.009
 FEWEST_STILL = 4  # corners beyond an edge, to show that it wasn't the camera that moved
 
 
-def moved_against_background(view: Observation, earlier: Observation) -> bool | None:
-    """None if the face can't be found in the earlier frame: it was turned away, or hidden."""
+def movement_against_background(view: Observation, earlier: Observation) -> Movement:
     if view.frame.grey.shape != earlier.frame.grey.shape:
-        return None
-    if _has_shifted(Flow(view, earlier, NEAR).shifts(FEATURES)) is False:
-        return False
+        return Movement.CHANGED
+    if _movement(Flow(view, earlier, NEAR).shifts(FEATURES)) is Movement.NONE:
+        return Movement.NONE
     flow = Flow(view, earlier, ROOM)
     face = flow.shifts(FEATURES, flow.face_shift)
     corners = flow.corners()
     behind = corners[np.abs(corners) > HEAD]
     behind = behind[(behind.imag < CHIN) | (np.abs(behind.real) > SHOULDERS)]
+    wall = Plane.of_most(flow.shifts(behind, flow.face_shift), fewest=2)
+    if not wall:
+        return _movement(face)
     # A camera that shakes or pans shifts the wall too, and by as much as a portrait on it.
-    if wall := Plane.of_most(flow.shifts(behind, flow.face_shift), fewest=2):
-        shake = wall.shifts(face.points)
-        error = face.error + wall.error + np.minimum(np.abs(shake) / 2, SHAKE_ERROR)
-        face = Shifts(face.points, face.by - shake, error)
-    return _has_shifted(face)
+    shake = wall.shifts(face.points)
+    error = face.error + wall.error + np.minimum(np.abs(shake) / 2, SHAKE_ERROR)
+    own = _movement(Shifts(face.points, face.by - shake, error))
+    is_shaken = own is Movement.CLEAR and np.abs(shake).mean() > np.abs(face.by).mean() / 2
+    return Movement.SHAKEN if is_shaken else own
 
 
-def _has_shifted(face: Shifts) -> bool | None:
-    """Nearly all of it must have, since an arm that passes before a portrait shifts a part."""
+def _movement(face: Shifts) -> Movement:
+    """Nearly all of it must have shifted, since an arm that passes a portrait shifts a part."""
     if len(face.points) < len(FEATURES) / 3:
-        return None
-    return bool((np.abs(face.by) > face.error).mean() >= 0.75)
+        return Movement.CHANGED
+    return Movement.CLEAR if (np.abs(face.by) > face.error).mean() >= 0.75 else Movement.NONE
 
 
 def has_device_edge(view: Observation, earlier: Observation) -> bool:

@@ -13,6 +13,7 @@ from stableface.core.tracks.observation import Look, Observation
 from stableface.core.tracks.operating_point import OperatingPoint
 from stableface.core.tracks.parameters import Parameters
 from stableface.core.tracks.scheduler import no_deadline
+from stableface.core.tracks.stillness import Movement
 from stableface.core.tracks.strangers import RecentStrangers
 from stableface.core.tracks.tracker import Tracker
 from stableface.models.engines.table import ENGINES
@@ -57,7 +58,7 @@ class Face:
     look: np.ndarray | None = None
     real: float = 0.99
     screen: ScreenSigns = NOT_SOUGHT
-    moves: bool | None = True
+    moves: Movement = Movement.CLEAR
 
     def detection(self):
         middle = WIDTH * self.at.real, WIDTH * self.at.imag
@@ -95,7 +96,7 @@ class Camera(Tracker):
         self.screen_looks += 1
         return view.frame.screen
 
-    def has_moved(self, view, earlier):
+    def movement(self, view, earlier):
         return view.frame.moves
 
     def frame(self, *faces, has_time=no_deadline):

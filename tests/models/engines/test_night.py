@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from benchmarks import scenes
+from benchmarks.liveness import pictures, takes
 from stableface.core.detection import Box
 from stableface.models.engines.night import DayOrNight
 
@@ -22,6 +23,10 @@ def grey(picture):
 
 def purple(picture):
     return next(scenes.purple(scenes.noisy([cv2.convertScaleAbs(picture, alpha=1.5)])))
+
+
+def pink(picture):
+    return cv2.add(grey(picture), (25, 0, 35, 0))
 
 
 def infrared(picture):
@@ -43,10 +48,10 @@ OVERLAYS = {
 }
 
 
-def after(*pictures, face=FACE):
+def after(*film, face=FACE):
     """Whether it is night, once a face has been seen in each."""
     camera = DayOrNight()
-    for picture in pictures:
+    for picture in film:
         camera.see_face(picture, face)
     return camera.is_night
 
@@ -57,7 +62,7 @@ def empty(camera, picture, since, until):
     return camera.is_night
 
 
-@pytest.mark.parametrize("night", [grey, purple, infrared])
+@pytest.mark.parametrize("night", [grey, purple, pink, infrared])
 def test_the_same_room_without_its_colour_is_night_at_once(night):
     assert not after(ROOM)
     assert after(night(ROOM)) and after(ROOM, night(ROOM))
@@ -112,3 +117,15 @@ def test_day_is_back_with_the_first_colour():
     camera = DayOrNight()
     assert empty(camera, grey(ROOM), 0, 15)
     assert not empty(camera, ROOM, 16, 16)
+
+
+def test_a_flash_of_colour_does_not_end_the_night():
+    assert after(grey(ROOM), blotches(2), grey(ROOM))
+
+
+def test_compression_does_not_make_a_purple_night_day(shared):
+    for take in takes("real"):
+        small = next(scenes.purple(scenes.resized(pictures(take), 320, 240)))
+        assert after(
+            cv2.imdecode(cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, 70])[1], 1)
+        )

@@ -8,8 +8,9 @@ import pytest
 
 from benchmarks import scenes
 from benchmarks.liveness import screen_takes
+from stableface.core.tracks.stillness import Movement
 from stableface.models.faces.frames import Frame
-from stableface.models.tracking.picture_motion import has_device_edge, moved_against_background
+from stableface.models.tracking.picture_motion import has_device_edge, movement_against_background
 
 
 @pytest.fixture
@@ -64,10 +65,17 @@ def test_nor_are_those_behind_a_person_who_moves(views, photo):
 @pytest.mark.parametrize("by", [0.3, 3, 40])
 def test_a_face_moves_only_if_its_wall_does_not(views, photo, by):
     wall = scenes.hung(photo)
-    assert moved_against_background(*views(wall, shifted(wall, by))) is False
-    assert moved_against_background(*views(wall, scenes.hung(shifted(photo, by)))) is True
+    assert movement_against_background(*views(wall, shifted(wall, by))) is Movement.NONE
+    assert (
+        movement_against_background(*views(wall, scenes.hung(shifted(photo, by)))) is Movement.CLEAR
+    )
 
 
 def test_a_camera_that_changes_its_size_tells_nothing(views, photo):
     pair = views(held(photo), cv2.resize(held(photo), None, fx=1.2, fy=1.2))
-    assert moved_against_background(*pair) is None and not has_device_edge(*pair)
+    assert movement_against_background(*pair) is Movement.CHANGED and not has_device_edge(*pair)
+
+
+def test_a_person_before_a_shaking_camera_moves_but_less_surely(views, photo):
+    pair = views(scenes.hung(photo), shifted(scenes.hung(shifted(photo, 2)), 9))
+    assert movement_against_background(*pair) is Movement.SHAKEN
