@@ -39,7 +39,7 @@ def parse():
         each.add_argument("--peer", type=Path, help="a Python that has face_recognition")
     with_parts(command("video", "naming along tracks"))
     with_parts(command("hard", "walkers, crowds, smear, turned heads, and slow or odd cameras"))
-    with_parts(command("liveness", "real faces and prints"))
+    with_parts(command("liveness", "real faces, prints, screens and portraits"))
     with_parts(command("enrolment", "one person under one name, and verify"))
     command("soak", "a simulated day of visits, dropped streams and a restarted broker")
     command("storage", "deleting among many people, attendance among many visits")

@@ -86,7 +86,11 @@ def verdicts(films, rate):
 
 
 def screens(options):
-    return {kind: verdicts(screen_takes(kind), SCREENS_RATE) for kind in ("real", "screen")}
+    films = {kind: screen_takes(kind) for kind in ("real", "screen")}
+    films["screen, looped for 10 s"] = [
+        scenes.looped(each, 10 * SCREENS_RATE) for each in films["screen"]
+    ]
+    return {kind: verdicts(each, SCREENS_RATE) for kind, each in films.items()}
 
 
 def before_straight_edges(options):

@@ -11,6 +11,8 @@ from stableface.core.tracks.presence import TIMELINE_GAP, Presence, Visit
 from stableface.core.tracks.reasons import Reason
 
 SETTLING_SECONDS = 0.6  # an unnamed face that is named or gone by then is not worth a line
+LOOKING_SECONDS = 2.0  # and one that is still being looked at may turn out a portrait
+LABELS: dict[object, str] = {Reason.SPOOF: "Photo or screen", Reason.FURNITURE: "Portrait"}
 
 
 def json_line(view: View) -> str:
@@ -45,8 +47,7 @@ class Timeline:
             self._end(stay)
         for stay in self._presence.visits:
             face = seen.get(stay.person)
-            lasted = stay.last - stay.first
-            if face and stay.id not in self._labels and (face.person or lasted >= SETTLING_SECONDS):
+            if face and stay.id not in self._labels and _is_settled(face, stay.last - stay.first):
                 self._labels[stay.id] = _label(face)
                 if self._live:
                     mark = " (unchecked)" if face.unchecked else ""
@@ -64,5 +65,10 @@ class Timeline:
             self._printed = True
 
 
+def _is_settled(face: SeenFace, lasted: float) -> bool:
+    needed = LOOKING_SECONDS if face.reason is Reason.LOOKING else SETTLING_SECONDS
+    return bool(face.person) or lasted >= needed
+
+
 def _label(face: SeenFace) -> str:
-    return face.name or ("Photo or screen" if face.reason is Reason.SPOOF else "Unknown")
+    return face.name or LABELS.get(face.reason, "Unknown")

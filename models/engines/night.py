@@ -22,6 +22,7 @@ FAINTEST_EDGE = 12  # in Sobel's units; stronger ones count alike
 SAME_SCENE = 0.3  # in the agreement of edges; a print in the same room stays under 0.2
 SCENES_KEPT = 8  # since a head that is turning matches none for long
 NIGHTFALL_SECONDS = 10
+EMPTY_PACE = 1.0  # seconds between looks at an empty room
 
 Dots = NDArray[np.bool]
 Edges = NDArray[np.complex64]
@@ -39,6 +40,7 @@ class DayOrNight:
         self.is_night = True
         self._by_day: deque[tuple[Picture, Floats]] = deque(maxlen=SCENES_KEPT)  # with their dots
         self._by_night: Picture | None = None
+        self._empty_at = -math.inf
         self._empty_since = math.inf
 
     def see_face(self, picture: Picture, face: Box, is_proven: bool = False) -> None:
@@ -48,6 +50,9 @@ class DayOrNight:
             self.is_night = True
 
     def see_empty(self, picture: Picture, time: float) -> None:
+        if time - self._empty_at < EMPTY_PACE:
+            return
+        self._empty_at = time
         is_grey = self._see(picture, None)
         self._empty_since = min(self._empty_since, time) if is_grey else math.inf
         self.is_night |= time - self._empty_since >= NIGHTFALL_SECONDS

@@ -8,6 +8,7 @@ from stableface.core.tracks.reasons import Reason
 BOX = Box(0, 0, 50, 50)
 ADA, STRANGER = SeenFace(1, BOX, None, "id", "Ada"), SeenFace(1, BOX, Reason.NO_MATCH)
 PRINT = SeenFace(1, BOX, Reason.SPOOF)
+LOOKING, PORTRAIT = SeenFace(1, BOX, Reason.LOOKING), SeenFace(1, BOX, Reason.FURNITURE)
 
 
 @pytest.mark.parametrize(
@@ -18,6 +19,7 @@ PRINT = SeenFace(1, BOX, Reason.SPOOF)
         (0.5, [STRANGER, ADA, None, ADA], ["Ada from 0.5 s to 1.5 s"]),
         (0.5, [ADA, None, None, ADA], ["Ada from 0.0 s to 0.0 s", "Ada from 1.5 s to 1.5 s"]),
         (0.5, [PRINT] * 3, ["Photo or screen from 0.0 s to 1.0 s"]),
+        (0.5, [LOOKING] * 3 + [PORTRAIT] * 3, ["Portrait from 1.5 s to 2.5 s"]),
         (5, [ADA, ADA, None, ADA], ["Ada from 0.0 s to 5.0 s", "Ada from 15.0 s to 15.0 s"]),
     ],
 )
