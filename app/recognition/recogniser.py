@@ -17,7 +17,6 @@ from stableface.core.tracks.naming import name_at_its_end, name_tracks
 from stableface.core.tracks.observation import Look, Observation
 from stableface.core.tracks.parameters import Parameters
 from stableface.core.tracks.presence import LEAVE_AFTER
-from stableface.core.tracks.reasons import Reason
 from stableface.core.tracks.scheduler import HasTime, no_deadline
 from stableface.core.tracks.strangers import RecentStrangers
 from stableface.core.tracks.track import Track
@@ -29,6 +28,7 @@ from stableface.models.gallery.snapshot import Snapshot
 from stableface.models.tracking.face_tracker import FaceTracker
 
 RECENT_SAMPLES = 24
+LIVE = {Verdict.REAL: True, Verdict.SPOOF: False}
 
 
 class Recogniser:
@@ -149,13 +149,15 @@ class Recogniser:
 
     def _seen(self, track: Track, box: Box, person: int | None) -> SeenFace:
         point = self._point
-        verdict = track.liveness.verdict if track.is_live else None
+        verdict = track.liveness.verdict
+        if track.liveness.passed and not track.is_live:  # it has yet to move
+            verdict = Verdict.PENDING
         face = SeenFace(
             track.id,
             box,
             track.why_unnamed(point),
             threshold=track.identity.needed(point),
-            live=False if track.why_not_live is Reason.SPOOF else verdict is Verdict.REAL or None,
+            live=LIVE.get(verdict),
             unchecked=self._check is not None and verdict is Verdict.UNCHECKED,
             stranger=self._strangers.number(track, point),
             exposed=track.is_exposed,

@@ -37,6 +37,10 @@ class ScreenSigns(NamedTuple):
 NOT_SOUGHT = ScreenSigns()
 
 
+def edge_matters(screen_margin: float) -> bool:
+    return PLAINLY_A_SCREEN < screen_margin < MOST_AT_FIRST - DEVICE_EDGE
+
+
 def passes_at_one_look(chance: float, screen_margin: float) -> bool:
     return chance >= ONE_LOOK and screen_margin > 0
 
@@ -55,9 +59,7 @@ class Liveness:
     def __init__(self, parameters: Parameters) -> None:
         self.verdict = Verdict.PENDING
         self.doubted = False  # by the latest look, whatever the verdict
-        self.is_proven = (
-            False  # it has passed with the extra looks for screens, and not jumped since
-        )
+        self.is_proven = False  # by the extra looks for screens too, with no jump since
         self._parameters = parameters
         self._sum = 0.0
         self._is_settled = False  # another look would tell the same
@@ -142,8 +144,9 @@ class Liveness:
             self._edge_at = time
         margin = signs.margin + DEVICE_EDGE * (had_edge or signs.has_edge)
         plain = margin if had_edge and signs.has_edge else signs.margin
-        weight = 2 if 2 * self._parameters.check_pace[0] < waited < math.inf else 1  # if it is rare
-        return min(weight * margin, MOST_AT_FIRST), plain < PLAINLY_A_SCREEN
+        if 2 * self._parameters.check_pace[0] < waited < math.inf:
+            margin *= 2  # a slow camera has fewer looks, which are less alike
+        return min(margin, MOST_AT_FIRST), plain < PLAINLY_A_SCREEN
 
     def _decide(self, time: float) -> None:
         if self._sum >= MOST_A_LOOK:

@@ -17,9 +17,9 @@ class Parameters:
     top_speed: float = 20.0
     acceleration: float = 20.0
     smearing_speed: float = 2.5
-    leap: float = 0.3  # in one jump, after which it may be another face: a portrait's
     smoothing_seconds: float = 0.1  # of the velocity
     size_change: float = 1.6  # at most, from one sighting to the next
+    same_box: float = 0.6  # in IoU, across a jump
     elbow_room: float = 1.3  # times its box: what the engines see of a face
     # Correlations with the last frame, below which the picture has jumped or been jolted
     jump: float = 0.89  # two people who face the camera in the same light stay below it

@@ -3,6 +3,7 @@
 import math
 from enum import Enum, auto
 
+from stableface.core.detection import Box
 from stableface.core.tracks.observation import Observation
 from stableface.core.tracks.parameters import Parameters
 
@@ -23,7 +24,7 @@ class Stillness:
         self.has_moved = not parameters.is_checked
         self.anchor: Observation | None = None  # the view that later ones are compared with
         self._parameters = parameters
-        self._place = 0j
+        self._box: Box | None = None
         self._movements = 0.0
         self._due_at = -math.inf
         self._still_since = math.inf
@@ -43,13 +44,10 @@ class Stillness:
     def see(self, view: Observation) -> None:
         """A box that has leapt may be on a portrait now, so its face must go on moving."""
         parameters = self._parameters
-        step = abs(view.face.place - self._place) / view.face.box.size
-        self._place = view.face.place
+        box, self._box = self._box, view.face.box
         if not self.has_moved:
             self.anchor = self.anchor or view
-        elif (
-            parameters.is_checked and view.continuity <= parameters.jump and step > parameters.leap
-        ):
+        elif box and parameters.is_checked and self._has_leapt(view, box):
             self.anchor = view
             self._due_at = view.time + parameters.verdict_seconds
 
@@ -72,3 +70,8 @@ class Stillness:
             self.anchor = view
         is_settled = self.is_furniture and not self._movements
         self._due_at = view.time + parameters.check_pace[is_settled]
+
+    def _has_leapt(self, view: Observation, box: Box) -> bool:
+        """A jump in place is only the light, which must not cost a sleeper their name."""
+        parameters = self._parameters
+        return view.continuity <= parameters.jump and view.face.box.iou(box) < parameters.same_box

@@ -11,13 +11,7 @@ import numpy as np
 
 from stableface.core.arrays import Floats
 from stableface.core.detection import Detection, nms
-from stableface.core.tracks.liveness import (
-    DEVICE_EDGE,
-    MOST_AT_FIRST,
-    PLAINLY_A_SCREEN,
-    ScreenSigns,
-    Verdict,
-)
+from stableface.core.tracks.liveness import ScreenSigns, Verdict, edge_matters
 from stableface.core.tracks.observation import Look, Observation
 from stableface.core.tracks.operating_point import OperatingPoint
 from stableface.core.tracks.parameters import Parameters
@@ -106,9 +100,7 @@ class FaceTracker(Tracker):
     ) -> ScreenSigns:
         assert self._check
         margin = self._check.screen_margin(view.frame.picture, view.face, chance)
-        if (
-            earlier and PLAINLY_A_SCREEN < margin < MOST_AT_FIRST - DEVICE_EDGE
-        ):  # or it can't matter
+        if earlier and edge_matters(margin):
             return ScreenSigns(margin, has_device_edge(view, earlier))
         return ScreenSigns(margin)
 

@@ -63,9 +63,10 @@ def test_a_doubtful_movement_needs_a_second(doubtful):
 
 
 @pytest.mark.parametrize("moves", [STILL, Movement.CLEAR])
-def test_a_box_that_leaps_from_her_to_her_portrait_loses_her_name(camera, moves):
+@pytest.mark.parametrize("leap", [{"at": 0.5}, {"size": 0.7}])
+def test_a_box_that_leaps_from_her_to_her_portrait_loses_her_name(camera, moves, leap):
     camera.show(ADA, RATE)
-    assert camera.show(ADA, 2 * RATE, cut=True, at=0.5, moves=moves)[-1] == (
+    assert camera.show(ADA, 2 * RATE, cut=True, moves=moves, **leap)[-1] == (
         None if moves is STILL else "ada"
     )
 
