@@ -27,7 +27,7 @@ def movement_against_background(view: Observation, earlier: Observation) -> Move
     behind = corners[np.abs(corners) > HEAD]
     behind = behind[(behind.imag < CHIN) | (np.abs(behind.real) > SHOULDERS)]
     wall = Plane.of_most(flow.shifts(behind, flow.face_shift), fewest=2)
-    if not wall:
+    if not wall or _movement(face) is not Movement.CLEAR:
         return _movement(face)
     # A camera that shakes or pans shifts the wall too, and by as much as a portrait on it.
     shake = wall.shifts(face.points)

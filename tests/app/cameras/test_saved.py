@@ -7,6 +7,7 @@ import pytest
 
 from benchmarks.waiting import eventually
 from stableface.app.cameras.saved import change_camera, rename_camera, source_of
+from stableface.app.demo.generated import Appearance, generate, write_clip
 from stableface.app.settings.file import load_settings
 from stableface.app.sources.feed import State
 from stableface.app.workspace.workspace import Workspace
@@ -153,3 +154,15 @@ def test_a_zone_in_pixels_in_the_file_is_explained(stableface, home):
     path.write_text(path.read_text().replace("0.25", "320"))
     with pytest.raises(StablefaceError, match="fractions of the picture"):
         saved(home)
+
+
+def test_a_saved_videos_zone_holds_for_naming_and_enrolling(demo, stableface, tmp_path):
+    clip = write_clip(
+        tmp_path / "two.mp4", generate([Appearance(0, 0.25), Appearance(3, 0.75)], 2), 25
+    )
+    stableface("cameras", "add", "Left", clip, "--ignore", "0.5,0,0.5,1")
+    stableface("cameras", "add", "Right", clip, "--ignore", "0,0,0.5,1")
+    assert stableface("identify", "Left").out.startswith("Left: Sample A from")
+    assert "Unknown" not in stableface("identify", "Left").out
+    stableface("enroll", "New", "Right")
+    assert stableface("identify", "Right").out.startswith("Right: New from")

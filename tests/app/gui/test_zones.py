@@ -8,6 +8,7 @@ from stableface.app.cameras import trouble_spot
 from stableface.app.demo.generated import Appearance, generate
 from stableface.app.gui.widgets.cameras.zones import ZoneEditor
 from stableface.app.settings.schema import SavedCamera
+from stableface.app.sources.kinds import Stream
 from stableface.core.zones import Zone
 from tests.helpers import change_settings
 
@@ -110,3 +111,15 @@ def test_a_spot_that_raises_alarms_is_offered(demo, home, launch, monkeypatch, a
         user.until(lambda: not tile(user).offer.isVisible())
         tile(user).offer.refresh()
         assert not tile(user).offer.isVisible() and bool(saved(user)) == accepts
+
+
+def test_a_new_address_keeps_the_zones(demo, home, launch):
+    zones = (Zone(0, 0, 0.5, 0.5),)
+    with Studio(empty_room()) as studio:
+        camera = SavedCamera("Door", "stream", studio.source.url, liveness=False, ignore=zones)
+        change_settings(home, cameras=(camera,))
+        user = launch()
+        tile(user)
+        user.session.sources.add("Door", Stream(f"{studio.source.url}2"))
+        user.until(lambda: user.session.settings.cameras[0].source.endswith("video2"))
+        assert saved(user) == zones

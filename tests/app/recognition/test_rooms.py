@@ -14,6 +14,7 @@ from stableface.enrollment.clustering import NoUsableFace
 from stableface.enrollment.recorder import Recorder
 from stableface.models.engines.engine import Engine
 from stableface.models.faces.frames import Frame
+from stableface.models.tracking import motion_gate
 
 RATE = 10
 TELEVISION = Zone(0.56, 0.08, 0.37, 0.5)
@@ -137,3 +138,16 @@ def test_no_sample_keeps_what_is_in_a_zone(deep, ada):
         return {cv2.inRange(each.picture(), (0, 220, 0), (40, 255, 40)).any() for each in samples}
 
     assert greens() == {True} and greens(Zone(0.72, 0.2, 0.08, 0.4)) == {False}
+
+
+def test_what_moves_in_a_zone_starts_no_search(enrolled, lounge, monkeypatch):
+    searches = []
+    search = motion_gate.search
+    monkeypatch.setattr(motion_gate, "search", lambda *how: searches.append(how) or search(*how))
+    recogniser = Recogniser(enrolled)
+    recogniser.ignore([TELEVISION])
+    for index in range(6 * RATE):
+        if index == 4 * RATE:
+            searches.clear()
+        recogniser.frame(Frame(scenes.hung(np.roll(lounge[0], 50 * index, 1)), time=index / RATE))
+    assert not searches

@@ -26,7 +26,7 @@ def test_doubt_withholds_the_name_but_only_a_plain_screen_is_accused(camera, mar
 @pytest.mark.parametrize("rate", [6, 12, 30])
 def test_a_weak_cameras_real_face_passes_within_a_second_at_any_rate(rate):
     camera = Camera(rate, is_checked=True)
-    assert camera.show(ADA, rate, screen=ScreenSigns(0.5))[-1] == "ada"
+    assert camera.show(ADA, rate, real=0.34, screen=ScreenSigns(0.6))[-1] == "ada"
 
 
 def test_an_edge_counts_for_a_while_after_the_hand_has_stopped(camera):
@@ -41,6 +41,11 @@ def test_an_edge_that_keeps_moving_accuses_but_one_sight_of_it_does_not(camera):
     assert camera.reasons == [Reason.LOOKING]
     camera.show(ADA, RATE, screen=WEAK_WITH_EDGE)
     assert camera.reasons == [Reason.SPOOF]
+
+
+def test_no_face_passes_before_its_edges_could_be_seen(camera):
+    assert not any(camera.show(ADA, screen=ScreenSigns(5)))
+    assert not any(camera.show(ADA, RATE, screen=ScreenSigns(4, has_edge=True)))
 
 
 def test_a_plainly_real_face_passes_beside_an_edge(camera):

@@ -71,10 +71,24 @@ def test_a_box_that_leaps_from_her_to_her_portrait_loses_her_name(camera, moves,
     )
 
 
-def test_a_portrait_that_somebody_uncovers_inherits_no_motion(camera):
-    camera.show(STRANGER, 2, weight=0.2)
-    camera.show(STRANGER, weight=0.2)
+@pytest.mark.parametrize("weight", [0.2, 1], ids=["glimpsed", "known"])
+def test_a_portrait_that_somebody_uncovers_inherits_no_motion(camera, weight):
+    camera.show(STRANGER, 2, weight=weight, frontal=weight == 1)
+    assert camera.shown[0].stillness.has_moved
     assert not any(camera.show(ADA, 3 * RATE, cut=True, moves=STILL))
+
+
+def test_a_portrait_that_is_covered_at_last_is_no_passer_by():
+    camera = Camera(2, is_checked=True)
+    camera.show(ADA, 2, moves=STILL)
+    camera.show(ADA, moves=Movement.CHANGED)
+    camera.wait(2)
+    assert not camera.told
+
+
+def test_a_nights_creeping_shadow_does_not_add_up_to_a_movement(camera):
+    camera.show(ADA, 60 * RATE, moves=STILL)
+    assert camera.now - camera.shown[0].stillness.anchor.time < 21
 
 
 def test_a_passer_by_in_a_slow_cameras_one_frame_is_judged_as_a_photo():

@@ -129,3 +129,30 @@ def test_compression_does_not_make_a_purple_night_day(shared):
         assert after(
             cv2.imdecode(cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, 70])[1], 1)
         )
+
+
+def test_a_proven_face_tells_of_nightfall_where_the_scene_can_not():
+    camera = DayOrNight()
+    camera.see_face(ROOM, FACE, is_proven=True)
+    assert not camera.is_night
+    camera.see_face(PRINT, FACE, is_proven=True)
+    assert camera.is_night
+
+
+def test_colour_that_fades_slowly_ends_in_night():
+    shares = np.geomspace(1, 0.005, 200)
+    night = next(scenes.changed([ROOM], "grey"))
+    assert after(*(cv2.addWeighted(ROOM, each, night, 1 - each, 0) for each in shares))
+
+
+def test_a_strip_of_the_room_beside_a_print_is_day_and_so_is_a_vivid_half():
+    assert not after(np.hstack([PRINT[:, :600], ROOM[:, 600:] // 4 + 100]))
+    assert not after(cv2.rectangle(PRINT.copy(), (0, 0), (200, 480), (0, 0, 255), -1))
+
+
+def test_a_logo_is_too_little_to_know_a_scene_by():
+    logo = np.s_[:90, :200]
+    tinted = cv2.add(PRINT, (6, 0, 0, 0))
+    tinted[logo] = ROOM[logo]
+    tinted[200:280] = cv2.add(PRINT[200:280], (0, 0, 20, 0))
+    assert not after(tinted, cv2.add(PRINT, (6, 0, 0, 0)))

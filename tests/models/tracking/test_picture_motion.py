@@ -79,3 +79,26 @@ def test_a_camera_that_changes_its_size_tells_nothing(views, photo):
 def test_a_person_before_a_shaking_camera_moves_but_less_surely(views, photo):
     pair = views(scenes.hung(photo), shifted(scenes.hung(shifted(photo, 2)), 9))
     assert movement_against_background(*pair) is Movement.SHAKEN
+
+
+def test_an_arm_is_no_devices_edge(views, photo):
+    def with_arm(by):
+        scene = next(scenes.clip("doorway"))[:, :640].copy()
+        person = np.s_[200:344, 230 + by : 410 + by]
+        small = photo[::2, ::2]
+        scene[person] = next(
+            scenes.before(scene[person], [np.pad(small, ((4, 4), (8, 8), (0, 0)))])
+        )
+        return cv2.rectangle(scene, (390 + by, 330), (410 + by, 520), (20, 20, 20), -1)
+
+    assert not has_device_edge(*views(with_arm(0), with_arm(3)))
+
+
+def test_something_that_moves_before_half_a_portrait_does_not_move_it(views, photo):
+    pair = views(photo, photo)
+    blotches = cv2.resize(
+        np.random.default_rng(0).integers(0, 255, (30, 30, 3), np.uint8), (360, 288)
+    )
+    for view, by in zip(pair, (0, 3), strict=True):
+        view.frame = Frame(np.hstack([shifted(blotches, by)[:, :140], photo[:, 140:]]))
+    assert movement_against_background(*pair) is Movement.NONE
