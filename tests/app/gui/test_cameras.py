@@ -267,3 +267,14 @@ def test_a_camera_that_another_process_owns_is_shown_and_says_so(door, other, la
         user.sees("Sample A")
         user.shot("owned-elsewhere")
     user.until(lambda: user.session.cameras.working["Door"])
+
+
+def test_a_portrait_is_not_here_until_it_is_clicked(demo, network, launch, home):
+    with Studio(film(generate([Appearance(0, 0.5)], 0.04))) as studio:
+        change_settings(home, cameras=(SavedCamera("Door", "stream", studio.source.url),))
+        user = launch()
+        here = user.window.live.here
+        user.until(lambda: [face.reason for face in user.faces("Door")] == ["never moves"])
+        user.until(lambda: not here.list.count())
+        here.select("Door", user.faces("Door")[0].track)
+        assert "like a portrait" in here.reason.text() and not user.button("Enrol this person")

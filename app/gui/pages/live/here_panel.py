@@ -27,7 +27,7 @@ REASONS = {
     Reason.LOOKING: "A name needs a few clear looks.",
     Reason.SPOOF: "It looks like a photo or a screen, so it gets no name. If it is a real "
     "person, try more light, or turn the check off for this camera.",
-    Reason.FURNITURE: "It has never moved, like a portrait, so it gets no name and is no news.",
+    Reason.FURNITURE: "It has never moved, like a portrait, so it gets no name or event.",
     Reason.REJECTED: "You took the name from this face.",
 }
 UNCHECKED = " It could be a photo: the check needs a colour picture."
@@ -100,6 +100,7 @@ class HerePanel(Panel):
             InView(camera, face)
             for camera in cameras
             for face in sorted(session.faces(camera), key=lambda face: face.track)
+            if face.reason is not Reason.FURNITURE or (camera, face.track) == self._picked
         ]
         with QSignalBlocker(self.list):
             self._fill_list(with_cameras=len(cameras) > 1)
@@ -129,8 +130,9 @@ class HerePanel(Panel):
         named = chosen is not None and chosen.face.name is not None
         self._why.setVisible(chosen is not None and (anyone or spoof))
         self._invitation.setVisible(self._session.opened and not anyone and not spoof)
+        is_somebody = chosen is not None and chosen.face.reason is not Reason.FURNITURE
         for offer in (self._enrol, self._this_is):
-            offer.setVisible(chosen is not None and anyone and not named and not spoof)
+            offer.setVisible(is_somebody and anyone and not named and not spoof)
         self._not.setVisible(named)
         self._unchecked.setVisible(spoof)
         if chosen is None:
