@@ -72,17 +72,19 @@ def test_a_zone_is_dragged_on_the_mirrored_picture_and_hides_the_face(user):
     assert list(saved(user)) == [pytest.approx((0.05, 0.1, 0.15, 0.2), abs=0.01)]
 
 
-def test_the_keys_move_and_resize_a_zone_within_the_picture(user):
+def test_the_keys_choose_move_and_resize_a_zone_within_the_picture(user):
     view = editor(user)
     user.click("Add a zone")
     for _ in range(30):
         user.qtbot.keyClick(view, Qt.Key.Key_Left)
     user.qtbot.keyClick(view, Qt.Key.Key_Down, Qt.KeyboardModifier.ShiftModifier)
     user.click("Add a zone")
+    user.click("Add a zone")
     user.qtbot.keyClick(view, Qt.Key.Key_Delete)
+    user.qtbot.keyClick(view, Qt.Key.Key_Space)
     user.click("Save")
     user.until(lambda: saved(user))
-    assert saved(user) == ((0.7, 0.35, 0.3, 0.32),)
+    assert saved(user) == ((0.35, 0.35, 0.3, 0.3), (0.7, 0.35, 0.3, 0.32))
 
 
 def test_cancel_keeps_none(user):

@@ -19,7 +19,7 @@ FIRST = Zone(0.35, 0.35, 0.3, 0.3)
 ARROWS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Up: -1j, Qt.Key.Key_Down: 1j}
 HOW = (
     "Drag over a television, a poster or the street. Nobody is seen there, not even someone who "
-    "stands in front of it. The arrow keys move the chosen zone, and with Shift resize it."
+    "stands in front of it. Space chooses a zone, the arrow keys move it, and Shift resizes."
 )
 OFFER = "The marked spot keeps raising alarms. Is it a television or the street?"
 
@@ -71,6 +71,9 @@ class ZoneEditor(VideoView):
         key = Qt.Key(event.key())
         if key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             self.remove()
+        elif key == Qt.Key.Key_Space:
+            self.zones = self.zones[1:] + self.zones[:1]
+            self._changed()
         elif key in ARROWS and self.zones:
             resizes = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
             self.zones[-1] = self._nudged(self.zones[-1], STEP * ARROWS[key], resizes)
