@@ -13,7 +13,7 @@ import requests
 from requests.adapters import HTTPAdapter
 from requests.auth import AuthBase, HTTPBasicAuth, HTTPDigestAuth
 from urllib3 import HTTPConnectionPool, HTTPSConnectionPool
-from urllib3.exceptions import HTTPError
+from urllib3.exceptions import HTTPError, NewConnectionError
 
 from stableface.app.crashes import cause_of
 from stableface.app.sources import tls
@@ -118,7 +118,10 @@ class Client:
                 connection.sock = tls.connect(host, port, self.stream.certificate, self._timeout)
                 connection.is_verified = True
             else:
-                connection.sock = socket.create_connection((host, port), self._timeout)
+                try:
+                    connection.sock = socket.create_connection((host, port), self._timeout)
+                except ConnectionResetError as error:  # urllib3 would go on without a socket
+                    raise NewConnectionError(connection, str(error)) from error
             self._sockets.add(connection.sock)
 
         connection = type("Connection", (base.ConnectionCls,), {"connect": connect})

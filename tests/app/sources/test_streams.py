@@ -1,3 +1,4 @@
+import errno
 import hashlib
 from http.client import parse_headers
 from itertools import chain, cycle, islice, repeat
@@ -184,3 +185,16 @@ def test_rtsp_answers_a_sha_256_digest_or_says_which_python_does():
     with listening(Camera) as host, pytest.raises(StablefaceError) as error:
         next(live_frames(Stream(f"rtsp://{LOGIN}@{host}/live")))
     assert any(logins) == ("Python 3.12" not in str(error.value)) != IS_PYAV_18
+
+
+def test_a_camera_that_resets_while_it_is_connected_to_is_only_down(feeds, home, monkeypatch):
+    def reset(*_):
+        raise ConnectionResetError(errno.ECONNRESET, "Connection reset by peer")
+
+    with serving(mjpeg([generated(0)])) as host:
+        with monkeypatch.context() as patch:
+            patch.setattr("socket.create_connection", reset)
+            feed = feeds(Stream(f"http://{host}/video"))
+            eventually(lambda: feed.down)
+        eventually(lambda: feed.state is State.LIVE)
+    assert not (home / "errors.log").exists()
