@@ -71,7 +71,7 @@ def _is_carried(edge: Points, plane: Plane, flow: Flow, corners: Shifts) -> bool
     across = 1j * (end - start) / abs(end - start)
     across *= np.sign((start / across).real) or 1  # away from the face
     distance = (start / across).real
-    along = flow.shifts(np.linspace(start, end, 7)[1:-1])
+    along = flow.shifts(np.linspace(start, end, 7, dtype=np.complex128)[1:-1])
     if distance < NEAREST_EDGE or len(along.points) < 3:
         return False
     shift = np.median((along.by / across).real)
