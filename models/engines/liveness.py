@@ -87,10 +87,10 @@ def _chance_real(network: Network, picture: Picture, face: Detection) -> float:
     if is_black_and_white(picture[face.box.slices()]):
         return 0.0  # which the network is not always sure of
     part = surroundings(picture, face)
-    chance = _in_any_light(network, _plain(part))
+    chance = _in_any_light(network, _sampled(part))
     if chance >= BEYOND_DOUBT:
         return chance
-    return max(chance, _in_any_light(network, _calm(part)))
+    return max(chance, _in_any_light(network, _denoised(part)))
 
 
 def _other_crops(network: Network, picture: Picture, face: Detection) -> float:
@@ -98,17 +98,17 @@ def _other_crops(network: Network, picture: Picture, face: Detection) -> float:
     parts = [surroundings(picture, face, times) for times in (CLOSER, WIDER)]
     parts.append(picture[face.box.grown(WIDEST).slices()])
     parts = [turned(part, -90 * round(face.turn_from(1j) / 90) % 360) for part in parts]
-    total = sum(log_odds(_ask(network, _plain(part))) for part in parts)
+    total = sum(log_odds(_ask(network, _sampled(part))) for part in parts)
     if total >= len(parts) * log_odds(BEYOND_DOUBT):
         return total
-    return max(total, sum(log_odds(_ask(network, _calm(part))) for part in parts))
+    return max(total, sum(log_odds(_ask(network, _denoised(part))) for part in parts))
 
 
-def _plain(part: Picture) -> Floats:
+def _sampled(part: Picture) -> Floats:
     return _batch(part, cv2.INTER_LINEAR)
 
 
-def _calm(part: Picture) -> Floats:
+def _denoised(part: Picture) -> Floats:
     smaller = shrunk(part, min(1, 4 * SIDE / min(part.shape[:2])))  # a large one averages slowly
     batch = _batch(smaller, cv2.INTER_AREA)
     return floats(np.minimum(batch * max(1, WELL_LIT / (float(batch.mean()) + 1)), 255))
@@ -144,7 +144,7 @@ class LivenessCheck:
 
     def screen_margin(self, picture: Picture, face: Detection, chance: float) -> float:
         """The log-odds that a face with this `chance` is on no screen, by three more crops."""
-        if np.percentile(_plain(surroundings(picture, face)), 99) < WELL_LIT:
+        if np.percentile(_sampled(surroundings(picture, face)), 99) < WELL_LIT:
             return math.inf  # a screen shines, and the other crops take darkness for one
         total = log_odds(chance) + _other_crops(self._network, picture, face)
         return total / 4 - SCREEN_THRESHOLD

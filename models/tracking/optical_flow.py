@@ -64,7 +64,7 @@ class Flow:
         self._picture, before = (
             shrunk(each.frame.grey[region.slices()], scale) for each in (view, earlier)
         )
-        self._reliefs = _relief(self._picture), _relief(before)
+        self._normalised = _contrast_normalised(self._picture), _contrast_normalised(before)
         self._centre = (face.place - complex(region.x, region.y)) * scale
         self._unit = scale * face.box.size * face.down / abs(face.down) / 1j
         self.face_shift = (earlier.face.place - face.place) * scale / self._unit  # of its box
@@ -74,7 +74,7 @@ class Flow:
             return Shifts(points, points, floats([]))
         start, guess = (_pairs((points + by) * self._unit + self._centre) for by in (0, expected))
         end, found, mismatch = cv2.calcOpticalFlowPyrLK(
-            *self._reliefs,
+            *self._normalised,
             start,
             guess,
             winSize=(WINDOW, WINDOW),
@@ -82,13 +82,12 @@ class Flow:
             flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
         )
         is_found = (found[:, 0] > 0) & (mismatch[:, 0] < MISMATCH)
-        error = (ERROR + ERROR_PER_MISMATCH * np.where(is_found, mismatch[:, 0], 0)) / abs(
-            self._unit
-        )
+        pixels_off = ERROR + ERROR_PER_MISMATCH * np.where(is_found, mismatch[:, 0], 0)
+        error = pixels_off / abs(self._unit)
         return Shifts(points, self._from_pixels(end) - points, floats(error)).where(is_found)
 
     def corners(self) -> Points:
-        found = cv2.goodFeaturesToTrack(self._reliefs[0], MOST_CORNERS, 0.15, WINDOW / 2)
+        found = cv2.goodFeaturesToTrack(self._normalised[0], MOST_CORNERS, 0.15, WINDOW / 2)
         return self._from_pixels(found)
 
     def straight_edges(self) -> Points:
@@ -109,7 +108,7 @@ def _points(pairs: np.ndarray) -> Points:
     return np.asarray(pairs[:, 0] + 1j * pairs[:, 1], np.complex128)
 
 
-def _relief(picture: Picture) -> Picture:
+def _contrast_normalised(picture: Picture) -> Picture:
     """With the light taken out, so that a lamp or a shadow is not taken for motion."""
     levels = floats(cv2.GaussianBlur(picture, (3, 3), 0))
     detail = levels - cv2.blur(levels, (7, 7))

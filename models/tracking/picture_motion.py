@@ -23,12 +23,14 @@ def movement_against_background(view: Observation, earlier: Observation) -> Move
         return Movement.NONE
     flow = Flow(view, earlier, ROOM)
     face = flow.shifts(FEATURES, flow.face_shift)
+    if (movement := _movement(face)) is not Movement.CLEAR:
+        return movement
     corners = flow.corners()
     behind = corners[np.abs(corners) > HEAD]
     behind = behind[(behind.imag < CHIN) | (np.abs(behind.real) > SHOULDERS)]
     wall = Plane.of_most(flow.shifts(behind, flow.face_shift), fewest=2)
-    if not wall or _movement(face) is not Movement.CLEAR:
-        return _movement(face)
+    if not wall:
+        return Movement.CLEAR
     # A camera that shakes or pans shifts the wall too, and by as much as a portrait on it.
     shake = wall.shifts(face.points)
     error = face.error + wall.error + np.minimum(np.abs(shake) / 2, SHAKE_ERROR)
@@ -55,10 +57,10 @@ def has_device_edge(view: Observation, earlier: Observation) -> bool:
     corners = flow.shifts(flow.corners())
     moving = (np.abs(corners.points) < DEVICE) & (np.abs(corners.by) > LEAST_SHIFT)
     plane = Plane.of_most(corners.where(moving), fewest=8)
-    return bool(plane and any(_is_carried(each, plane, flow, corners) for each in _frames(flow)))
+    return bool(plane and any(_is_carried(each, plane, flow, corners) for each in _bezels(flow)))
 
 
-def _frames(flow: Flow) -> Points:
+def _bezels(flow: Flow) -> Points:
     """The edges that could be a screen's. Arms are straight too, but they hang below the brow."""
     edges = flow.straight_edges()
     is_long = np.abs(edges[:, 1] - edges[:, 0]) > SHORTEST_EDGE
@@ -71,8 +73,10 @@ def _is_carried(edge: Points, plane: Plane, flow: Flow, corners: Shifts) -> bool
     across = 1j * (end - start) / abs(end - start)
     across *= np.sign((start / across).real) or 1  # away from the face
     distance = (start / across).real
+    if distance < NEAREST_EDGE:
+        return False
     along = flow.shifts(np.linspace(start, end, 7, dtype=np.complex128)[1:-1])
-    if distance < NEAREST_EDGE or len(along.points) < 3:
+    if len(along.points) < 3:
         return False
     shift = np.median((along.by / across).real)
     expected = np.median((plane.shifts(along.points) / across).real)
