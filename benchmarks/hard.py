@@ -64,17 +64,26 @@ def _cameras():
             server.kill()
 
 
+def _require_success(process):
+    """A run that failed has no events either, which is the right result for some scenes."""
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, process.args)
+
+
 def _events(paths, seconds, *camera_options):
     """Each stream's, other than `left`. With options, the one stream is a saved camera."""
     with _cameras() as host:
         urls = [f"{host}/{path}" for path in paths]
         if camera_options:
             adding = "cameras", "add", SAVED, urls[0].replace("ann:secret@", ""), *camera_options
-            start_program(*adding, "--yes", home=_home("webcam")).communicate()
+            with start_program(*adding, "--yes", home=_home("webcam")) as process:
+                process.communicate()
+            _require_success(process)
             urls = [SAVED]
         command = "watch", "--json", "--seconds", seconds, *urls
         with start_program(*command, home=_home("webcam")) as process:
             events = [each for each in map(json.loads, process.stdout) if each["event"] != "left"]
+        _require_success(process)
     return {
         path: [each for each in events if each["camera"] in (SAVED, Stream(url).label)]
         for path, url in zip(paths, urls, strict=True)
@@ -136,7 +145,7 @@ def slow_cameras(options):
 
 
 def night(options):
-    """Two of the rooms are empty until she comes in, after 47 s. A clip ends in daylight again."""
+    """Two of the rooms are empty until she comes in, after 47 s."""
     names = "falls", "clock", "purple", "portrait", "empty"
     return _table({f"mjpeg/night-{name}.mp4": [ADA] for name in names}, 52, at_once=len(names))
 
