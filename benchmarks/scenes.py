@@ -138,8 +138,12 @@ def _noise(shape):
     return np.random.default_rng(0).normal(0, 5, (2 * shape[0], *shape[1:])).astype(np.float32)
 
 
+def _noise_of(picture, index):
+    return _noise(picture.shape)[index * 97 % len(picture) :][: len(picture)]
+
+
 def _dim(picture, index):
-    noise = _noise(picture.shape)[index * 97 % len(picture) :][: len(picture)]
+    noise = _noise_of(picture, index)
     return np.clip(picture / np.float32(3) + noise, 0, 255).astype(np.uint8)
 
 
@@ -184,7 +188,7 @@ def purple(pictures):
 def noisy(pictures, sigma=2):
     """The same in each colour, so that grey stays grey."""
     for index, picture in enumerate(pictures):
-        noise = _noise(picture.shape)[index * 97 % len(picture) :][: len(picture), :, :1]
+        noise = _noise_of(picture, index)[..., :1]
         yield np.clip(picture + noise * np.float32(sigma / 5), 0, 255).astype(np.uint8)
 
 

@@ -90,6 +90,10 @@ class User:
         self.click_item(grid, [tile.title for tile in grid.tiles.tiles].index(name))
         self.until(lambda: self.window.person.isEnabled())
 
+    def tile(self, camera):
+        self.until(lambda: camera in self.window.live.grid.tiles)
+        return self.window.live.grid.tiles[camera]
+
     def faces(self, camera=None):
         """From left to right, before the selected camera unless another is named."""
         return sorted(self.session.faces(camera or self.session.selected), key=lambda f: f.box)

@@ -26,11 +26,6 @@ def door(demo, webcam, home):
     return webcam
 
 
-def tile(user, name):
-    user.until(lambda: name in user.window.live.grid.tiles)
-    return user.window.live.grid.tiles[name]
-
-
 def test_no_camera_offers_a_file_or_the_demo(demo, webcam, launch):
     webcam.devices = {}
     user = launch()
@@ -39,7 +34,7 @@ def test_no_camera_offers_a_file_or_the_demo(demo, webcam, launch):
     user.shot("no-camera")
     webcam.devices = {0: "Front camera"}
     user.click("Turn the camera on")
-    user.until(lambda: "640 × 360" in tile(user, "Front camera").details.text())
+    user.until(lambda: "640 × 360" in user.tile("Front camera").details.text())
 
 
 def test_a_slow_cameras_name_stays_until_its_next_picture(demo, launch, home):
@@ -52,13 +47,13 @@ def test_a_slow_cameras_name_stays_until_its_next_picture(demo, launch, home):
         feed = user.session.feed("Door")
         user.until(lambda: feed.now - feed.newest.time > 2)
         assert [face.name for face in user.session.faces("Door")] == ["Sample A"]
-        user.until(lambda: "0.3 fps" in tile(user, "Door").details.text())
+        user.until(lambda: "0.3 fps" in user.tile("Door").details.text())
 
 
 def test_a_first_run_takes_the_first_camera_but_not_after_it_was_removed(demo, webcam, launch):
     user = launch()
     user.until(lambda: webcam.in_use)
-    user.click_in_menu(tile(user, "Front camera").menu, "Remove…")
+    user.click_in_menu(user.tile("Front camera").menu, "Remove…")
     user.click("Remove")
     user.until(lambda: not webcam.in_use)
     user.quits()
@@ -70,12 +65,12 @@ def test_a_first_run_takes_the_first_camera_but_not_after_it_was_removed(demo, w
 def test_a_slow_or_denied_camera_is_explained_and_the_window_can_quit(door, launch):
     door.may_open.clear()
     user = launch()
-    user.until(lambda: "slow to open" in tile(user, "Door").video.accessibleDescription())
+    user.until(lambda: "slow to open" in user.tile("Door").video.accessibleDescription())
     user.quits()
     door.fault = "denied"
     door.may_open.set()
     user = launch()
-    user.until(lambda: "Can't open" in tile(user, "Door").video.accessibleDescription())
+    user.until(lambda: "Can't open" in user.tile("Door").video.accessibleDescription())
     user.shot("denied")
 
 
@@ -107,7 +102,7 @@ def test_the_picture_goes_on_while_recognition_is_stuck(door, launch, monkeypatc
     user = launch()
     user.until(user.faces)
     monkeypatch.setattr(Recogniser, "frame", lambda *_: release.wait() and [])
-    tile(user, "Door").video.painted.connect(lambda frame: painted.add(frame.index))
+    user.tile("Door").video.painted.connect(lambda frame: painted.add(frame.index))
     user.until(lambda: len(painted) > 20)
     user.until(lambda: not user.faces())
     release.set()
@@ -117,7 +112,7 @@ def test_a_camera_is_mirrored_with_its_boxes(door, launch):
     door.pictures = list(generate([Appearance(0, 0.2)], 1))
     user = launch()
     user.sees("Sample A")
-    video = tile(user, "Door").video
+    video = user.tile("Door").video
     box = user.faces()[0].box
 
     def face_is_on_the_right():
@@ -144,15 +139,15 @@ def test_cameras_are_added_turned_renamed_and_shown_in_a_grid(door, launch, secr
         user.shot("add-camera")
         user.type("Name", "Hall")
         user.click("Add")
-        user.until(lambda: "360 × 640" in tile(user, "Hall").details.text())
-        user.click_in_menu(tile(user, "Hall").menu, "Rotate 90° right")
-        user.click_in_menu(tile(user, "Hall").menu, "Check for photos and screens")
-        user.click_in_menu(tile(user, "Hall").menu, "Rename…")
+        user.until(lambda: "360 × 640" in user.tile("Hall").details.text())
+        user.click_in_menu(user.tile("Hall").menu, "Rotate 90° right")
+        user.click_in_menu(user.tile("Hall").menu, "Check for photos and screens")
+        user.click_in_menu(user.tile("Hall").menu, "Rename…")
         user.type("Rename the camera", "Porch")
         user.click("Rename")
         user.sees("Sample B", on="Porch")
         user.sees("Sample A", on="Door")
-        tiles = tile(user, "Door"), tile(user, "Porch")
+        tiles = user.tile("Door"), user.tile("Porch")
         assert not tiles[0].geometry().intersects(tiles[1].geometry())
         user.shot("grid")
         user.qtbot.mouseDClick(tiles[1].video, Qt.MouseButton.LeftButton)
@@ -175,7 +170,7 @@ def test_without_a_keyring_a_password_lasts_for_the_run_and_is_asked_for_again(d
             user.type("Stream address", f"http://ann:hunter2@{host}/v")
             user.click(save)
             user.is_told("No keyring")
-            user.until(lambda user=user: "fps" in tile(user, "Hall").details.text())
+            user.until(lambda user=user: "fps" in user.tile("Hall").details.text())
             user.quits()
     assert b"hunter2" not in all_bytes(home)
 
@@ -277,4 +272,5 @@ def test_a_portrait_is_not_here_until_it_is_clicked(demo, network, launch, home)
         user.until(lambda: [face.reason for face in user.faces("Door")] == ["never moves"])
         user.until(lambda: not here.list.count())
         here.select("Door", user.faces("Door")[0].track)
+        user.shot("portrait-clicked")
         assert "like a portrait" in here.reason.text() and not user.button("Enrol this person")

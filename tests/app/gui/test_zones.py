@@ -15,11 +15,6 @@ from tests.helpers import change_settings
 LEFT = Qt.MouseButton.LeftButton
 
 
-def tile(user):
-    user.until(lambda: "Door" in user.window.live.grid.tiles)
-    return user.window.live.grid.tiles["Door"]
-
-
 def editor(user):
     user.until(lambda: user.dialog and user.dialog.findChild(ZoneEditor))
     found = user.dialog.findChild(ZoneEditor)
@@ -37,7 +32,7 @@ def user(demo, webcam, home, launch):
     change_settings(home, cameras=(SavedCamera("Door", "camera", "0", liveness=False),))
     made = launch()
     made.sees("Sample A", on="Door")
-    made.click_in_menu(tile(made).menu, "Zones to ignore…")
+    made.click_in_menu(made.tile("Door").menu, "Zones to ignore…")
     return made
 
 
@@ -64,7 +59,7 @@ def test_a_zone_is_dragged_on_the_mirrored_picture_and_hides_the_face(user):
     assert saved(user)[0] == pytest.approx((0.3, 0.1, 0.6, 0.8), abs=0.01)
     assert user.session.worker("Door") is worker
     user.shot("zones-live")
-    user.click_in_menu(tile(user).menu, "Zones to ignore…")
+    user.click_in_menu(user.tile("Door").menu, "Zones to ignore…")
     drag(user, (0.5, 0.5), (0.5, 0.5))
     user.click("Remove the zone")
     user.click("Save")
@@ -102,7 +97,7 @@ def test_a_spot_that_raises_alarms_is_offered(demo, home, launch, monkeypatch, a
         change_settings(home, cameras=(camera,))
         user = launch()
         studio.showing = film(generate([Appearance(3, 0.75)], 1))
-        user.until(lambda: tile(user).offer.isVisible())
+        user.until(lambda: user.tile("Door").offer.isVisible())
         user.shot("zones-offer")
         if accepts:
             user.click("Ignore it…")
@@ -110,9 +105,9 @@ def test_a_spot_that_raises_alarms_is_offered(demo, home, launch, monkeypatch, a
             user.until(lambda: saved(user) and not user.faces("Door"))
         else:
             user.click("Keep watching it")
-        user.until(lambda: not tile(user).offer.isVisible())
-        tile(user).offer.refresh()
-        assert not tile(user).offer.isVisible() and bool(saved(user)) == accepts
+        user.until(lambda: not user.tile("Door").offer.isVisible())
+        user.tile("Door").offer.refresh()
+        assert not user.tile("Door").offer.isVisible() and bool(saved(user)) == accepts
 
 
 def test_a_new_address_keeps_the_zones(demo, home, launch):
@@ -121,7 +116,7 @@ def test_a_new_address_keeps_the_zones(demo, home, launch):
         camera = SavedCamera("Door", "stream", studio.source.url, liveness=False, ignore=zones)
         change_settings(home, cameras=(camera,))
         user = launch()
-        tile(user)
+        user.tile("Door")
         user.session.sources.add("Door", Stream(f"{studio.source.url}2"))
         user.until(lambda: user.session.settings.cameras[0].source.endswith("video2"))
         assert saved(user) == zones
