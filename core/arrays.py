@@ -9,7 +9,8 @@ Picture = NDArray[np.uint8]  # (height, width, 3), BGR
 
 def floats(values: ArrayLike) -> Floats:
     """The one layout that the kernels are compiled for."""
-    return np.require(values, np.float32, ["C_CONTIGUOUS", "WRITEABLE"])
+    array = np.asarray(values, np.float32, order="C")
+    return array if array.flags.writeable else array.copy()
 
 
 def evenly(count: int, most: int) -> slice:

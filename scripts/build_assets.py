@@ -3,18 +3,46 @@
 import cv2
 import numpy as np
 
-from benchmarks.background import LFW, background, spoiled_background
+from benchmarks.background import FAIRFACE, LFW, background, spoiled_background
 from benchmarks.data import ROOT, use_shared_networks
 from benchmarks.fitting import SPACES, fit_spec
 from stableface.app.demo.generated import ENROLLED, FACE_HEIGHT, FACE_WIDTH, NOSE
 from stableface.app.sources.photos import read_photo
+from stableface.core.arrays import floats
 from stableface.core.iss.isnn import directions, distances
+from stableface.models.engines.conversion import sface
+from stableface.models.engines.conversion.graph import Graph
+from stableface.models.engines.deep import chip
+from stableface.models.engines.front_end import LEAST_SCORE, central
+from stableface.models.engines.networks import EMBEDDER, networks_folder
+from stableface.models.engines.onnx_session import OnnxSession
 from stableface.models.engines.table import ENGINES
+from stableface.models.engines.yunet import YuNet
 
 ASSETS = ROOT / "assets"
 PEOPLE_A_FACE = 25
 # The eyes, nose and corners of the mouth in a generated face.
 POINTS = np.array([[-25, -27], [25, -27], [0, 0], [-21, 24], [21, 24]], np.float32) + NOSE
+
+
+def build_ranges() -> None:
+    """How far each of SFace's channels goes in floats, on all but one background face in 100."""
+    graph = Graph([1, 3, sface.SIDE, sface.SIDE])
+    x = Graph.INPUT
+    peaks = []
+    for layer in sface.SFace(EMBEDDER.read(networks_folder())).layers():
+        x = graph.add("Conv", x, layer.filters, layer.biases, **layer.attributes)
+        peaks.append(graph.add("ReduceMax", graph.add("Abs", x), axes=[0, 2, 3], keepdims=0))
+        x = graph.add("PRelu", x, layer.slopes.reshape(-1, 1, 1))
+    session = OnnxSession(graph.serialised(*peaks))
+    detector = YuNet()
+    rows = []
+    for path in [*sorted(LFW.iterdir())[::16], *sorted(FAIRFACE.iterdir())[::25]]:
+        picture = read_photo(path)
+        if face := central(picture, detector.detect(picture, LEAST_SCORE)):
+            rows.append(session(floats(chip(picture, face).transpose(2, 0, 1)[None]) - sface.ZERO))
+    ranges = (np.percentile(each, 99, axis=0).astype("<f2") for each in zip(*rows, strict=True))
+    np.savez_compressed(ASSETS / sface.RANGES, **dict(zip(sface.LAYERS, ranges, strict=True)))
 
 
 def build_spec(engine: str, space_name: str) -> None:
@@ -57,6 +85,7 @@ def aligned(path, face):
 
 if __name__ == "__main__":
     use_shared_networks()
+    build_ranges()
     for engine in ENGINES:
         for space_name in SPACES:
             build_spec(engine, space_name)

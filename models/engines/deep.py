@@ -8,7 +8,7 @@ from stableface.core.arrays import Floats, Picture, floats
 from stableface.core.detection import Detection
 from stableface.models.engines.front_end import FrontEnd, Sides, search_copy
 from stableface.models.engines.networks import EMBEDDER
-from stableface.models.engines.onnx_session import OnnxSession
+from stableface.models.engines.onnx_session import load_session
 from stableface.models.engines.yunet import YuNet
 from stableface.models.faces.pictures import similarity, warp
 
@@ -40,7 +40,7 @@ class DeepFrontEnd(FrontEnd):
 
     def __init__(self) -> None:
         self._detector = YuNet()
-        self._embedder = OnnxSession(EMBEDDER, "sface")
+        self._embedder = load_session(EMBEDDER, "sface")
 
     def propose(self, picture: Picture, sides: Sides, least_score: float) -> list[Detection]:
         copy, back = search_copy(picture, self.proposal_scale, sides)
@@ -55,7 +55,4 @@ class DeepFrontEnd(FrontEnd):
     def embed(self, picture: Picture, faces: Sequence[Detection], mirrored: bool = False) -> Floats:
         # One at a time: a batch is no faster, and holds its memory for good.
         chips = (chip(picture, face)[:, :: -1 if mirrored else 1] for face in faces)
-        return floats([self.embed_chip(each) for each in chips]).reshape(-1, OUTPUTS)
-
-    def embed_chip(self, chip: Picture) -> Floats:
-        return floats(self._embedder(floats(chip.transpose(2, 0, 1)[None, ::-1]))[0][0])
+        return floats([self._embedder(each[None]) for each in chips]).reshape(-1, OUTPUTS)

@@ -33,9 +33,9 @@ Network = Callable[[Floats], list[Floats]]
 
 @cache
 def _load(folder: Path) -> Network:
-    from stableface.models.engines.onnx_session import OnnxSession  # `classic` may not need it
+    from stableface.models.engines.onnx_session import load_session  # `classic` may not need it
 
-    return OnnxSession(LIVENESS, "minifasnet")
+    return load_session(LIVENESS, "minifasnet")
 
 
 class CheckUnavailable(StablefaceError):

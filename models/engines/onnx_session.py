@@ -6,7 +6,7 @@ from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
-from stableface.core.arrays import Floats
+from stableface.core.arrays import Floats, Picture
 from stableface.core.errors import StablefaceError
 from stableface.models.engines.networks import Network, networks_folder
 from stableface.models.folders import cache_folder, replacing
@@ -17,24 +17,27 @@ import onnxruntime
 
 onnxruntime.disable_telemetry_events()  # Windows builds that ignore the variable
 
-CONVERSION = 3  # raise it when a converter's output changes
+CONVERSION = 4  # raise it when a converter's output changes
 
 
 class OnnxSession:
     """A loaded network. Any thread may call it."""
 
-    def __init__(self, network: Network, converter: str) -> None:
-        """`converter` names a module in `conversion`. onnx is slow to import, and needed once."""
+    def __init__(self, model: Path | bytes) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # no pool, so no idle threads that spin
         options.enable_mem_pattern = False  # it would keep a plan for every picture size
         options.log_severity_level = 3
-        model = _converted(network, converter)
         self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
         self._input = self._session.get_inputs()[0].name
 
-    def __call__(self, batch: Floats) -> list[Floats]:
+    def __call__(self, batch: Floats | Picture) -> list[Floats]:
         return list(self._session.run(None, {self._input: batch}))
+
+
+def load_session(network: Network, converter: str) -> OnnxSession:
+    """`converter` names a module in `conversion`. onnx is slow to import, and needed once."""
+    return OnnxSession(_converted(network, converter))
 
 
 def _converted(network: Network, converter: str) -> Path | bytes:

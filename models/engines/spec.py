@@ -16,7 +16,7 @@ from stableface.core.iss.subnet import Subnet, SubnetLearner, train_subnet
 from stableface.core.tracks.operating_point import OperatingPoint
 from stableface.models.engines.table import ENGINES, Tuning
 
-DERIVATION = 2  # raise it when the same picture would give another vector, subnet or template
+DERIVATION = 3  # raise it when the same picture would give another vector, subnet or template
 FAINT = 1.5  # times the least clarity
 STEPS_A_FACE = 40  # at most: a few faces are soon learned
 

@@ -8,7 +8,7 @@ import numpy as np
 from stableface.core.arrays import Picture, floats
 from stableface.core.detection import Box, Detection
 from stableface.models.engines.networks import DETECTOR
-from stableface.models.engines.onnx_session import OnnxSession
+from stableface.models.engines.onnx_session import load_session
 
 STRIDES = (8, 16, 32)
 SAME_FACE = 0.3  # the overlap from which two cells' boxes are one face
@@ -16,25 +16,23 @@ SAME_FACE = 0.3  # the overlap from which two cells' boxes are one face
 
 class YuNet:
     def __init__(self) -> None:
-        self._run = OnnxSession(DETECTOR, "yunet")
+        self._run = load_session(DETECTOR, "yunet")
 
     def detect(self, picture: Picture, least_score: float) -> list[Detection]:
         """Faces of about 10 to 300 px, the surest first."""
         height, width = picture.shape[:2]
         padded = np.zeros((1, 3, height + -height % 32, width + -width % 32), np.float32)
         padded[0, :, :height, :width] = picture.transpose(2, 0, 1)
-        outputs = self._run(padded)  # each of four kinds at three strides
-        classes, objectness, boxes, landmarks = (
-            np.concatenate(outputs[kind : kind + 3], axis=1)[0] for kind in (0, 3, 6, 9)
-        )
-        scores = np.sqrt(classes * objectness)[:, 0]
+        scores, places = self._run(padded)
         hits = np.flatnonzero(scores > least_score)
-        grid = _grid(*padded.shape[2:])[hits]
-        corners = grid[:, :2]
-        sides = np.exp(boxes[hits, 2:])
-        points = (corners[:, None] + landmarks[hits].reshape(-1, 5, 2)).reshape(-1, 10)
-        places = np.concatenate([corners + boxes[hits, :2] - sides / 2, sides, points], axis=1)
-        return _merged(scores[hits].astype(float), places * grid[:, 2:])
+        if not len(hits):
+            return []
+        cells = _grid(*padded.shape[2:])[hits]
+        points = places[hits].reshape(-1, 7, 2).astype(float)
+        sides = np.exp(points[:, 1])
+        points += cells[:, None, :2]
+        points[:, 1] = sides
+        return _merged(scores[hits, 0].astype(float), points * cells[:, None, 2:])
 
 
 @lru_cache(8)
@@ -48,18 +46,19 @@ def _grid(height: int, width: int) -> np.ndarray:
 
 
 def _merged(scores: np.ndarray, places: np.ndarray) -> list[Detection]:
-    """One face for each cluster of cells. A place is a box, then the landmarks.
+    """One face for each cluster of cells. A place is a centre, a size and the landmarks (7, 2).
 
     Averaging the cells steadies the landmarks, which jump when only the best cell counts.
     """
-    boxes = places[:, :4]
-    centres = boxes[:, :2] + boxes[:, 2:] / 2
+    centres = places[:, 0]
+    sizes = places[:, 1]
+    boxes = np.concatenate([centres - sizes / 2, sizes], axis=1)
+    votes = scores**8
     faces = []
     for best in cv2.dnn.NMSBoxes(boxes.tolist(), scores.tolist(), 0, SAME_FACE):
-        near = np.hypot(*(centres - centres[best]).T) <= boxes[best, 2] / 4
-        weights = scores[near] ** 8
-        place = weights @ places[near] / weights.sum()
-        box = Box(*place[:4].tolist())
+        weights = votes * (np.hypot(*(centres - centres[best]).T) <= sizes[best, 0] / 4)
+        place = weights @ places.reshape(len(places), -1) / weights.sum()
+        x, y, width, height = place[:4].tolist()
         landmarks = floats(place[4:].reshape(5, 2))
-        faces.append(Detection(box, landmarks, float(scores[best])))
+        faces.append(Detection(Box.around((x, y), width, height), landmarks, float(scores[best])))
     return faces

@@ -71,7 +71,7 @@ def _widened(values: Floats, *axes: int) -> Floats:
 
 class _Layers(Graph):
     def __init__(self, weights: dict[str, Floats]) -> None:
-        super().__init__()
+        super().__init__([1, 3, SIDE, SIDE])
         self._weights = weights
 
     def normed(self, filters: Floats, norm: str) -> tuple[Floats, Floats]:
@@ -123,4 +123,4 @@ def convert(published: bytes) -> bytes:
     features = graph.add("Flatten", graph.block(graph.block(maps, "conv_6_sep"), "conv_6_dw"))
     embedding = graph.add("Gemm", features, *graph.normed(weights["linear.weight"], "bn"), transB=1)
     chances = graph.add("Softmax", graph.add("Gemm", embedding, weights["prob.weight"], transB=1))
-    return graph.serialised(SIDE, chances)
+    return graph.serialised(chances)

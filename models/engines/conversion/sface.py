@@ -1,77 +1,123 @@
-"""Rebuild the published SFace as a graph that onnxruntime accepts, and runs twice as fast.
+"""Rebuild the published SFace as a graph that computes in 8 bits.
 
 The file is pinned by its checksum, so this knows its layers: 27 of convolution, batch norm and
-PRelu, then one matrix between two batch norms. Only its weights are quantised.
+PRelu, then one matrix between two batch norms.
+
+Each activation is a byte, with zero at 128. Every channel has its own scale, which is folded into
+the weights on either side of it. The scales are from `scripts/build_assets.py`.
 """
 
-import numpy as np
-import onnx
-from numpy.typing import NDArray
-from onnx import helper, numpy_helper
+from collections.abc import Iterator
+from importlib import resources
+from typing import Any, NamedTuple
 
-from stableface.models.engines.conversion.graph import Graph
+import numpy as np
+from numpy.typing import NDArray
+from onnx import TensorProto
+
+from stableface.models.engines.conversion.graph import MICROSOFT, Graph, Published
 
 Weights = NDArray[np.float64]
 SIDE = 112
 BLOCK = 64
 LAYERS = ["conv_1", *(f"conv_{n}{kind}" for n in range(2, 15) for kind in ("_dw", ""))]
+RANGES = "sface-ranges.npz"  # for each layer, how far each channel goes from zero before its PRelu
+ZERO = np.uint8(128)
+BYTE = 127
+# Without VNNI, x86 adds two products of bytes in 16 bits, which larger weights would saturate.
+SEVEN_BITS = 64
 
 
-class _Published:
-    def __init__(self, content: bytes) -> None:
-        graph = onnx.load_model_from_string(content).graph
-        self._arrays = {each.name: numpy_helper.to_array(each) for each in graph.initializer}
-        self._nodes = {node.output[0]: node for node in graph.node}
+class Layer(NamedTuple):
+    name: str
+    filters: Weights  # with the batch norm folded in
+    biases: Weights
+    slopes: Weights  # of the PRelu
+    attributes: dict[str, Any]
 
-    def __getitem__(self, name: str) -> Weights:
-        return self._arrays[name].astype(float)
 
-    def attributes(self, node: str) -> dict[str, list[int] | float]:
-        return {each.name: helper.get_attribute_value(each) for each in self._nodes[node].attribute}
+class SFace(Published):
+    """In floats. Its input is BGR, less ZERO."""
 
-    def dequantised(self, name: str) -> Weights:
-        levels = self[f"{name}_quantized"]
+    def layers(self) -> Iterator[Layer]:
+        for name in LAYERS:
+            scale, biases = self._batch_norm(f"{name}_batchnorm")
+            filters = self._dequantised(f"{name}_conv2d_weight") * scale[:, None]
+            filters = filters.reshape(self.arrays[f"{name}_conv2d_weight_shape"])
+            if name == LAYERS[0]:
+                filters = filters[:, ::-1] * self._values("scalar_op2")
+                biases += filters.sum(axis=(1, 2, 3)) * (ZERO - self._values("scalar_op1"))
+            slopes = self._values(f"{name}_relu_gamma").ravel()
+            yield Layer(name, filters, biases, slopes, self.attributes(f"{name}_conv2d"))
+
+    def last_matrix(self) -> tuple[Weights, Weights]:
+        """Weights (outputs, places, channels) and biases, with both batch norms folded in."""
+        scale_in, shift_in = self._batch_norm("bn1")
+        scale_out, shift_out = self._batch_norm("fc1")
+        matrix = self._dequantised("pre_fc1_weight").reshape(len(scale_out), len(scale_in), -1).mT
+        biases = self._dequantised("pre_fc1_bias") + (matrix @ shift_in).sum(axis=1)
+        return matrix * scale_in * scale_out[:, None, None], biases * scale_out + shift_out
+
+    def _values(self, name: str) -> Weights:
+        return self.arrays[name].astype(float)
+
+    def _dequantised(self, name: str) -> Weights:
+        levels = self._values(f"{name}_quantized")
         scales, zeros = (
-            self[f"{name}_{part}"].repeat(BLOCK, axis=-1)[..., : levels.shape[-1]]
+            self._values(f"{name}_{part}").repeat(BLOCK, axis=-1)[..., : levels.shape[-1]]
             for part in ("scales", "zero_point")
         )
         return (levels - zeros) * scales
 
-    def batch_norm(self, name: str) -> tuple[Weights, Weights]:
+    def _batch_norm(self, name: str) -> tuple[Weights, Weights]:
         """As a scale and a shift for each channel."""
-        variance = self[f"{name}_moving_var"] + self.attributes(name)["epsilon"]
-        scale = self[f"{name}_gamma"] / np.sqrt(variance)
-        return scale, self[f"{name}_beta"] - scale * self[f"{name}_moving_mean"]
+        variance = self._values(f"{name}_moving_var") + self.attributes(name)["epsilon"]
+        scale = self._values(f"{name}_gamma") / np.sqrt(variance)
+        return scale, self._values(f"{name}_beta") - scale * self._values(f"{name}_moving_mean")
 
 
 def convert(content: bytes) -> bytes:
-    published = _Published(content)
-    graph = Graph()
-    x = graph.add("Sub", Graph.INPUT, published["scalar_op1"])
-    # A factor on each channel, which goes into the next layer's weights.
-    owed = published["scalar_op2"].repeat(3)
-    for layer in LAYERS:
-        scale, shift = published.batch_norm(f"{layer}_batchnorm")
-        filters = published.dequantised(f"{layer}_conv2d_weight") * scale[:, None]
-        shape = published[f"{layer}_conv2d_weight_shape"].astype(int)
-        filters = filters.reshape(shape) * owed.reshape(-1, shape[1], 1, 1)
-        x = graph.add("Conv", x, filters, shift, **published.attributes(f"{layer}_conv2d"))
-        # PRelu would leave the blocked layout too. It is (1 − a) (relu(x) + x a / (1 − a)).
-        slopes = published[f"{layer}_relu_gamma"].ravel()
-        owed = 1 - slopes
-        # Scaled by a convolution, as Mul would leave it as well.
-        scaled = graph.add("Conv", x, (slopes / owed).reshape(-1, 1, 1, 1), group=len(slopes))
-        x = graph.add("Add", scaled, graph.add("Relu", x))
-    x = graph.add("Gemm", graph.add("Flatten", x), *_last_matrix(published, owed), transB=1)
-    return graph.serialised(SIDE, x)
+    """(1, 112, 112, 3), BGR bytes → (1, 128)"""
+    published = SFace(content)
+    with resources.files("stableface.assets").joinpath(RANGES).open("rb") as file:
+        ranges = dict(np.load(file))
+    graph = Graph([1, SIDE, SIDE, 3], np.uint8)
+    x = Graph.INPUT
+    scales: Weights = np.ones(3)
+    for name, filters, biases, slopes, attributes in published.layers():
+        filters = filters * scales.reshape(-1, filters.shape[1], 1, 1)
+        # PRelu is max(x, a·x) up to a = 1. A steeper one is −a times that of −x with 1 / a.
+        is_steep = slopes > 1
+        scales = np.where(is_steep, -1, 1) * ranges[name].astype(float) / BYTE
+        x = _convolved(graph, x, (filters.T / scales).T, biases / scales, **attributes)
+        scales *= np.where(is_steep, slopes, 1)
+        gentle = np.where(is_steep, 1 / slopes, slopes).reshape(-1, 1, 1, 1)
+        sloped = _convolved(graph, x, gentle, np.zeros(len(slopes)), group=len(slopes))
+        x = graph.add("Max", x, sloped)
+    matrix, biases = published.last_matrix()
+    levels, steps = _quantised((matrix * scales).reshape(len(matrix), -1), SEVEN_BITS)
+    x = graph.add("MatMulInteger", graph.add("Flatten", x), levels.T, ZERO)
+    x = graph.add("Mul", graph.add("Cast", x, to=TensorProto.FLOAT), steps)
+    return graph.serialised(graph.add("Add", x, biases))
 
 
-def _last_matrix(published: _Published, owed: Weights) -> tuple[Weights, Weights]:
-    """Its weights and biases, with the batch norms on either side folded in."""
-    matrix = published.dequantised("pre_fc1_weight")
-    places = matrix.shape[1] // len(owed)
-    scale_in, shift_in = published.batch_norm("bn1")
-    scale_out, shift_out = published.batch_norm("fc1")
-    biases = published.dequantised("pre_fc1_bias") + matrix @ shift_in.repeat(places)
-    weights = matrix * (scale_in * owed).repeat(places) * scale_out[:, None]
-    return weights, biases * scale_out + shift_out
+def _convolved(graph: Graph, x: str, filters: Weights, biases: Weights, **attributes: Any) -> str:
+    is_depthwise = filters.shape[1] == 1  # these are widened before they are multiplied
+    levels, steps = _quantised(filters, BYTE if is_depthwise else SEVEN_BITS)
+    as_they_are = np.float32(1), ZERO
+    return graph.add(
+        "QLinearConv",
+        *(x, *as_they_are),
+        *(levels, steps, np.zeros(len(levels), np.int8)),
+        *as_they_are,
+        np.round(biases / steps).astype(np.int32),
+        domain=MICROSOFT,
+        channels_last=1,
+        **attributes,
+    )
+
+
+def _quantised(weights: Weights, most: int) -> tuple[NDArray[np.int8], Weights]:
+    """Whole numbers up to `most`, and what one of them is worth in each output."""
+    steps = np.abs(weights).reshape(len(weights), -1).max(axis=1) / most
+    return np.round(weights.T / steps).T.astype(np.int8), steps

@@ -4,13 +4,16 @@ import sys
 
 import cv2
 import numpy as np
+import pytest
 
 from benchmarks.data import DATA
 from stableface.app.sources.photos import read_photo
 from stableface.core.detection import Box
+from stableface.core.iss.isnn import directions
 from stableface.models.engines.deep import chip
+from stableface.models.engines.front_end import central
 from stableface.models.engines.networks import DETECTOR, EMBEDDER
-from stableface.models.engines.onnx_session import OnnxSession
+from stableface.models.engines.onnx_session import load_session
 from stableface.models.engines.yunet import YuNet
 from stableface.models.folders import cache_folder
 
@@ -19,14 +22,31 @@ def photos(count):
     return [read_photo(path) for path in sorted((DATA / "background").iterdir())[:count]]
 
 
-def test_the_embedding_and_its_alignment_equal_opencvs(deep, shared):
+def test_the_alignment_equals_opencvs(deep, shared):
     theirs = cv2.FaceRecognizerSF.create(str(shared / "models" / EMBEDDER.file_name), "")
     for picture in photos(3):
         face = deep.front_end.detect(picture)[0]
-        ours = chip(picture, face)
-        assert np.abs(deep.front_end.embed(picture, [face]) - theirs.feature(ours)).max() < 1e-4
         aligned = theirs.alignCrop(picture, np.float32([*face.box, *face.landmarks.ravel(), 1]))
-        assert np.abs(aligned - ours.astype(int)).mean() < 0.5
+        assert np.abs(aligned - chip(picture, face).astype(int)).mean() < 0.5
+
+
+def test_the_embedding_in_8_bits_points_the_way_of_opencvs_in_floats(deep, shared):
+    theirs = cv2.FaceRecognizerSF.create(str(shared / "models" / EMBEDDER.file_name), "")
+    cosines = []
+    lengths = []
+    for folder in sorted([*(DATA / "people").iterdir(), *(DATA / "groups").iterdir()]):
+        for path in sorted(folder.glob("enroll/*/*"))[::5][:6]:  # nobody whom it was fitted on
+            picture = read_photo(path)
+            face = central(picture, deep.front_end.detect(picture))
+            if face and deep.examine(picture, face).quality.clear:
+                (ours,) = deep.front_end.embed(picture, [face])
+                (expected,) = theirs.feature(chip(picture, face))
+                cosines.append(directions(ours) @ directions(expected))
+                lengths.append(np.linalg.norm(ours) / np.linalg.norm(expected))
+    assert len(cosines) > 30
+    assert min(cosines) >= 0.98
+    assert np.mean(cosines) >= 0.99
+    assert np.mean(lengths) == pytest.approx(1, abs=0.01)  # clarity is judged by it
 
 
 def test_the_detector_agrees_with_opencvs(shared):
@@ -42,11 +62,11 @@ def test_the_detector_agrees_with_opencvs(shared):
 
 def test_a_damaged_conversion_is_made_again(shared, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    OnnxSession(DETECTOR, "yunet")
+    load_session(DETECTOR, "yunet")
     (cached,) = cache_folder().iterdir()
     whole = cached.read_bytes()
     cached.write_bytes(whole[:5000] + b"damage" + whole[5006:])
-    OnnxSession(DETECTOR, "yunet")
+    load_session(DETECTOR, "yunet")
     assert cached.read_bytes() == whole
 
 
