@@ -112,37 +112,41 @@ class Detection:
     def shifted(self, by: complex) -> "Detection":
         if not by:
             return self
-        box = self.box._replace(x=self.box.x + by.real, y=self.box.y + by.imag)
+        x, y, width, height = self.box
+        box = Box(x + by.real, y + by.imag, width, height)
         landmarks = None if self.landmarks is None else self.landmarks + floats([by.real, by.imag])
         return Detection(box, landmarks, self.score, self.turn)
 
     def moved(self, similarity: Floats) -> "Detection":
         """The same face after a (2, 3) shift, turn and scaling of the picture."""
-        linear = similarity[:, :2]
-        shift = similarity[:, 2]
-        scale = math.hypot(*linear[0])
-        x, y = (linear @ self.box.centre + shift).tolist()
-        box = Box.around((x, y), self.box.width * scale, self.box.height * scale)
-        landmarks = None if self.landmarks is None else floats(self.landmarks @ linear.T + shift)
-        return Detection(box, landmarks, self.score, self.turn * complex(*linear[:, 0]) / scale)
+        turn, _, shift = _points(similarity.T)
+        scale = abs(turn)
+        place = turn * self.place + shift
+        box = Box.around((place.real, place.imag), self.box.width * scale, self.box.height * scale)
+        landmarks = self.landmarks
+        if landmarks is not None:
+            landmarks = floats(landmarks @ similarity[:, :2].T + similarity[:, 2])
+        return Detection(box, landmarks, self.score, self.turn * turn / scale)
 
     @cached_property
     def down(self) -> complex:
         """From between the eyes to the middle of the mouth, as x + iy."""
         if self.landmarks is None:
             return 1j * self.turn
-        return complex(*(self.landmarks[3:] - self.landmarks[:2]).mean(axis=0)) or 1j
+        eye, other_eye, _, corner, other_corner = _points(self.landmarks)
+        return (corner + other_corner - eye - other_eye) / 2 or 1j
 
     @cached_property
     def pose(self) -> Pose | None:
         if self.landmarks is None:
             return None
         # In the face's own frame: real is downwards, imaginary towards the person's right.
-        middle = complex(*self.landmarks[[0, 1, 3, 4]].mean(axis=0))
-        nose = (complex(*self.landmarks[2]) - middle) / self.down
+        eye, other_eye, tip, corner, other_corner = _points(self.landmarks)
+        middle = (eye + other_eye + corner + other_corner) / 4
+        nose = (tip - middle) / self.down
         box = (self.place - middle) / self.down
         sine = min(1, max(-1, nose.imag / NOSE_SHIFT_AT_RIGHT_ANGLE))
-        if math.dist(*self.landmarks[:2]) < EYES_APART_IN_PROFILE * abs(self.down):
+        if abs(eye - other_eye) < EYES_APART_IN_PROFILE * abs(self.down):
             sine = math.copysign(1, sine)  # the nose stops moving before the head does
         # Looking up lifts the features in their box, and the nose most. So does turning, a little.
         lift = box.real - 1.5 * (nose.real + 0.1 * sine**2)
@@ -154,6 +158,11 @@ class Detection:
         if self.landmarks is None:
             return None
         return math.dist(*self.landmarks[3:]) / (math.dist(*self.landmarks[:2]) or 1)
+
+
+def _points(rows: Floats) -> list[complex]:
+    """As x + iy. For so few, Python's own arithmetic is quicker than NumPy's."""
+    return [complex(x, y) for x, y in rows.tolist()]
 
 
 def nms(faces: list[Detection]) -> list[Detection]:

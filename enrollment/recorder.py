@@ -37,6 +37,7 @@ SAMPLING = Parameters(
     recent_seconds=0.45,
     template_seconds=0,
     check_pace=(0, 0),
+    unnamed_check_seconds=0,
     enough_weight=0,
     enough_looks=18,
 )

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from stableface.app.recognition.seen import SeenFace
+from stableface.app.recognition.seen import SeenFace, rank
 from stableface.core.arrays import Floats, Picture, floats
 from stableface.core.detection import Detection
 from stableface.core.quality import Flaw, Quality
@@ -47,7 +47,7 @@ def name_photo(
         for index, scores, person in zip(ys, stabilities, people, strict=True):
             why = _why(scores, point, qualities[index])
             unnamed = replace(seen[index], reason=why, threshold=point.threshold)
-            seen[index] = unnamed.matched(snapshot, scores, person)
+            seen[index] = unnamed.matched(snapshot, rank(snapshot, scores), person)
     return seen
 
 

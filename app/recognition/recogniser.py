@@ -7,7 +7,7 @@ from functools import partial
 from weakref import WeakKeyDictionary
 
 from stableface.app.recognition.photo import name_photo
-from stableface.app.recognition.seen import SeenFace
+from stableface.app.recognition.seen import Ranking, SeenFace, rank
 from stableface.app.recognition.verdict_log import VerdictLog, log_photo
 from stableface.core.arrays import Picture
 from stableface.core.detection import Box
@@ -49,6 +49,7 @@ class Recogniser:
         self._samples: WeakKeyDictionary[Identity, deque[Sample]] = WeakKeyDictionary()
         self._check = LivenessCheck() if liveness else None
         self._rivals: list[Track] | None = None  # last named; until a new look, their names stand
+        self._rankings: dict[Track, Ranking] = {}  # since they were named
         self._start_tracking()
 
     def warm_up(self) -> None:
@@ -109,6 +110,7 @@ class Recogniser:
         if rivals != self._rivals or tracker.looks:
             name_tracks(rivals, self.snapshot.ids, self._point)
             self._rivals = rivals
+            self._rankings.clear()
         whole = Box(0, 0, *frame.size)
         faces = [self._seen(each, self._box(each).within(whole), each.person) for each in shown]
         faces = [face for face in faces if face.box.area]
@@ -164,11 +166,15 @@ class Recogniser:
         )
         if not track.identity.weight:
             return face
-        return face.matched(self.snapshot, track.stabilities(self.snapshot.ids), person)
+        if track not in self._rankings:
+            self._rankings[track] = rank(self.snapshot, track.stabilities(self.snapshot.ids))
+        return face.matched(self.snapshot, self._rankings[track], person)
 
 
 def _embed(snapshot: Snapshot, view: Observation) -> Look:
     engine = snapshot.engine
     y, quality = engine.examine(view.frame.picture, view.face, view.quality)
-    quality = engine.judge_smear(y, quality)
-    return Look(replace(view, quality=quality), y, snapshot.isnn.stability(y[None])[0])
+    (stabilities,) = snapshot.isnn.stability(y[None])
+    is_known = stabilities.max(initial=-1) > engine.spec.calibration.certain
+    quality = engine.judge_smear(y, quality, is_known)
+    return Look(replace(view, quality=quality), y, stabilities)

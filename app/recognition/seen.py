@@ -23,6 +23,11 @@ class Match(NamedTuple):
     stability: float
 
 
+class Ranking(NamedTuple):
+    closest: tuple[Match, ...]
+    confidence: float | None  # in the first of them
+
+
 @dataclass(frozen=True)
 class SeenFace:
     track: int
@@ -43,9 +48,9 @@ class SeenFace:
         """The confidence, which is never shown as certainty."""
         return f"{min(self.confidence or 0, 0.99):.0%}"
 
-    def matched(self, snapshot: Snapshot, stabilities: Floats, person: int | None) -> Self:
+    def matched(self, snapshot: Snapshot, ranking: Ranking, person: int | None) -> Self:
         """With its closest matches, and the name of the snapshot's `person` if there is one."""
-        closest = _closest(snapshot, stabilities)
+        closest, confidence = ranking
         if person is None:
             return replace(self, closest=closest)
         return replace(
@@ -53,7 +58,7 @@ class SeenFace:
             reason=None,
             person=snapshot.ids[person],
             name=snapshot.names[person],
-            confidence=snapshot.engine.spec.calibration.confidence(stabilities),
+            confidence=confidence,
             closest=closest,
         )
 
@@ -73,9 +78,10 @@ class View:
         return self.full_size or self.frame.size
 
 
-def _closest(snapshot: Snapshot, stabilities: Floats) -> tuple[Match, ...]:
+def rank(snapshot: Snapshot, stabilities: Floats) -> Ranking:
     if not len(stabilities):
-        return ()
+        return Ranking((), None)
     top = np.argpartition(-stabilities, min(CLOSEST_SHOWN, len(stabilities)) - 1)[:CLOSEST_SHOWN]
     matches = (Match(snapshot.ids[at], snapshot.names[at], float(stabilities[at])) for at in top)
-    return tuple(sorted(matches, key=lambda match: -match.stability))
+    closest = tuple(sorted(matches, key=lambda match: -match.stability))
+    return Ranking(closest, snapshot.engine.spec.calibration.confidence(stabilities))

@@ -19,6 +19,7 @@ from stableface.core.iss.subnet import Subnet
 
 NEAREST_IN_COHORT = 15
 FEW = 8
+MOST_KNOWN = 1024
 SPARSE, SURVEYED = 0.9, 256  # U is this quantile of b, over this many of the cohort
 
 
@@ -48,10 +49,13 @@ class Cohort:
 
     def __init__(self, faces: Floats) -> None:
         self.faces = directions(floats(faces))
+        self._known: dict[int, float] = {}  # b by the hash of y, so that no face is kept
 
     def around(self, ys: Floats) -> Floats:
         """b(y). (count, p) → (count,)"""
-        return _nearest(_gaps(directions(ys), self.faces))
+        if len(ys) > FEW:
+            return _nearest(_gaps(directions(ys), self.faces))
+        return floats([self._around_one(y) for y in ys])
 
     def likeness(self, left: Floats, right: Floats) -> Floats:
         """The same measure between single faces, or means of faces. (a, p), (b, p) → (a, b)"""
@@ -62,6 +66,15 @@ class Cohort:
         """S from d (a, b), and the distances to the cohort (a,) and (b,)."""
         usual = (of_rows[:, None] + of_columns) / 2
         return floats(1 - gaps / usual * np.maximum(1, self._sparse / usual))
+
+    def _around_one(self, y: Floats) -> float:
+        """A track asks about the same few faces again and again."""
+        key = hash(y.tobytes())
+        if (around := self._known.get(key)) is None:
+            if len(self._known) >= MOST_KNOWN:
+                self._known.clear()
+            around = self._known[key] = _nearest(_gaps(directions(y[None]), self.faces)).item()
+        return around
 
     @cached_property
     def _sparse(self) -> float:

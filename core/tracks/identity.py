@@ -24,18 +24,20 @@ class Identity:
 
     def forget_gallery(self) -> None:
         self.stabilities: Floats = floats([])  # one for each person, once there is any weight
+        self.best = -math.inf  # of those
         self.weight = 0.0
         self.person: int | None = None  # whose name it has earned
         self._added_at = -math.inf
         self._unknown: list[float] = []  # the times of the last clear views, if none matched
 
     @property
-    def best(self) -> float:
-        return float(self.stabilities.max(initial=-math.inf))
-
-    @property
     def is_established(self) -> bool:
         return self.seen_clearly or self.person is not None
+
+    @property
+    def stranger_from(self) -> float:
+        """The first time at which a further look could make it a stranger."""
+        return self._unknown[0] + self._parameters.verdict_seconds if self._unknown else math.inf
 
     def needed(self, point: OperatingPoint) -> float:
         """A young track needs more for a name, and a named one less, so that it doesn't flicker."""
@@ -45,8 +47,8 @@ class Identity:
             return point.threshold - point.calibration.hysteresis
         return point.threshold + point.calibration.caution / math.sqrt(self.weight)
 
-    def add(self, look: Look, point: OperatingPoint) -> None:
-        """A usable look that agrees with those so far."""
+    def add(self, look: Look, time: float, point: OperatingPoint) -> None:
+        """A usable look that agrees with those so far. Its view may be from before `time`."""
         quality = look.view.quality
         self._average(look.y, look.stabilities, quality.weight, look.view.time)
         self._last_y = look.y
@@ -54,7 +56,7 @@ class Identity:
         if look.stabilities.max(initial=-math.inf) > point.threshold:
             self._unknown = []
         elif quality.clear:
-            self._unknown.append(look.view.time)
+            self._unknown.append(time)
             del self._unknown[1 : -self._parameters.stranger_views]
 
     def absorb(self, earlier: "Identity") -> None:
@@ -125,4 +127,5 @@ class Identity:
         share = weight / self.weight
         self.y = floats(self.y + (y - self.y) * share)
         self.stabilities = floats(self.stabilities + (stabilities - self.stabilities) * share)
+        self.best = float(self.stabilities.max(initial=-math.inf))
         self._added_at = time

@@ -63,6 +63,7 @@ class Liveness:
         self._parameters = parameters
         self._sum = 0.0
         self._is_settled = False  # another look would tell the same
+        self._is_outdated = False  # the picture has changed since the last
         self._looked_at = self._edge_at = -math.inf
         self._spoof_since = math.inf
         self._fair_since = math.inf  # since when each look would have passed as a photo's
@@ -77,8 +78,12 @@ class Liveness:
         lasted = self._looked_at - self._spoof_since
         return self._sum == -BOUND and lasted >= self._parameters.exposed_seconds
 
-    def is_due(self, time: float) -> bool:
-        return time - self._looked_at > self._parameters.check_pace[self._is_settled]
+    def is_due(self, time: float, guards_name: bool = True) -> bool:
+        """A face that has passed is checked in haste only where a name rests on that."""
+        waited = time - self._looked_at
+        if self.passed and not guards_name:
+            return waited > self._parameters.unnamed_check_seconds
+        return self._is_outdated or waited > self._parameters.check_pace[self._is_settled]
 
     def add(
         self, chance: float | None, time: float, soft: bool = False, signs: ScreenSigns = NOT_SOUGHT
@@ -87,8 +92,9 @@ class Liveness:
 
         Doubt that a `soft` view or an odd room can explain withholds trust, but accuses nobody.
         """
-        waited = time - self._looked_at
+        waited = math.inf if self._is_outdated else time - self._looked_at
         self._looked_at = time
+        self._is_outdated = False
         if chance is None:
             self.verdict = Verdict.UNCHECKED
             self.doubted = self.is_proven = False
@@ -116,8 +122,7 @@ class Liveness:
 
     def jolt(self) -> None:
         """The picture has changed, so the next look is due."""
-        if self.passed:
-            self._looked_at = -math.inf
+        self._is_outdated |= self.passed
 
     def jump(self) -> None:
         """The picture has jumped, so one look that says "print" is enough to take the name."""

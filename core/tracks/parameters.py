@@ -29,8 +29,12 @@ class Parameters:
     # Seconds between embeddings, if the look has changed and if it hasn't
     undecided_pace: tuple[float, float] = (0.075, 0.25)
     decided_pace: tuple[float, float] = (0.3, 1.5)
+    longest_backoff: float = 0.48  # the wait doubles with each look that tells nothing new,
+    better_weight: float = 0.2  # until a view weighs this much more than any so far
     recent_seconds: float = 0.3  # for which the best view goes before the latest
     check_pace: tuple[float, float] = (0.06, 0.45)  # between checks: unsettled, and settled
+    unnamed_check_seconds: float = 1.0  # between checks of a real face that no name is near
+    retry_seconds: float = 0.09  # between re-detections of a face that is lost
     template_seconds: float = 0.5  # between re-detections, while the template matches
     budget_seconds: float = 0.1  # for a live frame, once the next one waits
     # Evidence. A sharp, frontal view weighs 1.

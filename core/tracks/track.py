@@ -41,7 +41,11 @@ class Track:
         self.best: Observation | None = None  # of the views that wait to be embedded
         self.checked: Observation | None = None  # last, while it may be on a screen
         self.looks = 0
+        self.poor_looks = 0  # in a row, that had a flaw
         self.looked_at = -math.inf
+        self._was_crowded = False  # at the last look
+        self._last_best = -math.inf  # of the last look's stabilities, even if that had a flaw
+        self._weightiest = 0.0  # of the views that were embedded
         self.looked: Quality | None = None  # as the last embedding found it
         self.jumped = self.jolted = self.doubted = False  # since the last look that agreed
         self.trusted_at = self._usable_at = time
@@ -60,6 +64,20 @@ class Track:
         """Its face may be a little smeared, though it can be used."""
         speed = self.motion.speed if self.motion else 0
         return self.latest.quality.soft or speed > self.parameters.smearing_speed
+
+    @property
+    def has_changed(self) -> bool:
+        """Since it was last embedded. Beside another face, its box may have slipped unnoticed."""
+        return self.jolted or self.latest.crowded or not self._looks_the_same(self.latest)
+
+    @property
+    def has_better_view(self) -> bool:
+        """Than any that was embedded: by much, or as the first that faces the camera."""
+        if self.best is None:
+            return False
+        quality = self.best.quality
+        is_first = quality.clear and not (self.identity.seen_clearly or self.poor_looks)
+        return is_first or quality.weight > self._weightiest + self.parameters.better_weight
 
     @property
     def is_trusted(self) -> bool:
@@ -92,6 +110,11 @@ class Track:
     def person(self) -> int | None:
         return self.identity.person if self.may_be_named else None
 
+    def is_candidate(self, point: OperatingPoint) -> bool:
+        """For a name: it has one, or it or its last look comes near enough to earn one."""
+        best = max(self.identity.best, self._last_best)
+        return self.identity.person is not None or best > point.calibration.plausible
+
     def face_at(self, time: float) -> Detection:
         return self.motion.predicted(time) if self.motion else self.latest.face
 
@@ -110,13 +133,15 @@ class Track:
         if not (self.jumped or self.doubted):
             self.trusted_at = view.time
         if not view.quality.flaw:
-            if self.jumped and self.best is None:
-                self.liveness.jump()
             self._keep_if_best(view)
 
     def weigh(self, look: Look, point: OperatingPoint) -> bool:
         """Takes in an embedding of its best view. False if that plainly shows somebody else."""
+        self._weightiest = max(self._weightiest, (self.best or look.view).quality.weight)
+        self._last_best = float(look.stabilities.max(initial=-math.inf))
+        self._was_crowded = look.view.crowded
         self.looked = look.view.quality
+        self.poor_looks = self.poor_looks + 1 if self.looked.flaw else 0
         self.best = None
         self.looks += 1
         self.looked_at = self.seen_at
@@ -133,7 +158,7 @@ class Track:
             if self.identity.is_established and self.identity.likeness(look.y, point) < least:
                 return False
             self._start_afresh()
-        self.identity.add(look, point)
+        self.identity.add(look, self.seen_at, point)
         self.jumped = self.jolted = self.doubted = False
         self.trusted_at = self._usable_at = self.seen_at
         return True
@@ -213,12 +238,24 @@ class Track:
         if view.continuity <= least or quality.flaw is Flaw.TOO_SMALL or coasted:
             self.jumped = True
             self.best = None
+            self.liveness.jump()
             if view.crowded:  # its box may have slipped onto the neighbour
                 self.distrust()
-        elif view.crowded or (quality.frontal and view.continuity < parameters.jolt):
+        elif self._is_jolt(view):
             self.jolted = True
             self.best = None
             self.liveness.jolt()
+
+    def _is_jolt(self, view: Observation) -> bool:
+        """So is meeting another face, and any slow change while that is near."""
+        if view.continuity < self.parameters.jolt:
+            return view.quality.frontal or view.crowded
+        return view.crowded and not (self._was_crowded and self._looks_the_same(view))
+
+    def _looks_the_same(self, view: Observation) -> bool:
+        """As the last view that was embedded."""
+        likeness = view.quality.look @ self.looked.look if self.looked else 0
+        return bool(likeness >= self.parameters.same_look)
 
     def _overrules(self, look: Look, point: OperatingPoint) -> bool:
         """Whether a look that disagrees is believed. A turned or faint one must go on doing so."""
@@ -236,6 +273,7 @@ class Track:
         """Somebody else may be here now, who must earn everything anew."""
         self.identity = Identity(self.parameters)
         self.looks = 1
+        self._weightiest = 0.0
         self.stillness = Stillness(self.parameters)
         self.stillness.see(self.latest)
         self.liveness.distrust()

@@ -128,7 +128,7 @@ class Tracker(ABC):
         """At least one track has its turn, however late the frame is."""
         self.looks = []
         self.is_behind = False
-        for place, track in enumerate(scheduler.queue(self.tracks)):
+        for place, track in enumerate(scheduler.queue(self.tracks, self.point)):
             if place and not has_time():
                 self.is_behind = True
                 break
@@ -137,7 +137,7 @@ class Tracker(ABC):
     def _take_turn(self, track: Track) -> None:
         point = self.point
         view = None if track.latest.quality.flaw else track.latest
-        if track.best and scheduler.wants_embedding(track):
+        if track.best and scheduler.wants_embedding(track, point):
             look = self.embed(track.best)
             if not track.weigh(look, point):
                 if track.state is State.LOST:
@@ -156,7 +156,7 @@ class Tracker(ABC):
         stillness = track.stillness
         if stillness.anchor and stillness.is_due(view.time):
             stillness.add(self.movement(view, stillness.anchor), view)
-        if scheduler.wants_liveness(track, track.seen_at):
+        if scheduler.wants_liveness(track, track.seen_at, self.point):
             chance = self.chance_real(view, track.liveness.is_proven)
             signs = NOT_SOUGHT
             if chance and chance >= NEUTRAL and not track.liveness.is_proven:

@@ -57,12 +57,16 @@ class Engine:
             quality = quality.spoiled_by(Flaw.UNCLEAR)
         return Examined(y, quality)
 
-    def judge_smear(self, y: Floats, quality: Quality) -> Quality:
-        """Flawed if blur has cost the face its likeness: the softer, the clearer y must be."""
+    def judge_smear(self, y: Floats, quality: Quality, is_known: bool = False) -> Quality:
+        """Flawed if blur has cost the face its likeness: the softer, the clearer y must be.
+
+        One that `is_known` beyond doubt has kept its likeness.
+        """
         if quality.flaw or not quality.soft:
             return quality
         least = np.interp(quality.sharpness, *SMEARED) * self.spec.tuning.least_clarity
-        is_smeared = quality.sharpness < SMEARED[0][0] or self.spec.clarity(y) < least
+        is_faint = not is_known and self.spec.clarity(y) < least
+        is_smeared = quality.sharpness < SMEARED[0][0] or is_faint
         return quality.spoiled_by(Flaw.BLURRED) if is_smeared else quality
 
     def main_face(self, picture: Picture) -> Floats:

@@ -74,7 +74,7 @@ def surroundings(picture: Picture, face: Detection, times: float = SURROUNDINGS)
     return picture[Box(left, top, box.width, box.height).slices()]
 
 
-def _chance_real(network: Network, picture: Picture, face: Detection) -> float:
+def _chance_real(network: Network, picture: Picture, face: Detection, is_proven: bool) -> float:
     """The network was trained on plainly sampled pictures, but takes sensor noise for print.
 
     So a face that it doubts gets a second look, averaged down and brightened.
@@ -87,7 +87,7 @@ def _chance_real(network: Network, picture: Picture, face: Detection) -> float:
     if is_black_and_white(picture[face.box.slices()]):
         return 0.0  # which the network is not always sure of
     part = surroundings(picture, face)
-    chance = _in_any_light(network, _sampled(part))
+    chance = _in_any_light(network, _sampled(part), is_proven)
     if chance >= BEYOND_DOUBT:
         return chance
     return max(chance, _in_any_light(network, _denoised(part)))
@@ -122,11 +122,16 @@ def _batch(part: Picture, sampling: int) -> Floats:
     return floats(cv2.resize(part, (SIDE, SIDE), interpolation=sampling).transpose(2, 0, 1)[None])
 
 
-def _in_any_light(network: Network, batch: Floats) -> float:
-    """Warm or cold light can make a print pass, so it must also pass with the cast taken out."""
+def _in_any_light(network: Network, batch: Floats, is_proven: bool = False) -> float:
+    """Warm or cold light can make a print pass, so it must also pass with the cast taken out.
+
+    That alone confirms a face that `is_proven`.
+    """
     means = batch.mean(axis=(2, 3), keepdims=True) + 1
     balanced = _ask(network, floats(batch * (means.mean() / means)))
-    return balanced if balanced < HOPELESS else min(balanced, _ask(network, batch))
+    if balanced < HOPELESS or (is_proven and balanced >= BEYOND_DOUBT):
+        return balanced
+    return min(balanced, _ask(network, batch))
 
 
 class LivenessCheck:
@@ -140,7 +145,9 @@ class LivenessCheck:
     def chance(self, picture: Picture, face: Detection, is_proven: bool = False) -> float | None:
         """That the face is real. None at night, when that can't be judged."""
         self._camera.see_face(picture, face.box, is_proven)
-        return None if self._camera.is_night else _chance_real(self._network, picture, face)
+        if self._camera.is_night:
+            return None
+        return _chance_real(self._network, picture, face, is_proven)
 
     def screen_margin(self, picture: Picture, face: Detection, chance: float) -> float:
         """The log-odds that a face with this `chance` is on no screen, by three more crops."""

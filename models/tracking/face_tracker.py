@@ -55,7 +55,7 @@ class FaceTracker(Tracker):
         matched = {}
         lost_one = False
         for track in sorted(self.tracks, key=lambda each: -each.seen_at):
-            if track.motion and not track.concluded:
+            if track.motion and not track.concluded and self._is_sought(track, frame.time):
                 face, by_template = self._follow(frame, track)
                 if face and lies_in(face.box, ignored):
                     track.motion = None
@@ -118,6 +118,12 @@ class FaceTracker(Tracker):
         looks = self._detector.searched_at, *(each.latest.detected_at for each in shown)
         return time in looks and all(each.stillness.is_furniture for each in shown)
 
+    def _is_sought(self, track: Track, time: float) -> bool:
+        """A face that is lost has mostly left, so not in every frame."""
+        pace = self._parameters.retry_seconds
+        tries, tried = ((each - track.seen_at) // pace for each in (time, self.time))
+        return track.state is not State.LOST or tries > tried
+
     def _follow(self, frame: Frame, track: Track) -> tuple[Detection | None, bool]:
         """Its face in this frame, and whether that has only matched its template."""
         view = track.latest
@@ -140,7 +146,8 @@ class FaceTracker(Tracker):
         if track.latest.quality.flaw:
             return is_old
         # Another box is another chance.
-        is_undecided = track.liveness.verdict is Verdict.PENDING and wants_liveness(track, time)
+        is_pending = track.liveness.verdict is Verdict.PENDING
+        is_undecided = is_pending and wants_liveness(track, time, self.point)
         return (is_old or is_undecided) and not self.is_behind
 
     def _redetect(self, frame: Frame, track: Track) -> Detection | None:

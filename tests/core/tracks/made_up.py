@@ -75,7 +75,7 @@ class Camera(Tracker):
 
     def __init__(self, rate=RATE, is_checked=False):
         super().__init__(POINT, Parameters(is_checked=is_checked))
-        self.screen_looks = 0
+        self.checks = self.screen_looks = 0
         self.rate = rate
         self.now = 0
         self.embedded = []
@@ -90,6 +90,7 @@ class Camera(Tracker):
         return Look(view, face.y, face.y[: len(PEOPLE)], face.faint)
 
     def chance_real(self, view, is_proven):
+        self.checks += 1
         return view.frame.real
 
     def screen_signs(self, view, chance, earlier):

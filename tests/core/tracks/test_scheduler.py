@@ -3,8 +3,21 @@
 from collections import Counter
 from dataclasses import replace
 
+import pytest
+
 from stableface.core.quality import Flaw
-from tests.core.tracks.made_up import ADA, OTHERS, PRINT, RATE, STRANGER, Camera, Face
+from tests.core.tracks.made_up import (
+    ADA,
+    JOLT,
+    LOOK,
+    OTHERS,
+    PRINT,
+    RATE,
+    STRANGER,
+    Camera,
+    Face,
+    like,
+)
 
 CROWD = [Face(y, at=2 * place + 2) for place, y in enumerate(OTHERS[:30])]
 
@@ -26,8 +39,75 @@ def test_a_settled_track_is_seldom_embedded_and_a_photo_or_poor_view_never():
     assert not camera.embedded
 
 
+@pytest.mark.parametrize("rate", [5, 10, 15, 25, 30, 60])
+def test_a_few_views_settle_a_stranger_as_soon_as_many_would(rate):
+    camera = Camera(rate)
+    while not camera.told:
+        camera.show(STRANGER, weight=0.3)
+    assert 1.5 <= camera.now - 1 / rate + 1e-9 <= 1.5 + 1.01 / rate
+    assert len(camera.embedded) <= 5
+
+
+def test_a_few_views_settle_a_name():
+    camera = Camera()
+    assert set(camera.show(ADA, RATE, weight=0.3)) == {"ada"}
+    assert len(camera.embedded) <= 5
+
+
+def test_a_face_that_is_near_a_name_is_embedded_often():
+    camera = Camera()
+    camera.show(like(ADA, 0.38), RATE // 2, weight=0.3)
+    assert len(camera.embedded) >= 6
+
+
+@pytest.mark.parametrize(
+    "before", [{"weight": 0.3}, {"weight": 0.6, "frontal": False}], ids=["far", "turned"]
+)
+def test_a_much_better_view_is_not_kept_waiting(before):
+    camera = Camera()
+    while len(camera.embedded) < 4:
+        camera.show(STRANGER, **before)
+    camera.show(STRANGER, 2, weight=0.6)
+    assert len(camera.embedded) == 5
+
+
+@pytest.mark.parametrize("y", [ADA, STRANGER], ids=["named", "unnamed"])
+def test_views_that_keep_proving_poor_are_embedded_ever_less(y):
+    camera = Camera()
+    camera.show(y, RATE)
+    camera.embedded.clear()
+    camera.show(y, RATE, continuity=JOLT, found_flaw=Flaw.UNCLEAR)
+    assert 1 <= len(camera.embedded) <= 5
+
+
+def test_a_neighbour_who_only_stays_costs_a_name_few_looks_and_one_who_covers_it_is_seen_at_once():
+    camera = Camera()
+    camera.show(ADA, RATE)
+    camera.embedded.clear()
+    assert set(camera.show(ADA, RATE, crowded=True)) == {"ada"}
+    assert len(camera.embedded) <= 4
+    assert camera.show(STRANGER, 2, crowded=True, look=-LOOK)[-1] is None
+
+
+@pytest.mark.parametrize(("y", "checks"), [(ADA, [RATE]), (STRANGER, [0, 1])])
+def test_a_jolt_hastens_the_check_for_photos_only_where_a_name_rests_on_it(y, checks):
+    camera = Camera(is_checked=True)
+    camera.show(y, RATE)
+    camera.checks = 0
+    camera.show(y, RATE, continuity=JOLT)
+    assert camera.checks in checks
+
+
+def test_a_check_that_was_put_off_comes_before_the_name():
+    camera = Camera(is_checked=True)
+    camera.show(like(ADA, 0.2), 3, weight=0.1)
+    assert camera.shown[0].is_live
+    nearly_the_same = like(ADA, 0.8)
+    assert set(camera.show(nearly_the_same, RATE, cut=True, real=PRINT)) == {None}
+
+
 def test_the_best_recent_view_goes_before_the_latest():
-    camera = Camera(100)
+    camera = Camera(50)
     camera.show(STRANGER)
     views = [Face(STRANGER, weight=weight) for weight in (0.2, 0.9, 0.3, 0.1, 0.1, 0.1, 0.1, 0.1)]
     for view in views:
@@ -36,7 +116,7 @@ def test_the_best_recent_view_goes_before_the_latest():
 
 
 def test_a_named_track_is_checked_by_its_latest_view():
-    camera = Camera(100)
+    camera = Camera(50)
     camera.show(ADA)
     views = [Face(ADA, weight=0.9 - step / 10) for step in range(8)]
     for view in views:
@@ -51,7 +131,7 @@ def test_a_poor_view_takes_nobodys_turn():
 
 
 def test_a_view_from_before_a_jump_says_nothing_of_who_is_there_now():
-    camera = Camera(100)
+    camera = Camera(50)
     camera.show(STRANGER, 2)
     camera.show(ADA, 10, cut=True, weight=0.5)
     assert camera.embedded[1].y is ADA
@@ -80,7 +160,7 @@ def test_the_unnamed_go_before_the_named_who_are_not_starved():
     for _ in range(200):
         assert camera.frame(ada, *CROWD[:9], has_time=late)[0] == "ada"
     turns = Counter(camera.embedded)
-    assert 0 < turns[ada] < min(turns[each] for each in CROWD[:9]) / 3
+    assert 0 < turns[ada] <= min(turns[each] for each in CROWD[:9]) / 3
 
 
 def test_a_name_that_there_is_no_time_to_confirm_is_withheld_until_there_is():
