@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager
 
 from stableface.app.cameras.claims import Claims
 from stableface.app.cameras.liveness_download import LivenessDownload
+from stableface.app.cameras.turns import Turns
 from stableface.app.cameras.worker import CameraOptions, CameraWorker
 from stableface.app.sources.kinds import NamedSource, Video
 from stableface.app.workspace.workspace import Workspace
@@ -17,7 +18,14 @@ class Cameras(AbstractContextManager["Cameras"]):
     def __init__(self, workspace: Workspace, options: CameraOptions) -> None:
         self.workers: Mapping[str, CameraWorker] = {}
         self.download = LivenessDownload(allowed=workspace.download)
-        self._shared = workspace, options, Claims(workspace.home), self.download
+        self._turns = Turns()
+        self._shared = (
+            workspace,
+            options,
+            Claims(workspace.home),
+            self.download,
+            self._turns,
+        )
         self._closing: list[CameraWorker] = []
 
     def __exit__(self, *error: object) -> None:
@@ -32,6 +40,7 @@ class Cameras(AbstractContextManager["Cameras"]):
     def run(self, wanted: Iterable[NamedSource]) -> None:
         """These and no others. One that is running as it is wanted goes on, with its new zones."""
         by_name = {each.name: each for each in wanted}
+        self._turns.share_among(len(by_name))
         for name, worker in self.workers.items():
             named = by_name.get(name)
             if named and named._replace(zones=worker.named.zones) == worker.named:

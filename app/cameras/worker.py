@@ -1,4 +1,4 @@
-"""One camera's recognition thread. It takes the newest frame whenever it is free."""
+"""One camera's recognition thread. It catches up on a few missed frames, or else skips them."""
 
 import logging
 import math
@@ -13,6 +13,7 @@ from stableface.app.cameras.claims import Claims
 from stableface.app.cameras.events import CameraEvents
 from stableface.app.cameras.liveness_download import LivenessDownload
 from stableface.app.cameras.saved import saved_form
+from stableface.app.cameras.turns import LiveBudget, Turns
 from stableface.app.crashes import explain
 from stableface.app.events import Event
 from stableface.app.recognition.recogniser import Recogniser
@@ -21,7 +22,6 @@ from stableface.app.sources.feed import Feed, State
 from stableface.app.sources.kinds import Camera, NamedSource, Photo, Video
 from stableface.app.workspace.workspace import Workspace
 from stableface.core.progress import ignore
-from stableface.core.tracks.parameters import Parameters
 from stableface.core.zones import Zone
 from stableface.models.engines.liveness import CheckUnavailable
 from stableface.models.faces.frames import Frame
@@ -32,6 +32,7 @@ RETRY_SECONDS = 1.0
 # The same error is told again once it has been away for some frames, or has lasted this long.
 CLEAN_FRAMES = 5
 REMIND_SECONDS = 300
+FEW_FACES = 4  # can be tracked through every frame that was missed, which keeps them from jumping
 RATE_FRAMES = 20  # enough to measure a rate
 OWNED_ELSEWHERE = (
     "Another Stableface is watching this camera, and logs its visits and sends its events. "
@@ -64,6 +65,7 @@ class CameraWorker:
         options: CameraOptions,
         claims: Claims,
         download: LivenessDownload,
+        turns: Turns,
     ) -> None:
         assert not isinstance(named.source, Photo)
         self.named = named
@@ -75,6 +77,7 @@ class CameraWorker:
         self._options = options
         self._claims = claims
         self._download = download
+        self._budget = LiveBudget(self.feed, turns)
         self._label = "video" if isinstance(named.source, Video) else named.name  # for the log
         self._recogniser: Recogniser | None = None
         self._events: CameraEvents | None = None  # once the camera is this process's
@@ -117,12 +120,10 @@ class CameraWorker:
                 self._rejections.put((face.person, track))
 
     def _run(self) -> None:
-        last: Frame | None = None
         while True:
-            frame = self.feed.next_after(last, TICK_SECONDS)
+            frame = self.feed.take(TICK_SECONDS)
             if self._stopping.is_set():  # before the feed's end is taken for a lost camera
                 break
-            last = frame or last
             try:
                 self._step(frame)
             except Exception as error:  # whatever it is, the camera must be watched again
@@ -157,6 +158,7 @@ class CameraWorker:
     def _see(self, frame: Frame) -> Sequence[SeenFace]:
         """Those in it, and any who have just passed by."""
         if diversion := self.diversion:
+            self.feed.keeps_backlog = False
             diversion(frame)
             return ()
         passers_by = []
@@ -165,12 +167,9 @@ class CameraWorker:
             recogniser = self._ready_recogniser()
             if not recogniser or not (was_ready or self.feed.newest is frame):  # loading is slow
                 return ()
-            deadline = time.monotonic() + Parameters.budget_seconds
-
-            def has_time() -> bool:
-                return self.feed.newest is frame or time.monotonic() < deadline
-
-            self._faces = tuple(recogniser.frame(frame, has_time))
+            with self._budget.spent_on(frame) as budget:
+                self._faces = tuple(recogniser.frame(frame, budget))
+            self.feed.keeps_backlog = 0 < len(self._faces) <= FEW_FACES
             passers_by = recogniser.passers_by()
         if not self._stopping.is_set():
             self._options.on_view(View(self.named.name, frame, self._faces, passers_by=passers_by))

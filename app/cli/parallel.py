@@ -1,16 +1,17 @@
 """Work on every core, with the results in their order."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
+from stableface.app.process import cores
+
 T = TypeVar("T")
 R = TypeVar("R")
 
 MOST_WORKERS = 8  # each holds a whole photo, and more would wait for the interpreter's lock
-WORKERS = min(MOST_WORKERS, os.cpu_count() or 1)
+WORKERS = min(MOST_WORKERS, cores())
 
 
 def in_order(work: Callable[[T], R], items: Iterable[T]) -> Generator[Future[R], None, None]:

@@ -17,7 +17,7 @@ from stableface.core.tracks.naming import name_at_its_end, name_tracks
 from stableface.core.tracks.observation import Look, Observation
 from stableface.core.tracks.parameters import Parameters
 from stableface.core.tracks.presence import LEAVE_AFTER
-from stableface.core.tracks.scheduler import HasTime, no_deadline
+from stableface.core.tracks.scheduler import NO_DEADLINE, Budget
 from stableface.core.tracks.strangers import RecentStrangers
 from stableface.core.tracks.track import Track
 from stableface.core.zones import Zone
@@ -94,10 +94,10 @@ class Recogniser:
         log_photo(faces)
         return faces
 
-    def frame(self, frame: Frame, has_time: HasTime = no_deadline) -> list[SeenFace]:
+    def frame(self, frame: Frame, budget: Budget = NO_DEADLINE) -> list[SeenFace]:
         """The next frame of a video. A face that is missed for an instant keeps its box."""
         tracker = self._tracker
-        tracker.see(frame, has_time)
+        tracker.see(frame, budget)
         self._strangers.forget(before=frame.time - LEAVE_AFTER)
         if not tracker.tracks:
             return []

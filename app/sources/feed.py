@@ -1,7 +1,8 @@
-"""A live source, read on its own thread. Only the newest frame is kept, so nothing ever lags."""
+"""A live source, read on its own thread. Old frames are dropped, so nothing lags for long."""
 
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from enum import Enum
 from functools import partial
@@ -16,6 +17,7 @@ from stableface.app.sources.tls import UntrustedCertificate
 from stableface.core.progress import ignore
 from stableface.models.faces.frames import Frame
 
+BACKLOG_SECONDS = 0.5
 SLOW_OPEN_SECONDS = 4.0
 STREAM_STALL_SECONDS = 5.0  # at the least, since networks hiccup
 DARK_SECONDS = 1.5  # cameras start dark
@@ -51,6 +53,8 @@ class Feed:
         self.source = source
         self.newest: Frame | None = None
         self.untrusted: UntrustedCertificate | None = None  # while that keeps it from opening
+        self.keeps_backlog = False
+        self._backlog: deque[Frame] = deque()  # not taken yet
         self._on_frame = on_frame
         self._rotation = rotation
         self._state = State.OPENING
@@ -73,12 +77,12 @@ class Feed:
             self._changed.notify_all()
         self._thread.join(wait)
 
-    def next_after(self, frame: Frame | None, timeout: float) -> Frame | None:
-        """The newest frame, once it is not this one."""
+    def take(self, timeout: float) -> Frame | None:
+        """The newest frame, unless it was taken already. A backlog goes first, if one is kept."""
         with self._changed:
-            if self.newest is frame and not self._stopping.is_set():
+            if not (self._backlog or self._stopping.is_set()):
                 self._changed.wait(timeout)
-            return None if self.newest is frame else self.newest
+            return self._backlog.popleft() if self._backlog else None
 
     @property
     def now(self) -> float:
@@ -174,6 +178,10 @@ class Feed:
         self._cadence.note(frame.time)
         with self._changed:
             self.newest = frame
+            self._backlog.append(frame)
+            oldest = frame.time - (BACKLOG_SECONDS if self.keeps_backlog else 0)
+            while self._backlog[0].time < oldest:
+                self._backlog.popleft()
             self._state = State.LIVE
             self.untrusted = None
             self._changed.notify_all()

@@ -37,6 +37,7 @@ class Parameters:
     retry_seconds: float = 0.09  # between re-detections of a face that is lost
     template_seconds: float = 0.5  # between re-detections, while the template matches
     budget_seconds: float = 0.1  # for a live frame, once the next one waits
+    patience: tuple[float, float] = (0.5, 1.5)  # among cameras: to get a verdict, to confirm it
     # Evidence. A sharp, frontal view weighs 1.
     memory_seconds: float = 20.0
     enough_weight: float = 3.0  # to decide on a name,

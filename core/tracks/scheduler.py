@@ -1,20 +1,28 @@
 """Spending a frame's time on the tracks that gain most. An embedding costs far more than a box."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from stableface.core.tracks.operating_point import OperatingPoint
 from stableface.core.tracks.track import Track
-
-HasTime = Callable[[], bool]
 
 NAMED_SHARE = 0.25  # of the turns that an unnamed track gets, when there aren't enough
 STRETCH = 1.25  # of a wait, to save a look just before the one that decides
 
 
-def no_deadline() -> bool:
-    """A file waits, so its results don't depend on the computer's speed."""
-    return True
+class Budget:
+    """A frame's time for the networks. A file waits, so it gives the same on any computer."""
+
+    def has_turn(self, patience: float) -> bool:
+        """For the most urgent track, however late the frame is."""
+        return True
+
+    def has_time(self) -> bool:
+        """For anything more."""
+        return True
+
+
+NO_DEADLINE = Budget()
 
 
 def queue(tracks: Iterable[Track], point: OperatingPoint) -> list[Track]:
@@ -23,6 +31,15 @@ def queue(tracks: Iterable[Track], point: OperatingPoint) -> list[Track]:
     return sorted(
         due, key=lambda each: (_urgency(each, point), each.latest.quality.merit), reverse=True
     )
+
+
+def patience(track: Track) -> float:
+    """The seconds for which its turn can give way to other cameras'."""
+    undecided, routine = track.parameters.patience
+    is_named = track.identity.person is not None
+    if track.jumped or track.doubted or track.liveness.doubted:
+        return 0 if is_named else undecided
+    return routine if is_named or track.stranger is not None else undecided
 
 
 def wants_embedding(track: Track, point: OperatingPoint) -> bool:

@@ -16,7 +16,7 @@ from stableface.core.tracks.liveness import NEUTRAL, NOT_SOUGHT, ScreenSigns
 from stableface.core.tracks.observation import Look, Observation
 from stableface.core.tracks.operating_point import OperatingPoint
 from stableface.core.tracks.parameters import Parameters
-from stableface.core.tracks.scheduler import HasTime, no_deadline
+from stableface.core.tracks.scheduler import NO_DEADLINE, Budget
 from stableface.core.tracks.stillness import Movement
 from stableface.core.tracks.track import State, Track
 
@@ -57,7 +57,7 @@ class Tracker(ABC):
         faces: Sequence[Detection],
         time: float,
         observe: Callable[[Track, Detection], Observation],
-        has_time: HasTime = no_deadline,
+        budget: Budget = NO_DEADLINE,
     ) -> None:
         """`observe` is asked about each face, once every track has been moved."""
         if not faces and not self.tracks:  # most frames of most cameras
@@ -68,7 +68,7 @@ class Tracker(ABC):
         for track, face in zip(self._associate(faces, time), faces, strict=True):
             track.see(observe(track, face))
         self._lose_the_missed()
-        self._examine(has_time)
+        self._examine(budget)
         self._confirm()
         overdue = time - self._parameters.conclude_seconds
         self.conclude(lambda track: track.state is State.LOST and track.seen_at <= overdue)
@@ -124,12 +124,11 @@ class Tracker(ABC):
             else:
                 self.tracks.remove(track)
 
-    def _examine(self, has_time: HasTime) -> None:
-        """At least one track has its turn, however late the frame is."""
+    def _examine(self, budget: Budget) -> None:
         self.looks = []
         self.is_behind = False
         for place, track in enumerate(scheduler.queue(self.tracks, self.point)):
-            if place and not has_time():
+            if not (budget.has_time() if place else budget.has_turn(scheduler.patience(track))):
                 self.is_behind = True
                 break
             self._take_turn(track)

@@ -93,7 +93,7 @@ class DayOrNight:
 def is_black_and_white(part: Picture) -> bool:
     """Of a face, whose colours would show in this much light."""
     dots = _dots(part)
-    is_flat = _differing(dots, dots.mean(axis=(0, 1))).mean() <= STRAY
+    is_flat = _differing(dots, floats(cv2.mean(dots)[:3])).mean() <= STRAY
     return bool(is_flat and dots[..., 0].mean() > DIM and dots[..., 0].std() > LEAST_CONTRAST)
 
 
@@ -105,7 +105,12 @@ def _dots(picture: Picture) -> Floats:
 
 def _differing(dots: Floats, others: Floats | float) -> Dots:
     """In their chroma."""
-    return np.asarray(np.abs(dots - others)[..., 1:].max(axis=2) > NOISE)
+    return np.asarray(_strongest((dots - others)[..., 1:]) > NOISE)
+
+
+def _strongest(chroma: Floats) -> Floats:
+    """Of red and blue. NumPy is slow to reduce so short an axis."""
+    return floats(np.maximum(np.abs(chroma[..., 0]), np.abs(chroma[..., 1])))
 
 
 def _colourfulness(picture: Picture, dots: Floats) -> Floats:
@@ -113,7 +118,7 @@ def _colourfulness(picture: Picture, dots: Floats) -> Floats:
     tint = np.median(dots[MIDDLE, :, 1:], axis=(0, 1))
     noise = NOISE if dots[..., 0].mean() > DIM else NOISE / 2
     if tint.min() <= PURPLE:
-        return floats(np.abs(dots[..., 1:] - tint).max(axis=2) - noise)
+        return floats(_strongest(dots[..., 1:] - tint) - noise)
     # Unlike a sensor's cast, purple grows with the light, until that clips. And video smears it
     # across every edge, which averaging undoes.
     sampled = cv2.resize(picture, THUMBNAIL, interpolation=cv2.INTER_NEAREST)
@@ -122,7 +127,7 @@ def _colourfulness(picture: Picture, dots: Floats) -> Floats:
     light = np.dstack([dots[..., 0], np.ones_like(is_clipped)])
     fitted = ~is_clipped[MIDDLE]
     line = np.linalg.lstsq(light[MIDDLE][fitted], dots[MIDDLE][fitted][:, 1:])[0]
-    excess = np.abs(dots[..., 1:] - light @ line).max(axis=2) - noise - tint.min() / 3
+    excess = _strongest(dots[..., 1:] - light @ line) - noise - tint.min() / 3
     return floats(np.where(is_clipped, 0, excess))
 
 

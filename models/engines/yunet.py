@@ -22,7 +22,7 @@ class YuNet:
         """Faces of about 10 to 300 px, the surest first."""
         height, width = picture.shape[:2]
         padded = np.zeros((1, 3, height + -height % 32, width + -width % 32), np.float32)
-        padded[0, :, :height, :width] = picture.transpose(2, 0, 1)
+        padded[0, :, :height, :width] = cv2.split(picture)  # quicker than NumPy's transposing
         scores, places = self._run(padded)
         hits = np.flatnonzero(scores > least_score)
         if not len(hits):

@@ -15,7 +15,7 @@ from stableface.core.tracks.liveness import ScreenSigns, Verdict, edge_matters
 from stableface.core.tracks.observation import Look, Observation
 from stableface.core.tracks.operating_point import OperatingPoint
 from stableface.core.tracks.parameters import Parameters
-from stableface.core.tracks.scheduler import HasTime, no_deadline, wants_liveness
+from stableface.core.tracks.scheduler import NO_DEADLINE, Budget, wants_liveness
 from stableface.core.tracks.stillness import Movement
 from stableface.core.tracks.track import State, Track
 from stableface.core.tracks.tracker import Tracker
@@ -49,7 +49,7 @@ class FaceTracker(Tracker):
         self._spec = engine.spec
         self._detector = MotionGatedDetector(engine, parameters)
 
-    def see(self, frame: Frame, has_time: HasTime = no_deadline) -> None:
+    def see(self, frame: Frame, budget: Budget = NO_DEADLINE) -> None:
         ignored = [zone.box(frame.size) for zone in self.zones]
         followed = []
         matched = {}
@@ -66,7 +66,7 @@ class FaceTracker(Tracker):
                     lost_one = True
         faces = nms(followed)
         faces += self._detector.new_faces(
-            frame, frame.time - self.time, faces, ignored, lost_one, has_time
+            frame, frame.time - self.time, faces, ignored, lost_one, budget
         )
         faces = _without_fragments(faces)
 
@@ -80,7 +80,7 @@ class FaceTracker(Tracker):
                 view, frame=frame, time=frame.time, face=face, others=others, continuity=1
             )
 
-        self.update(faces, frame.time, observe, has_time)
+        self.update(faces, frame.time, observe, budget)
         if self._check and self._shows_empty_room(frame.time):
             self._check.see_empty(frame.picture, frame.time)
 
@@ -141,14 +141,15 @@ class FaceTracker(Tracker):
         return (matched if may_coast else None), True
 
     def _wants_redetection(self, track: Track, time: float) -> bool:
-        """Though it matches its template. That waits while there is no time for names."""
-        is_old = time - track.latest.detected_at >= self._parameters.template_seconds
+        """Though it matches its template. Mostly that waits while there is no time for names."""
+        age = time - track.latest.detected_at
+        pace = self._parameters.template_seconds
         if track.latest.quality.flaw:
-            return is_old
-        # Another box is another chance.
-        is_pending = track.liveness.verdict is Verdict.PENDING
-        is_undecided = is_pending and wants_liveness(track, time, self.point)
-        return (is_old or is_undecided) and not self.is_behind
+            return age >= pace
+        if self.is_behind:
+            return track.person is not None and age >= 2 * pace
+        is_pending = track.liveness.verdict is Verdict.PENDING  # another box is another chance
+        return age >= pace or (is_pending and wants_liveness(track, time, self.point))
 
     def _redetect(self, frame: Frame, track: Track) -> Detection | None:
         """Where it should be by now, or else where it was."""
@@ -165,7 +166,8 @@ class FaceTracker(Tracker):
         """A young track that shows nobody clearly may have been read the wrong way up."""
         age = frame.time - track.born_at
         is_due = int(age) > int(track.latest.detected_at - track.born_at)
-        if not is_due or age > self._parameters.keep_seconds or track.identity.seen_clearly:
+        is_young = age <= self._parameters.keep_seconds
+        if not (is_due and is_young) or track.identity.seen_clearly or self.is_behind:
             return face
         return right_way_up(frame.picture, face, self._front_end, self._spec)
 

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from stableface.core.arrays import Picture
 from stableface.core.detection import Box, Detection, nms
 from stableface.core.tracks.parameters import Parameters
-from stableface.core.tracks.scheduler import HasTime
+from stableface.core.tracks.scheduler import Budget
 from stableface.core.zones import lies_in
 from stableface.models.engines.engine import Engine
 from stableface.models.engines.front_end import Sides, search_scale
@@ -33,7 +33,7 @@ COLUMNS, ROWS = THUMBNAIL
 CHANGE, CHANGE_IN_THE_DARK = 14, 6  # grey levels, in any cell of the scene's thumbnail
 EVERYWHERE = Box(0, 0, COLUMNS, ROWS)
 MARGIN = 6  # cells around the changes, since part of a face may be like what it covers
-SHOULDERS = 2.5  # times a face's box
+HEAD, SHOULDERS = 2.5, 4.5  # times a face's box, with room to turn
 OVERHEAD = 96**2  # of any search, in pixels
 QUARTER_TURNS = 90, 270, 180
 TURNS = *QUARTER_TURNS, 45, 315, 135, 225
@@ -68,7 +68,7 @@ class MotionGatedDetector:
         known: Sequence[Detection],
         ignored: Sequence[Box],
         lost_one: bool,
-        has_time: HasTime,
+        budget: Budget,
     ) -> list[Detection]:
         """Beside those that were tracked into this frame, which is `elapsed` after the last."""
         parameters = self._parameters
@@ -79,10 +79,10 @@ class MotionGatedDetector:
             self._saved = min(self._saved + elapsed / parameters.turned_search_seconds, MOST_SAVED)
         faces = []
         if lost_one or frame.time >= self._watch_at:
-            faces = self._search_changes(frame, known, lost_one)
+            faces = self._search_changes(frame, known, lost_one, budget)
         # One turn a frame. After a long wait, as for a slow camera, as many as are saved up for.
         for _ in TURNS if elapsed >= parameters.search_seconds else TURNS[:1]:
-            if self._may_turn and has_time():
+            if self._may_turn and budget.has_time():
                 faces += self._search_turned(frame, [*known, *faces])
         return faces
 
@@ -91,7 +91,7 @@ class MotionGatedDetector:
         return bool(self._turns_left) and self._saved >= self._moved.area / EVERYWHERE.area
 
     def _search_changes(
-        self, frame: Frame, known: Sequence[Detection], lost_one: bool
+        self, frame: Frame, known: Sequence[Detection], lost_one: bool, budget: Budget
     ) -> list[Detection]:
         parameters = self._parameters
         time = frame.time
@@ -106,11 +106,12 @@ class MotionGatedDetector:
         has_changes = bool(np.count_nonzero(changes))
         is_changing = has_changes and bool(_beyond(known, changes, frame).any())
         self._watch_at = time + (0 if is_changing else parameters.watch_seconds)
-        is_due = time - self.searched_at >= parameters.search_people_seconds
+        soon, later = parameters.search_all_seconds
+        rest = parameters.search_people_seconds if budget.has_time() else soon
+        is_due = time - self.searched_at >= rest
         if not (is_changing or lost_one or is_due):
             return []
         has_changed = has_changes or self.searched_at > self._all_searched_at
-        soon, later = parameters.search_all_seconds
         if time - self._all_searched_at >= (soon if has_changed else later):
             cells = EVERYWHERE
             self._all_searched_at = time
@@ -125,7 +126,8 @@ class MotionGatedDetector:
         if not is_first:
             self._watch_at = max(self._watch_at, time + cost * parameters.search_seconds)
         self._searched[cells.slices()] = scene[cells.slices()]
-        if (unexplained := _beyond([*known, *faces], changes, frame)).any():
+        unexplained = changes if is_first else _beyond([*known, *faces], changes, frame)
+        if unexplained.any():
             self._unexplained_at[unexplained] = time
             self._moved_at = -math.inf if is_first else time
             self._moved = _around(self._unexplained_at >= time - parameters.recent_seconds)
@@ -198,6 +200,7 @@ def _beyond(faces: Sequence[Detection], changes: Cells, frame: Frame) -> Cells:
     """The changes that aren't these people's heads, or the bodies below them."""
     others = changes.copy()
     for face in faces:
-        body = _cells(face.box.grown(SHOULDERS), frame)._replace(height=2 * ROWS)
-        others[body.slices()] = False
+        below_chin = face.box.grown(SHOULDERS)._replace(y=face.box.y + face.box.height)
+        for part in face.box.grown(HEAD), below_chin:
+            others[_cells(part, frame)._replace(height=2 * ROWS).slices()] = False
     return others

@@ -119,12 +119,12 @@ def test_nobody_leaves_between_a_slow_cameras_frames(rig, films):
 def test_a_frame_has_a_budget_only_once_the_next_one_waits(rig, films, monkeypatch):
     answers = []
 
-    def frame(recogniser, frame, has_time):
+    def frame(recogniser, frame, budget):
         feed = rig.cameras.workers["Door"].feed
         time.sleep(Parameters.budget_seconds)
-        answers.append(has_time())
+        answers.append(budget.has_time())
         eventually(lambda: feed.newest is not frame or rig.cameras.workers == {})
-        answers.append(has_time())
+        answers.append(budget.has_time())
         return []
 
     monkeypatch.setattr(Recogniser, "frame", frame)

@@ -12,6 +12,7 @@ from stableface.app.sources.writing import write_clip
 from stableface.core.quality import Flaw
 from stableface.core.tracks.reasons import Reason
 from stableface.models.faces.frames import Frame
+from tests.core.tracks.made_up import LATE
 
 
 def visit(speaker, until=3, **how):
@@ -117,6 +118,6 @@ def test_with_no_time_the_boxes_stay_and_the_names_come_in_turn(enrolled):
     row = [(bust(f"speakers/{n:02}", 200), at(150 * n - 140, 100)) for n in range(1, 6)]
     recogniser = Recogniser(enrolled)
     pictures = enumerate(stage(800, 480, 6, *row))
-    frames = [recogniser.frame(Frame(each, n, n / 3), lambda: False) for n, each in pictures]
+    frames = [recogniser.frame(Frame(each, n, n / 3), LATE) for n, each in pictures]
     assert [len(faces) for faces in frames] == [5] * 6
     assert [len(each) for each in names(frames)] == [1, 2, 3, 4, 5, 5]

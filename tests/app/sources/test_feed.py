@@ -10,7 +10,7 @@ import pytest
 from benchmarks.waiting import eventually
 from stableface.app.sources import devices as cameras
 from stableface.app.sources.cadence import FEWEST
-from stableface.app.sources.feed import Feed, State
+from stableface.app.sources.feed import BACKLOG_SECONDS, Feed, State
 from stableface.app.sources.kinds import Camera, Video
 from stableface.core.errors import StablefaceError
 from stableface.models.faces.pictures import grey
@@ -176,7 +176,18 @@ def test_a_slow_reader_gets_the_newest_frame(webcam, feeds):
     feed = live(feeds(Camera(0)))
     first = feed.newest
     after(feed, 4)
-    assert feed.next_after(first, 1).index >= first.index + 4
+    assert feed.take(1).index >= first.index + 4
+
+
+def test_a_reader_who_asks_for_it_gets_every_frame_but_none_that_is_old(webcam, feeds):
+    feed = live(feeds(Camera(0)))
+    feed.keeps_backlog = True
+    eventually(lambda: feed.now > 3 * BACKLOG_SECONDS)
+    feed.stop(wait=5)
+    frames = list(iter(lambda: feed.take(0), None))
+    indices = [frame.index for frame in frames]
+    assert len(frames) > 1 and indices == [*range(indices[0], feed.newest.index + 1)]
+    assert frames[0].time >= feed.newest.time - BACKLOG_SECONDS
 
 
 @pytest.mark.parametrize("claimed", [0, -1, 1000, 30])

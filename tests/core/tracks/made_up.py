@@ -12,7 +12,7 @@ from stableface.core.tracks.naming import name_at_its_end, name_tracks
 from stableface.core.tracks.observation import Look, Observation
 from stableface.core.tracks.operating_point import OperatingPoint
 from stableface.core.tracks.parameters import Parameters
-from stableface.core.tracks.scheduler import no_deadline
+from stableface.core.tracks.scheduler import NO_DEADLINE, Budget
 from stableface.core.tracks.stillness import Movement
 from stableface.core.tracks.strangers import RecentStrangers
 from stableface.core.tracks.tracker import Tracker
@@ -70,6 +70,14 @@ class Face:
         return Quality(self.flaw, weight, self.sure, self.frontal, self.sharpness, look)
 
 
+class Late(Budget):
+    def has_time(self):
+        return False
+
+
+LATE = Late()
+
+
 class Camera(Tracker):
     """It names its tracks and counts their strangers, as the recogniser does."""
 
@@ -100,7 +108,7 @@ class Camera(Tracker):
     def movement(self, view, earlier):
         return view.frame.moves
 
-    def frame(self, *faces, has_time=no_deadline):
+    def frame(self, *faces, budget=NO_DEADLINE):
         """The names of the shown tracks, from left to right."""
         self.now += 1 / self.rate
         detected = {face.detection(): face for face in faces}
@@ -111,7 +119,7 @@ class Camera(Tracker):
             view = face, self.now, detection, [], face.crowded, continuity
             return Observation(*view, self.now, face.quality(), None)
 
-        self.update([*detected], self.now, observe, has_time)
+        self.update([*detected], self.now, observe, budget)
         name_tracks([each for each in self.shown if each.may_be_named], PEOPLE, POINT)
         for track in self.shown + self.concluded:
             if (number := self.strangers.number(track, POINT)) and number not in self.told:

@@ -6,9 +6,11 @@ from dataclasses import replace
 import pytest
 
 from stableface.core.quality import Flaw
+from stableface.core.tracks.scheduler import Budget
 from tests.core.tracks.made_up import (
     ADA,
     JOLT,
+    LATE,
     LOOK,
     OTHERS,
     PRINT,
@@ -20,10 +22,6 @@ from tests.core.tracks.made_up import (
 )
 
 CROWD = [Face(y, at=2 * place + 2) for place, y in enumerate(OTHERS[:30])]
-
-
-def late():
-    return False
 
 
 def test_a_settled_track_is_seldom_embedded_and_a_photo_or_poor_view_never():
@@ -126,7 +124,7 @@ def test_a_named_track_is_checked_by_its_latest_view():
 
 def test_a_poor_view_takes_nobodys_turn():
     camera = Camera(3)
-    camera.frame(Face(ADA, flaw=Flaw.BLURRED), Face(STRANGER, 3, weight=0.1), has_time=late)
+    camera.frame(Face(ADA, flaw=Flaw.BLURRED), Face(STRANGER, 3, weight=0.1), budget=LATE)
     assert camera.embedded and not camera.is_behind
 
 
@@ -140,7 +138,7 @@ def test_a_view_from_before_a_jump_says_nothing_of_who_is_there_now():
 def test_with_no_time_every_box_stays_and_each_face_has_a_turn_before_any_has_two():
     camera = Camera(3)
     for _ in CROWD:
-        camera.frame(*CROWD, has_time=late)
+        camera.frame(*CROWD, budget=LATE)
         assert camera.ids == [*range(1, 31)] and camera.is_behind
     assert set(camera.embedded) == set(CROWD)
 
@@ -158,7 +156,7 @@ def test_the_unnamed_go_before_the_named_who_are_not_starved():
         camera.frame(ada)
     camera.embedded.clear()
     for _ in range(200):
-        assert camera.frame(ada, *CROWD[:9], has_time=late)[0] == "ada"
+        assert camera.frame(ada, *CROWD[:9], budget=LATE)[0] == "ada"
     turns = Counter(camera.embedded)
     assert 0 < turns[ada] <= min(turns[each] for each in CROWD[:9]) / 3
 
@@ -167,5 +165,26 @@ def test_a_name_that_there_is_no_time_to_confirm_is_withheld_until_there_is():
     camera = Camera(3)
     ada = Face(ADA)
     camera.frame(ada)
-    assert camera.frame(replace(ada, continuity=0), *CROWD[:2], has_time=late)[0] is None
-    assert [camera.frame(ada, *CROWD[:2], has_time=late)[0] for _ in range(2)] == [None, "ada"]
+    assert camera.frame(replace(ada, continuity=0), *CROWD[:2], budget=LATE)[0] is None
+    assert [camera.frame(ada, *CROWD[:2], budget=LATE)[0] for _ in range(2)] == [None, "ada"]
+
+
+class Refusing(Budget):
+    def __init__(self):
+        self.patiences = []
+
+    def has_turn(self, patience):
+        self.patiences.append(patience)
+        return False
+
+
+def test_while_other_cameras_have_the_networks_a_name_stays_but_not_across_a_jump():
+    camera = Camera()
+    busy = Refusing()
+    assert not any(camera.frame(Face(ADA), budget=busy))
+    camera.show(ADA, RATE)
+    assert all(camera.frame(Face(ADA), budget=busy) == ["ada"] for _ in range(2 * RATE))
+    new, routine = busy.patiences[0], busy.patiences[-1]
+    camera.frame(Face(STRANGER, continuity=0), budget=busy)
+    assert [camera.frame(Face(STRANGER), budget=busy) for _ in range(4)][-1] == [None]
+    assert busy.patiences[-1] < new < routine

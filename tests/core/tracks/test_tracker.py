@@ -7,9 +7,11 @@ from hypothesis import strategies as st
 
 from stableface.core.quality import Flaw
 from stableface.core.tracks.reasons import Reason
+from stableface.core.tracks.scheduler import NO_DEADLINE
 from tests.core.tracks.made_up import (
     ADA,
     BEN,
+    LATE,
     NOISE,
     OTHERS,
     PRINT,
@@ -160,7 +162,7 @@ faces = st.builds(
 def test_whatever_is_detected_no_id_or_name_is_shown_twice_and_the_tracks_end(frames):
     camera = Camera()
     for camera.rate, found, has_time in frames:
-        names = [*filter(None, camera.frame(*found, has_time=lambda has=has_time: has))]
+        names = [*filter(None, camera.frame(*found, budget=NO_DEADLINE if has_time else LATE))]
         assert len(set(names)) == len(names)
         assert len(set(camera.ids) - {0}) == len(camera.ids)
     camera.rate = 1
@@ -202,7 +204,7 @@ def test_new_faces_are_shown_at_once_when_there_is_no_time_to_ask_whose_they_are
     camera = Camera()
     camera.show(STRANGER, RATE)
     camera.wait(1)
-    camera.frame(Face(ADA, 5), Face(BEN, 9), has_time=lambda: False)
+    camera.frame(Face(ADA, 5), Face(BEN, 9), budget=LATE)
     assert len(camera.shown) == 2
 
 
