@@ -190,7 +190,7 @@ class CameraWorker:
             self._recogniser = Recogniser(
                 snapshot, strictness, self.named.is_checked, self._options.keep_samples, self._label
             )
-            self._recogniser.warm_up()
+            snapshot.engine.spec.warm_up()
         self._recogniser.use(snapshot, strictness)
         self._recogniser.ignore(self.named.zones)
         return self._recogniser

@@ -1,6 +1,7 @@
 """The program's entry point: how a command starts, fails and ends."""
 
 import _thread
+import gc
 import glob
 import io
 import logging
@@ -17,7 +18,7 @@ from stableface.app.cli import commands
 from stableface.app.cli.program import program
 from stableface.app.cli.terminal import LogHandler, complain, tell
 from stableface.app.crashes import explain
-from stableface.app.process import use_one_thread_a_task
+from stableface.app.process import put_off_garbage_collection, use_one_thread_a_task
 from stableface.core.urls import with_safe_urls
 
 
@@ -61,6 +62,7 @@ def run(arguments: list[str]) -> int:
 
 def main() -> None:
     use_one_thread_a_task()
+    put_off_garbage_collection()
     logging.lastResort = logging.NullHandler()  # only --verbose logs
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Redirected, Windows would use a code page that lacks most of the world's names.
@@ -76,6 +78,7 @@ def main() -> None:
         os._exit(code or 1)
     if any(thread.name.startswith("stableface-") for thread in threading.enumerate()):
         os._exit(code)  # one is stuck in a driver, and would crash an orderly exit
+    gc.freeze()  # or the exit would search the libraries for garbage
     sys.exit(code)
 
 

@@ -20,7 +20,7 @@ def opened(started: bool = False) -> Iterator["Workspace"]:
         with ProgressBar() as progress:
             workspace.open(progress)
             if started:
-                workspace.start(progress, tell)
+                workspace.start(progress, tell, warm=False)
         yield workspace
     if workspace.trouble:
         tell(workspace.trouble)

@@ -59,7 +59,7 @@ def watch_cameras(
                 "No camera is saved. Give a SOURCE, or save one with `stableface cameras add`."
             )
         with ProgressBar() as progress:
-            workspace.start(progress, tell)
+            workspace.start(progress, tell, warm=False)
         workspace.follow()
         if not workspace.people:
             tell("Nobody is enrolled yet, so everyone is a stranger. See `stableface enroll`.")

@@ -42,7 +42,7 @@ def open_window(
     place(window, geometry)
     window.setVisible(not hidden)
     window.tray.start()
-    # By the first view the libraries are loaded. Each search of them for garbage would cost frames.
+    # After a slow start, more libraries have been loaded by the first view.
     session.view_changed.connect(lambda _: gc.freeze(), Qt.ConnectionType.SingleShotConnection)
     session.open(source)
     return window

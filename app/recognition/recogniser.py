@@ -52,10 +52,6 @@ class Recogniser:
         self._rankings: dict[Track, Ranking] = {}  # since they were named
         self._start_tracking()
 
-    def warm_up(self) -> None:
-        """Load now what the first face would otherwise wait for."""
-        self.snapshot.isnn.stability(self.snapshot.engine.spec.cohort.faces[:1])
-
     def use(self, snapshot: Snapshot, strictness: str) -> None:
         """Go on with an edited gallery, another engine or another strictness."""
         if snapshot is self.snapshot and strictness == self.strictness:

@@ -85,12 +85,17 @@ class Workspace:
         self.refresh(progress)
         self._expire()
 
-    def start(self, progress: Progress = ignore, tell: Tell = ignore) -> Engine:
-        """Get the engine and the snapshot ready too. After a failure it can be called again."""
+    def start(self, progress: Progress = ignore, tell: Tell = ignore, warm: bool = True) -> Engine:
+        """Get the engine and the snapshot ready too. After a failure it can be called again.
+
+        A command needn't be `warm`: it may do without the kernels, or open its cameras meanwhile.
+        """
         if not self._contents.listing.state.identity or not self.gallery.store.exists:
             self.open(progress)
         self._contents.use(open_engine(self.gallery, progress, tell, self.download))
         self.refresh(progress)
+        if warm:
+            self.engine.spec.warm_up()
         return self.engine
 
     def follow(self) -> None:

@@ -5,9 +5,9 @@ from benchmarks.data import run_parts
 
 def measure(options):
     # Imported late, so that the window's own process starts with nothing but the window.
-    from benchmarks.speed import commands, crowds, frames, numerics, streams
+    from benchmarks.speed import commands, crowds, frames, interfaces, numerics, streams
 
     parts = [frames.video, frames.photos, frames.still, frames.breakdown]
     parts += [numerics.matching, numerics.learning, crowds.crowd, streams.streams]
     parts += [commands.folder, commands.enrolling, commands.start, commands.window]
-    return run_parts([*parts, commands.growth, commands.memory], options)
+    return run_parts([*parts, interfaces.interfaces, commands.growth, commands.memory], options)

@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 from benchmarks.program import megabytes
+from stableface.app.process import put_off_garbage_collection
 
 WARM_UP = 4
 SECONDS = 20
@@ -86,4 +87,5 @@ def watch(home, clip, launched):
 
 
 if __name__ == "__main__":
+    put_off_garbage_collection()  # as the program does
     print(json.dumps(watch(*sys.argv[1:])))

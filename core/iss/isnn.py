@@ -21,6 +21,7 @@ NEAREST_IN_COHORT = 15
 FEW = 8
 MOST_KNOWN = 1024
 SPARSE, SURVEYED = 0.9, 256  # U is this quantile of b, over this many of the cohort
+AT_ONCE = 16  # of those, or they would leave the process 20 MB larger
 
 
 def directions(ys: Floats) -> Floats:
@@ -78,9 +79,12 @@ class Cohort:
 
     @cached_property
     def _sparse(self) -> float:
-        gaps = _gaps(self.faces[:SURVEYED], self.faces)
-        np.fill_diagonal(gaps, np.inf)
-        return float(np.quantile(_nearest(gaps), SPARSE))
+        arounds = []
+        for start in range(0, min(SURVEYED, len(self.faces)), AT_ONCE):
+            gaps = _gaps(self.faces[start : start + AT_ONCE], self.faces)
+            np.fill_diagonal(gaps[:, start:], np.inf)
+            arounds.append(_nearest(gaps))
+        return float(np.quantile(np.concatenate(arounds), SPARSE))
 
 
 def template(subnet: Subnet, cohort: Cohort, halving: float) -> Floats:

@@ -70,6 +70,11 @@ class EngineSpec:
         """(people, k)"""
         return Isnn(templates, self.cohort)
 
+    def warm_up(self) -> None:
+        """Load Numba and the kernels now, which the first face or edit would otherwise wait for."""
+        faces = self.cohort.faces[:2]
+        self.isnn(self.template(train_subnet(faces, self.tuning.m, steps=1))[None]).stability(faces)
+
     def resized(self, p: int, m: int) -> "EngineSpec":
         """With the first p outputs of the face space, scaled to vary by about 1 again."""
         kept = float((self.cohort.faces[:, :p] ** 2).sum(axis=1).mean())

@@ -40,7 +40,7 @@ def demo(engine: str | None, output: Path | None, yes: bool) -> None:
             run(folder, show, demo=True)
             return
         with Workspace(folder, download=False) as workspace:
-            workspace.start(progress, tell)
+            workspace.start(progress, tell, warm=False)
             job = Identification(workspace, False, progress)
             job.files([Task(NamedSource(show.path.name, show), copy)])
     if job.failed:

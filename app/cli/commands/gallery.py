@@ -23,7 +23,7 @@ def engine(name: str | None) -> None:
             workspace.switch_engine(name, progress)
             _mention_the_unseen(workspace)
         elif workspace.engine_name is None:
-            workspace.start(progress, tell)
+            workspace.start(progress, tell, warm=False)
         elif workspace.fell_back:
             tell(UPGRADE)
         say(str(workspace.engine_name))
@@ -53,7 +53,7 @@ def import_file(file: Path) -> None:
         if undecided and workspace.engine_name:
             tell(f"This gallery now uses the {workspace.engine_name} engine, as the export did.")
         try:
-            workspace.start(progress, tell)
+            workspace.start(progress, tell, warm=False)
         except NetworksMissing as missing:
             tell(f"{missing} Or go on without them: `stableface engine classic`.")
         _mention_the_unseen(workspace)

@@ -57,7 +57,7 @@ def merge(name: str, into: str, yes: bool) -> None:
         doubted = True
         try:
             with ProgressBar() as progress:
-                workspace.start(progress, tell)
+                workspace.start(progress, tell, warm=False)
             workspace.check_merge(person.id, target.id)
             doubted = False
         except DifferentPeople:
