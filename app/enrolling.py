@@ -1,6 +1,7 @@
 """From sources to the people in them, for the window, the commands and the API."""
 
-from collections.abc import Generator, Sequence
+from collections import defaultdict
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import replace
 
@@ -11,11 +12,12 @@ from stableface.app.sources.videos import BrokenOff, VideoFile
 from stableface.app.workspace.workspace import Workspace
 from stableface.core.errors import StablefaceError
 from stableface.core.progress import Progress, Tell, ignore
+from stableface.enrollment.cluster import Shot
 from stableface.enrollment.clustering import Clustering
 from stableface.enrollment.draft import Draft
 from stableface.enrollment.guide import SECONDS
 from stableface.enrollment.one_person import DifferentPeople, lookalike
-from stableface.enrollment.photos import PhotoPicker
+from stableface.enrollment.photos import PhotoPicker, shots_in
 from stableface.enrollment.recorder import Recorder
 from stableface.enrollment.review import addressed
 from stableface.enrollment.takes import takes_of_one
@@ -23,6 +25,35 @@ from stableface.models.engines.engine import Engine
 from stableface.models.engines.liveness import fetch_network
 from stableface.models.faces.frames import Frame
 from stableface.models.gallery.names import checked_name
+from stableface.models.parallel import in_order
+
+
+class PhotosAhead:
+    """Examines the photos among some sources on every core, a little before they are asked for."""
+
+    def __init__(self, engine: Engine, sources: Iterable[NamedSource]) -> None:
+        self.engine = engine
+        self._damage: defaultdict[NamedSource, list[str]] = defaultdict(list)
+        photos = [each for each in sources if isinstance(each.source, Photo)]
+        self._results = in_order(self._examine, photos)
+        self._ahead = zip(photos, self._results, strict=True)
+
+    def close(self) -> None:
+        self._results.close()
+
+    def shots(self, photo: NamedSource, tell: Tell) -> list[Shot]:
+        """In their order, though some may be passed over."""
+        result = next(result for each, result in self._ahead if each == photo)
+        try:
+            return result.result()
+        finally:
+            for message in self._damage.pop(photo, ()):
+                tell(message)
+
+    def _examine(self, photo: NamedSource) -> list[Shot]:
+        assert isinstance(photo.source, Photo)
+        picture = open_photo(photo.source, self._damage[photo].append).picture
+        return shots_in(self.engine, picture, photo.name)
 
 
 def enrol(
@@ -33,12 +64,15 @@ def enrol(
     tell: Tell = ignore,
     insisted: bool = False,
     seconds: float = SECONDS,
+    photos: PhotosAhead | None = None,
 ) -> str:
     """A new person, or more of an enrolled one. Returns the sentence that describes it."""
+    if photos and photos.engine.spec.id != workspace.engine.spec.id:  # it has been switched
+        photos = None
     draft = addressed(Draft(workspace.engine, checked_name(name), insisted=insisted), workspace)
     known = workspace.faces(draft.person) if draft.person else draft.faces
     doing = f"Enrolling {draft.name}"
-    found = scan(draft.engine, sources, doing, progress, tell, seconds, workspace)
+    found = scan(draft.engine, sources, doing, progress, tell, seconds, workspace, photos)
     draft = replace(draft, takes=takes_of_one(found, known, tell, insisted)).under(workspace.engine)
     other = None if draft.person else lookalike(draft.faces, workspace.ready_snapshot)
     other_name = other and workspace.person(other).name
@@ -63,6 +97,7 @@ def scan(
     tell: Tell,
     seconds: float = SECONDS,
     workspace: Workspace | None = None,
+    photos: PhotosAhead | None = None,
 ) -> list[Clustering]:
     """Everyone in each video, and in all photos together. Only cameras need the `workspace`.
 
@@ -73,6 +108,9 @@ def scan(
         progress(doing, place + min(1, share), len(sources))
 
     sources = list(dict.fromkeys(sources))
+    if photos is None:
+        with closing(PhotosAhead(engine, sources)) as photos:
+            return scan(engine, sources, doing, progress, tell, seconds, workspace, photos)
     if any(each.is_checked and not isinstance(each.source, Photo) for each in sources):
         fetch_network(progress)  # raises now, or the source would only be passed over
     clusterings = []
@@ -81,7 +119,7 @@ def scan(
         report(place, 0)
         try:
             if isinstance(each.source, Photo):
-                picker.add(open_photo(each.source, tell).picture, each.name)
+                picker.add(photos.shots(each, tell), each.name)
                 continue
             recorder = Recorder(engine, each.name, each.is_checked, each.zones)
             with closing(_frames(each, tell, seconds, workspace)) as frames:

@@ -9,7 +9,7 @@ from stableface.core.errors import StablefaceError
 from stableface.core.progress import Progress, Tell
 from stableface.enrollment.clustering import SeveralPeople
 from stableface.enrollment.one_person import likeness
-from stableface.enrollment.photos import PhotoPicker
+from stableface.enrollment.photos import PhotoPicker, shots_in
 from stableface.models.engines.engine import Engine, load_engine
 from stableface.models.engines.table import DEFAULT_ENGINE
 
@@ -39,7 +39,7 @@ def main_face(engine: Engine, source: Source, tell: Tell) -> Floats:
     if not isinstance(source, Photo):
         raise StablefaceError(f"{source.label} is not a photo. Give two photos.")
     picker = PhotoPicker(engine)
-    picker.add(open_photo(source, tell).picture, source.label)
+    picker.add(shots_in(engine, open_photo(source, tell).picture, source.label), source.label)
     try:
         return picker.finish().subject().faces
     except SeveralPeople:

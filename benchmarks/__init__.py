@@ -1,3 +1,3 @@
-from stableface.app.process import use_one_thread_a_task
+from stableface.app.process import prepare_process
 
-use_one_thread_a_task()  # as the program does, before the libraries load
+prepare_process()  # as the program does

@@ -14,7 +14,7 @@ from stableface.app.sources.photos import read_photo
 from stableface.app.verifying import main_face
 from stableface.enrollment.clustering import Clustering, NoUsableFace, SeveralPeople, joined
 from stableface.enrollment.one_person import likeness
-from stableface.enrollment.photos import PhotoPicker
+from stableface.enrollment.photos import PhotoPicker, shots_in
 from stableface.enrollment.recorder import Recorder
 from stableface.models.engines.engine import load_engine
 from stableface.models.engines.table import ENGINES
@@ -33,7 +33,7 @@ def _photos(engine, people):
         for path in sorted(folder.iterdir())[:PHOTOS]:
             picker = PhotoPicker(load_engine(engine))
             with suppress(NoUsableFace):
-                picker.add(read_photo(path), str(path))
+                picker.add(shots_in(load_engine(engine), read_photo(path), str(path)), str(path))
                 everyone[-1][str(path)] = picker.finish().clusters
     return [each for each in everyone if each]
 

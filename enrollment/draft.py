@@ -65,9 +65,7 @@ class Draft:
 
     def subnet(self, known: Floats) -> Subnet:
         """Of the person's `known` faces and the new ones together."""
-        spec = self.engine.spec
-        learner = self.learner or spec.learner()
-        return learner.finish(np.vstack([known, self.faces]), spec.tuning.steps)
+        return self.engine.spec.train(np.vstack([known, self.faces]), self.learner)
 
 
 def take_of(engine: Engine, source: str, samples: Sequence[Sample]) -> Take:

@@ -11,11 +11,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from stableface.app.process import cores
 from stableface.app.sources.feed import Feed
 from stableface.core.tracks.parameters import Parameters
 from stableface.core.tracks.scheduler import Budget
 from stableface.models.faces.frames import Frame
+from stableface.models.parallel import cores
 
 CAMERAS_A_CORE = 8
 # Once a turn is due, a camera waits ever longer for it, or one that is always late would have none.

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from stableface.app.cameras.views import live_views
-from stableface.app.cli.parallel import in_order
 from stableface.app.cli.reports import Timeline, json_line, photo_line
 from stableface.app.cli.terminal import ProgressBar, confirm_replacing, say, tell
 from stableface.app.gui import annotating
@@ -18,6 +17,7 @@ from stableface.app.sources.videos import BrokenOff, VideoFile
 from stableface.app.workspace.workspace import Workspace
 from stableface.core.errors import StablefaceError
 from stableface.models.engines.liveness import CheckUnavailable, fetch_network
+from stableface.models.parallel import in_order
 
 DOING = "Identifying"
 

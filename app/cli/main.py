@@ -18,7 +18,7 @@ from stableface.app.cli import commands
 from stableface.app.cli.program import program
 from stableface.app.cli.terminal import LogHandler, complain, tell
 from stableface.app.crashes import explain
-from stableface.app.process import put_off_garbage_collection, use_one_thread_a_task
+from stableface.app.process import prepare_process
 from stableface.core.urls import with_safe_urls
 
 
@@ -61,8 +61,7 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
-    use_one_thread_a_task()
-    put_off_garbage_collection()
+    prepare_process()
     logging.lastResort = logging.NullHandler()  # only --verbose logs
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Redirected, Windows would use a code page that lacks most of the world's names.

@@ -52,7 +52,7 @@ class VideoWriter:
             return
         fitted = _fitted(picture, codec.width, codec.height)
         frame = self._reformatter.reformat(
-            av.VideoFrame.from_ndarray(fitted, "bgr24"),
+            av.VideoFrame.from_numpy_buffer(np.ascontiguousarray(fitted), "bgr24"),
             format="yuv420p",
             dst_colorspace=Colorspace.ITU709,
             dst_color_range=ColorRange.MPEG,

@@ -7,7 +7,7 @@ def measure(options):
     # Imported late, so that the window's own process starts with nothing but the window.
     from benchmarks.speed import commands, crowds, frames, interfaces, numerics, streams
 
-    parts = [frames.video, frames.photos, frames.still, frames.breakdown]
+    parts = [frames.video, frames.doorway, frames.photos, frames.still, frames.breakdown]
     parts += [numerics.matching, numerics.learning, crowds.crowd, streams.streams]
     parts += [commands.folder, commands.enrolling, commands.start, commands.window]
     return run_parts([*parts, interfaces.interfaces, commands.growth, commands.memory], options)

@@ -16,6 +16,7 @@ from benchmarks.program import start_program
 from benchmarks.speed.setups import (
     FOLDER,
     home_with,
+    one_photo_each,
     peak_megabytes,
     photo_folder,
     webcam_clip,
@@ -62,6 +63,14 @@ def enrolling(options):
             "s": round(seconds, 1),
             "× real time": round(60 / seconds, 1),
         }
+    for count in (200, 2000):
+        people = one_photo_each(count)
+        start = time.monotonic()
+        with start_program(
+            "enroll", "--people", people, home=people.with_suffix(".home")
+        ) as process:
+            enrolled = len(process.stdout.readlines())
+        table[f"{enrolled:,} people from a photo each"] = {"s": round(time.monotonic() - start, 1)}
     return table
 
 
@@ -145,4 +154,5 @@ def memory(options):
 
 def window(options):
     pictures = scenes.at_rate(scenes.four_faces(25), 30)
-    return measure_window(home_with(100), write_clip(FOLDER / "720p.mp4", pictures, 30))
+    clip = write_clip(FOLDER / "720p.mp4", pictures, 30)
+    return {f"720p at 30 fps, run {n}": measure_window(home_with(100), clip) for n in range(1, 6)}

@@ -1,12 +1,13 @@
 """Processor time for a frame or a photo."""
 
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from unittest import mock
 
 import numpy as np
 
 from benchmarks import scenes
+from benchmarks.data import VIDEO
 from benchmarks.peer import ask_peer
 from benchmarks.speed import opencv
 from benchmarks.speed.setups import FOLDER, home_with, ms, photo_folder, webcam_clip
@@ -56,6 +57,13 @@ def video(options):
     }
 
 
+def doorway(options):
+    path = VIDEO / "doorway.mp4"
+    ours = processor_time_a_frame(path, new_recogniser(liveness=True).frame)
+    peer = ask_peer(options, "time_video", path, sum(1 for _ in VideoFile(path).frames()), False)
+    return {"face_recognition, and we check liveness": against(peer, ours)}
+
+
 def photos(options):
     paths = sorted(photo_folder(50).iterdir())
     recogniser = new_recogniser()
@@ -85,6 +93,16 @@ def still(options):
 
 
 def breakdown(options):
+    clips = {"a desk": webcam_clip(25), "the doorway": VIDEO / "doorway.mp4"}
+    table = defaultdict(dict)
+    for name, path in clips.items():
+        for stage, (seconds, calls) in _stages(path).items():
+            table[stage] |= {f"{name}, ms a frame": ms(seconds), f"{name}, calls": calls}
+    return table
+
+
+def _stages(path):
+    """For each, its seconds a frame and its calls."""
     recogniser = new_recogniser(liveness=True)
     spent = Counter()
     calls = Counter()
@@ -96,14 +114,17 @@ def breakdown(options):
         "detection": (front_end, "propose"),
         "judging quality": (face_tracker, "assess"),
         "liveness": (LivenessCheck, "chance"),
+        "screens": (face_tracker.FaceTracker, "screen_signs"),
+        "optical flow": (face_tracker, "movement_against_background"),
         "matching": (Isnn, "stability"),
     }
 
     def timed(stage, work):
         def wrapper(*arguments, **keywords):
             start = time.process_time()
+            before = spent[stage]  # detection calls itself
             result = work(*arguments, **keywords)
-            spent[stage] += time.process_time() - start
+            spent[stage] = before + time.process_time() - start
             calls[stage] += 1
             return result
 
@@ -111,15 +132,12 @@ def breakdown(options):
 
     for stage, (owner, name) in stages.items():
         mock.patch.object(owner, name, timed(stage, getattr(owner, name))).start()
-    whole = processor_time_a_frame(webcam_clip(25), timed("all", recogniser.frame))
+    whole = processor_time_a_frame(path, timed("all", recogniser.frame))
     mock.patch.stopall()
     frames = calls["all"]
     spent["colour, tracking and deciding"] = spent["all"] - sum(spent[stage] for stage in stages)
     spent["decoding"] = whole * frames - spent.pop("all")
     return {
-        stage: {
-            "ms a frame": ms(seconds / frames),
-            "in frames, %": round(100 * calls.get(stage, frames) / frames),
-        }
+        stage: (seconds / frames, calls.get(stage, frames))
         for stage, seconds in spent.most_common()
     }

@@ -8,7 +8,7 @@ from PIL import Image
 
 import stableface
 from benchmarks import scenes
-from benchmarks.data import DATA, VIDEO
+from benchmarks.data import VIDEO
 from benchmarks.program import start_program
 from benchmarks.speed.setups import FOLDER, home_with
 from benchmarks.video import ENROLLED_CLIPS
@@ -56,15 +56,6 @@ def _clip(width, height):
     return write_clip(_new(".mp4"), pictures)
 
 
-def _people(count):
-    """A folder for each, with one photo."""
-    folder = _new()
-    for path in sorted((DATA / "background").iterdir())[:count]:
-        (folder / path.stem).mkdir(parents=True)
-        shutil.copy(path, folder / path.stem)
-    return folder
-
-
 def _classic():
     home = _copy(home_with(FEW))
     _command(home, "engine", "classic")
@@ -107,7 +98,7 @@ def interfaces(options):
         row(f"annotate {size}", home, ["identify", source, "--annotate", _new()])
     clip = VIDEO / "fadg0-day2.mp4"
     row("enrol from 26 s", home, ["enroll", "Ada", clip], lambda g: g.enroll("Ada", clip))
-    for count in (FEW, 300):
+    for count in (FEW, 100):
         home = home_with(count)
         archive = _new(".zip")
         row(f"export {count}", home, ["export", archive], lambda g: g.export(_new(".zip")))

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from PIL import Image
 
 from benchmarks import scenes
+from benchmarks.data import DATA
 from benchmarks.program import megabytes
 from benchmarks.video import ENROLLED_CLIPS, enrol
 from stableface.app.sources.videos import VideoFile
@@ -74,4 +75,13 @@ def photo_folder(count):
     for number, frame in enumerate(itertools.islice(frames, 0, None, max(1, 750 // count))):
         if number < count:
             Image.fromarray(frame.picture[..., ::-1]).save(folder / f"{number:04}.jpg", quality=90)
+    return folder
+
+
+def one_photo_each(count):
+    """A folder of people."""
+    folder = FOLDER / f"{count} portraits"
+    for path in sorted((DATA / "background").iterdir())[:count]:
+        (folder / path.stem).mkdir(parents=True)
+        shutil.copy(path, folder / path.stem)
     return folder

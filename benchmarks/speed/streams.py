@@ -23,8 +23,8 @@ def processor_seconds(process):
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
-def serve(stack, clip):
-    url = f"http://127.0.0.1:{free_port()}/live.ts"
+def serve(stack, clip, port):
+    url = f"http://127.0.0.1:{port}/live.ts"
     loop = ["ffmpeg", "-v", "quiet", "-nostdin", "-re", "-stream_loop", "-1", "-i", clip]
     server = subprocess.Popen([*loop, "-c", "copy", "-f", "mpegts", "-listen", "1", url])
     stack.enter_context(server)
@@ -35,7 +35,10 @@ def serve(stack, clip):
 def watch(clip, count):
     home = home_with(100)
     with ExitStack() as stack:
-        urls = [serve(stack, clip) for _ in range(count)]
+        ports = set()
+        while len(ports) < count:  # one may be offered twice before its server takes it
+            ports.add(free_port())
+        urls = [serve(stack, clip, port) for port in ports]
         time.sleep(1)
         with start_program("watch", "--json", "--leave-after", "1", *urls, home=home) as process:
             time.sleep(WARM_UP)
@@ -59,4 +62,4 @@ def streams(options):
     clip = write_clip(
         FOLDER / "stream.mp4", itertools.islice(scenes.at_rate(pictures, 15), 450), 15
     )
-    return {f"{count} streams": watch(clip, count) for count in (4, 8, 12, 16, 20)}
+    return {f"{count} streams": watch(clip, count) for count in (4, 8, 12, 14, 16)}

@@ -8,7 +8,6 @@ import time
 from pathlib import Path
 
 from benchmarks.program import megabytes
-from stableface.app.process import put_off_garbage_collection
 
 WARM_UP = 4
 SECONDS = 20
@@ -72,20 +71,17 @@ def watch(home, clip, launched):
     shown = {index: age for index, (at, age) in ages.items() if at > WARM_UP}
     clock, processor = np.transpose([beat for beat in beats if beat[0] > WARM_UP])
     return {
-        "720p at 30 fps": {
-            "faces": faces,
-            "frames shown, %": round(100 * (len(shown) - 1) / (max(shown) - min(shown)), 1),
-            "source, fps": round((max(shown) - min(shown)) / np.ptp(clock), 1),
-            "oldest frame, ms": round(1000 * max(shown.values())),
-            "longest stall, ms": round(1000 * np.diff(clock).max()),
-            "cores used": round(np.ptp(processor) / np.ptp(clock), 2),
-            "first picture, s": round(painted[0] - float(launched), 2),
-            "first name, s": round(named[0] - float(launched), 2),
-            "peak, MB": int(megabytes("self", "VmHWM")),
-        }
+        "faces": faces,
+        "frames shown, %": round(100 * (len(shown) - 1) / (max(shown) - min(shown)), 1),
+        "source, fps": round((max(shown) - min(shown)) / np.ptp(clock), 1),
+        "oldest frame, ms": round(1000 * max(shown.values())),
+        "longest stall, ms": round(1000 * np.diff(clock).max()),
+        "cores used": round(np.ptp(processor) / np.ptp(clock), 2),
+        "first picture, s": round(painted[0] - float(launched), 2),
+        "first name, s": round(named[0] - float(launched), 2),
+        "peak, MB": int(megabytes("self", "VmHWM")),
     }
 
 
 if __name__ == "__main__":
-    put_off_garbage_collection()  # as the program does
     print(json.dumps(watch(*sys.argv[1:])))

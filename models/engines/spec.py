@@ -60,8 +60,10 @@ class EngineSpec:
     def learner(self, start: Subnet | None = None) -> SubnetLearner:
         return SubnetLearner(self.tuning.p, self.tuning.m, start)
 
-    def train(self, faces: Floats) -> Subnet:
-        return train_subnet(faces, self.tuning.m, min(self.tuning.steps, STEPS_A_FACE * len(faces)))
+    def train(self, faces: Floats, learner: SubnetLearner | None = None) -> Subnet:
+        """From scratch, or on from what a `learner` has practised."""
+        steps = min(self.tuning.steps, STEPS_A_FACE * len(faces))
+        return (learner or self.learner()).finish(faces, steps)
 
     def template(self, subnet: Subnet) -> Floats:
         return template(subnet, self.cohort, self.tuning.halving)
@@ -73,7 +75,8 @@ class EngineSpec:
     def warm_up(self) -> None:
         """Load Numba and the kernels now, which the first face or edit would otherwise wait for."""
         faces = self.cohort.faces[:2]
-        self.isnn(self.template(train_subnet(faces, self.tuning.m, steps=1))[None]).stability(faces)
+        subnet = train_subnet(faces, self.tuning.m, steps=1)
+        self.isnn(self.template(subnet)[None]).stability(faces)
 
     def resized(self, p: int, m: int) -> "EngineSpec":
         """With the first p outputs of the face space, scaled to vary by about 1 again."""

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Collection, Mapping, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,9 +15,11 @@ from stableface.core.iss.subnet import Subnet
 from stableface.core.progress import Progress, ignore
 from stableface.models.engines.engine import Engine
 from stableface.models.engines.spec import EngineSpec
+from stableface.models.faces.samples import Sample
 from stableface.models.gallery.change import AMONG, among
 from stableface.models.gallery.gallery import SAMPLES_OF, Gallery, Person
 from stableface.models.gallery.packing import pack, pack_subnet, unpack, unpack_subnet
+from stableface.models.parallel import in_order
 
 Tick = Callable[[], None]  # called for each picture that is embedded
 
@@ -127,12 +129,16 @@ def _completed(
     stored: Mapping[int, Floats],
     tick: Tick,
 ) -> dict[int, Floats]:
-    def embedded(number: int) -> Floats:
-        tick()
-        sample = gallery.sample(number)
+    def embedded(sample: Sample | None) -> Floats:
         return engine.vectors(sample) if sample else stacked({}, engine.spec)
 
-    return {each: stored[each] if each in stored else embedded(each) for each in samples}
+    missing = [each for each in samples if each not in stored]
+    vectors = dict(stored)
+    with closing(in_order(embedded, map(gallery.sample, missing))) as results:
+        for number, result in zip(missing, results, strict=True):
+            tick()
+            vectors[number] = result.result()
+    return {each: vectors[each] for each in samples}
 
 
 def _keep(db: Database, derived: Derived) -> None:

@@ -11,7 +11,7 @@ from benchmarks.data import DATA
 from benchmarks.scenes import RATE, at, bust, stage
 from stableface.app.sources.photos import read_photo
 from stableface.enrollment.clustering import NoUsableFace, SeveralPeople
-from stableface.enrollment.photos import PhotoPicker
+from stableface.enrollment.photos import PhotoPicker, shots_in
 from stableface.enrollment.recorder import Recorder
 from stableface.models.engines.engine import load_engine
 from stableface.models.faces.samples import BLANK
@@ -35,7 +35,7 @@ def record(engine, pictures, rate=RATE, **options):
 def pick(engine, pictures):
     picker = PhotoPicker(engine)
     for number, picture in enumerate(pictures):
-        picker.add(picture, f"{number}.jpg")
+        picker.add(shots_in(engine, picture, f"{number}.jpg"), f"{number}.jpg")
     return picker.finish()
 
 

@@ -5,7 +5,7 @@ import pytest
 from stableface.app.demo.generated import RATE, Appearance, generate
 from stableface.core.errors import StablefaceError
 from stableface.enrollment.one_person import DifferentPeople
-from stableface.enrollment.photos import PhotoPicker
+from stableface.enrollment.photos import PhotoPicker, shots_in
 from stableface.enrollment.steps import Enrolment, Step
 from tests.galleries import add, contents, made_up
 from tests.helpers import generated
@@ -14,7 +14,7 @@ from tests.helpers import generated
 def shown(enrolment, *pictures):
     picker = PhotoPicker(enrolment.draft.engine)
     for number, picture in enumerate(pictures):
-        picker.add(picture, f"{number}.jpg")
+        picker.add(shots_in(enrolment.draft.engine, picture, "a photo"), f"{number}.jpg")
     enrolment.use([picker.finish()])
     return enrolment
 

@@ -1,3 +1,5 @@
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from itertools import chain
 from pathlib import Path
 
@@ -39,7 +41,7 @@ def enroll(
     if not (name is None if folder else sources):
         raise click.UsageError("Give a NAME and a SOURCE, or else --people DIR.")
     from stableface.app.cameras.saved import sources_meant
-    from stableface.app.enrolling import enrol
+    from stableface.app.enrolling import PhotosAhead, enrol
     from stableface.app.sources.kinds import person_folders
     from stableface.models.gallery.names import checked_name
 
@@ -47,16 +49,27 @@ def enroll(
         people = {each.name: [str(each)] for each in person_folders(folder)}
     else:
         people = {checked_name(name or ""): list(sources)}
-    failed = False
+    failed = []
+
+    @contextmanager
+    def sparing_the_others(person: str) -> Iterator[None]:
+        try:
+            yield
+        except StablefaceError as error:
+            if not folder:
+                raise
+            tell(f"{person} was not enrolled. {error}")
+            failed.append(person)
+
     with opened(started=True) as workspace, ProgressBar() as progress:
+        found = {}
         for person, texts in people.items():
-            try:
+            with sparing_the_others(person):
                 meant = (sources_meant(workspace.settings, text, liveness) for text in texts)
-                say(enrol(workspace, person, [*chain(*meant)], progress, tell, yes, seconds))
-            except StablefaceError as error:
-                if not folder:
-                    raise
-                tell(f"{person} was not enrolled. {error}")
-                failed = True
+                found[person] = [*dict.fromkeys(chain(*meant))]
+        with closing(PhotosAhead(workspace.engine, chain(*found.values()))) as photos:
+            for person, named in found.items():
+                with sparing_the_others(person):
+                    say(enrol(workspace, person, named, progress, tell, yes, seconds, photos))
     if failed:
         raise click.exceptions.Exit(1)

@@ -20,11 +20,11 @@ from PIL import Image
 from benchmarks.loopback import serving
 from benchmarks.program import start_program
 from benchmarks.studio import mjpeg
-from stableface.app.cli import parallel
 from stableface.app.demo.generated import Appearance, generate
 from stableface.app.sources.photos import read_photo
 from stableface.app.sources.videos import VideoFile
 from stableface.app.sources.writing import write_clip
+from stableface.models import parallel
 from tests.clips import ffmpeg, probe
 from tests.helpers import all_bytes, generated, save, spawn
 
@@ -97,7 +97,7 @@ def test_a_video_that_breaks_off_still_gives_its_lines_and_copy(demo, stableface
 
 
 def test_photos_are_examined_side_by_side_and_come_in_order(monkeypatch):
-    monkeypatch.setattr(parallel, "WORKERS", 2)
+    monkeypatch.setattr(parallel, "cores", lambda: 2)
     second_is_done = threading.Event()
     begun = []
 
