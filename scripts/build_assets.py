@@ -20,29 +20,43 @@ from stableface.models.engines.table import ENGINES
 from stableface.models.engines.yunet import YuNet
 
 ASSETS = ROOT / "assets"
+CLIPPING_WEIGHT = 4  # since a peak has neighbours, and other faces go further
 PEOPLE_A_FACE = 25
 # The eyes, nose and corners of the mouth in a generated face.
 POINTS = np.array([[-25, -27], [25, -27], [0, 0], [-21, 24], [21, 24]], np.float32) + NOSE
 
 
 def build_ranges() -> None:
-    """How far each of SFace's channels goes in floats, on all but one background face in 100."""
+    """For each of SFace's channels, the range with which background faces lose least to 8 bits."""
     graph = Graph([1, 3, sface.SIDE, sface.SIDE])
     x = Graph.INPUT
-    peaks = []
+    sizes = []
     for layer in sface.SFace(EMBEDDER.read(networks_folder())).layers():
         x = graph.add("Conv", x, layer.filters, layer.biases, **layer.attributes)
-        peaks.append(graph.add("ReduceMax", graph.add("Abs", x), axes=[0, 2, 3], keepdims=0))
+        sizes.append(graph.add("Abs", x))
         x = graph.add("PRelu", x, layer.slopes.reshape(-1, 1, 1))
-    session = OnnxSession(graph.serialised(*peaks))
+    session = OnnxSession(graph.serialised(*sizes))
     detector = YuNet()
-    rows = []
-    for path in [*sorted(LFW.iterdir())[::16], *sorted(FAIRFACE.iterdir())[::25]]:
+    faces = []
+    for path in [*sorted(LFW.iterdir())[::5], *sorted(FAIRFACE.iterdir())[::8]]:
         picture = read_photo(path)
         if face := central(picture, detector.detect(picture, LEAST_SCORE)):
-            rows.append(session(floats(chip(picture, face).transpose(2, 0, 1)[None]) - sface.ZERO))
-    ranges = (np.percentile(each, 99, axis=0).astype("<f2") for each in zip(*rows, strict=True))
-    np.savez_compressed(ASSETS / sface.RANGES, **dict(zip(sface.LAYERS, ranges, strict=True)))
+            maps = session(floats(chip(picture, face).transpose(2, 0, 1)[None]) - sface.ZERO)
+            faces.append([(each[0].max(axis=(1, 2)), each[0, 0].size) for each in maps])
+    ranges = {}
+    for name, layer in zip(sface.LAYERS, zip(*faces, strict=True), strict=True):
+        peaks, places = zip(*layer, strict=True)
+        ranges[name] = best_range(np.array(peaks), places[0]).astype("<f2")
+    np.savez_compressed(ASSETS / sface.RANGES, **ranges)
+
+
+def best_range(peaks, places):
+    """Rounding costs every place of a map, and clipping its peak. (faces, channels) → (channels,)"""
+    ranges = np.linspace(0.3, 1.2, 46)[:, None] * peaks.max(axis=0)
+    rounding = places * (ranges / sface.BYTE) ** 2 / 12
+    clipping = [((peaks - each).clip(0) ** 2).mean(axis=0) for each in ranges]
+    best = (rounding + CLIPPING_WEIGHT * np.array(clipping)).argmin(axis=0)
+    return ranges[best, np.arange(len(best))]
 
 
 def build_spec(engine: str, space_name: str) -> None:

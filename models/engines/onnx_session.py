@@ -17,7 +17,7 @@ import onnxruntime
 
 onnxruntime.disable_telemetry_events()  # Windows builds that ignore the variable
 
-CONVERSION = 4  # raise it when a converter's output changes
+CONVERSION = 5  # raise it when a converter's output changes
 
 
 class OnnxSession:

@@ -24,8 +24,9 @@ LAYERS = ["conv_1", *(f"conv_{n}{kind}" for n in range(2, 15) for kind in ("_dw"
 RANGES = "sface-ranges.npz"  # for each layer, how far each channel goes from zero before its PRelu
 ZERO = np.uint8(128)
 BYTE = 127
-# Without VNNI, x86 adds two products of bytes in 16 bits, which larger weights would saturate.
-SEVEN_BITS = 64
+# Without VNNI, x86 adds the products of each two neighbouring inputs in 16 bits. That would
+# saturate if their weights came to over 128, and rounding can add 1.
+PAIR = 127
 
 
 class Layer(NamedTuple):
@@ -95,15 +96,14 @@ def convert(content: bytes) -> bytes:
         sloped = _convolved(graph, x, gentle, np.zeros(len(slopes)), group=len(slopes))
         x = graph.add("Max", x, sloped)
     matrix, biases = published.last_matrix()
-    levels, steps = _quantised((matrix * scales).reshape(len(matrix), -1), SEVEN_BITS)
+    levels, steps = _quantised((matrix * scales).reshape(len(matrix), -1))
     x = graph.add("MatMulInteger", graph.add("Flatten", x), levels.T, ZERO)
     x = graph.add("Mul", graph.add("Cast", x, to=TensorProto.FLOAT), steps)
     return graph.serialised(graph.add("Add", x, biases))
 
 
 def _convolved(graph: Graph, x: str, filters: Weights, biases: Weights, **attributes: Any) -> str:
-    is_depthwise = filters.shape[1] == 1  # these are widened before they are multiplied
-    levels, steps = _quantised(filters, BYTE if is_depthwise else SEVEN_BITS)
+    levels, steps = _quantised(filters)
     as_they_are = np.float32(1), ZERO
     return graph.add(
         "QLinearConv",
@@ -117,7 +117,15 @@ def _convolved(graph: Graph, x: str, filters: Weights, biases: Weights, **attrib
     )
 
 
-def _quantised(weights: Weights, most: int) -> tuple[NDArray[np.int8], Weights]:
-    """Whole numbers up to `most`, and what one of them is worth in each output."""
-    steps = np.abs(weights).reshape(len(weights), -1).max(axis=1) / most
+def _quantised(weights: Weights) -> tuple[NDArray[np.int8], Weights]:
+    """Whole numbers, and what one of them is worth in each output. (outputs, inputs, ...)"""
+    outputs, inputs = weights.shape[:2]
+    sizes = np.abs(weights).reshape(outputs, -1)
+    if inputs == 1:  # depthwise: these are widened before they are multiplied
+        steps = sizes.max(axis=1) / BYTE
+    elif sizes.shape[1] == inputs:
+        sums = np.abs(weights.reshape(outputs, -1, 2).sum(axis=2))
+        steps = np.maximum(sums.max(axis=1) / PAIR, sizes.max(axis=1) / BYTE)
+    else:  # which of a wider kernel's weights are neighbours is onnxruntime's choice
+        steps = 2 * sizes.max(axis=1) / PAIR
     return np.round(weights.T / steps).T.astype(np.int8), steps
