@@ -51,7 +51,7 @@ def build_ranges() -> None:
 
 
 def best_range(peaks, places):
-    """Rounding costs every place of a map, and clipping its peak. (faces, channels) → (channels,)"""
+    """Rounding costs a whole map, and clipping only its peak. (faces, channels) → (channels,)"""
     ranges = np.linspace(0.3, 1.2, 46)[:, None] * peaks.max(axis=0)
     rounding = places * (ranges / sface.BYTE) ** 2 / 12
     clipping = [((peaks - each).clip(0) ** 2).mean(axis=0) for each in ranges]

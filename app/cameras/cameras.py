@@ -19,13 +19,7 @@ class Cameras(AbstractContextManager["Cameras"]):
         self.workers: Mapping[str, CameraWorker] = {}
         self.download = LivenessDownload(allowed=workspace.download)
         self._turns = Turns()
-        self._shared = (
-            workspace,
-            options,
-            Claims(workspace.home),
-            self.download,
-            self._turns,
-        )
+        self._shared = workspace, options, Claims(workspace.home), self.download, self._turns
         self._closing: list[CameraWorker] = []
 
     def __exit__(self, *error: object) -> None:

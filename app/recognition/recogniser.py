@@ -49,7 +49,7 @@ class Recogniser:
         self._samples: WeakKeyDictionary[Identity, deque[Sample]] = WeakKeyDictionary()
         self._check = LivenessCheck() if liveness else None
         self._rivals: list[Track] | None = None  # last named; until a new look, their names stand
-        self._rankings: dict[Track, Ranking] = {}  # since they were named
+        self._rankings = WeakKeyDictionary[Track, Ranking]()  # since they were named
         self._start_tracking()
 
     def use(self, snapshot: Snapshot, strictness: str) -> None:

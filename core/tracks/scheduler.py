@@ -14,7 +14,7 @@ class Budget:
     """A frame's time for the networks. A file waits, so it gives the same on any computer."""
 
     def has_turn(self, patience: float) -> bool:
-        """For the most urgent track, however late the frame is."""
+        """For the most urgent track, however late the frame is, unless other cameras go first."""
         return True
 
     def has_time(self) -> bool:
@@ -39,7 +39,8 @@ def patience(track: Track) -> float:
     is_named = track.identity.person is not None
     if track.jumped or track.doubted or track.liveness.doubted:
         return 0 if is_named else undecided
-    return routine if is_named or track.stranger is not None else undecided
+    has_verdict = is_named or track.stranger is not None
+    return routine if has_verdict and not track.jolted else undecided
 
 
 def wants_embedding(track: Track, point: OperatingPoint) -> bool:

@@ -10,6 +10,7 @@ from benchmarks.data import DATA
 from stableface.app.sources.photos import read_photo
 from stableface.core.detection import Box
 from stableface.core.iss.isnn import directions
+from stableface.models.engines.conversion import sface
 from stableface.models.engines.deep import chip
 from stableface.models.engines.front_end import central
 from stableface.models.engines.networks import DETECTOR, EMBEDDER
@@ -81,3 +82,13 @@ def test_telemetry_is_off_before_onnxruntime_loads():
         import stableface.models.engines.deep"""
     environment = {key: value for key, value in os.environ.items() if not key.startswith("ORT_")}
     assert subprocess.run([sys.executable, "-c", watch], env=environment).returncode == 7
+
+
+@pytest.mark.parametrize("shape", [(8, 64), (8, 64, 1, 1), (8, 3, 3, 3)])
+def test_no_two_neighbouring_weights_can_saturate_16_bits(shape):
+    levels, _ = sface._quantised(np.random.default_rng(0).uniform(-1, 1, shape))
+    rows = levels.reshape(len(levels), -1).astype(int)
+    is_pointwise = rows.shape[1] == shape[1]
+    pairs = rows.reshape(-1, 2) if is_pointwise else np.column_stack([rows.ravel()] * 2)
+    most = max(pairs.clip(0).sum(axis=1).max(), -pairs.clip(None, 0).sum(axis=1).min())
+    assert most >= 120 and 255 * most < 2**15

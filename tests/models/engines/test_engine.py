@@ -9,7 +9,8 @@ import pytest
 from benchmarks.data import DATA
 from benchmarks.spoiling import spoiled
 from stableface.app.sources.photos import read_photo
-from stableface.core.quality import Flaw
+from stableface.core.arrays import floats
+from stableface.core.quality import Flaw, Quality
 from stableface.models.engines.spec import shipped_spec
 from stableface.models.engines.table import ENGINES
 from stableface.models.faces.pictures import turned
@@ -106,3 +107,13 @@ def test_a_resized_spec_still_names():
     isnn = spec.isnn(spec.template(spec.train(faces[:1]))[None])
     own, other = isnn.stability(faces)[:, 0]
     assert own == pytest.approx(1, abs=1e-4) and other < spec.calibration.threshold
+
+
+def test_a_soft_face_that_is_known_beyond_doubt_is_no_smear(deep):
+    faint = floats(-deep.spec.no_face * 1.1 * deep.spec.tuning.least_clarity)
+    soft, smeared = (
+        Quality(None, 1, True, True, sharpness, floats([])) for sharpness in (0.4, 0.33)
+    )
+    assert deep.judge_smear(faint, soft).flaw is Flaw.BLURRED
+    assert deep.judge_smear(faint, soft, is_known=True).flaw is None
+    assert deep.judge_smear(faint, smeared, is_known=True).flaw is Flaw.BLURRED

@@ -37,6 +37,14 @@ def test_a_face_must_pass_both_with_and_without_the_lights_tint(check, network, 
     assert check.chance(next(scenes.changed([COLOUR], "warm light")), FACE) < 0.01
 
 
+@pytest.mark.parametrize(("chance", "looks"), [(0.99, 1), (0.5, 4)])
+def test_one_look_confirms_a_proven_face_only_if_it_leaves_no_doubt(check, network, chance, looks):
+    batches = []
+    network.chance = lambda batch: batches.append(batch) or chance
+    assert check.chance(COLOUR, FACE, is_proven=True) == pytest.approx(chance)
+    assert len(batches) == looks
+
+
 def test_a_bezel_beyond_the_usual_crop_tells_of_a_screen(check, network):
     face = Detection(Box(140, 100, 40, 40))
     framed = cv2.rectangle(COLOUR.copy(), (60, 30), (260, 210), (0, 0, 0), 12)
