@@ -66,7 +66,7 @@ ENGINES = {
                 sitting_apart=0.2,
             ),
         ),
-        rates={"relaxed": (95.5, 0.15), "balanced": (94.2, 0.07), "strict": (93.0, 0.00)},
+        rates={"relaxed": (95.5, 0.15), "balanced": (94.1, 0.11), "strict": (92.9, 0.00)},
         extras=(LIVENESS,),
     ),
     "classic": EngineInfo(

@@ -58,18 +58,13 @@ def framing(face: Detection, size: float, side: int, level: bool = False) -> Flo
 
 
 def shrunk(picture: Picture, scale: float) -> Picture:
-    """Without aliasing."""
+    """Without aliasing. Exact halvings have a fast path in OpenCV, so they do most of the way."""
     height, width = picture.shape[:2]
     size = max(1, round(width * scale)), max(1, round(height * scale))
     while picture.shape[1] >= 2 * size[0] and picture.shape[0] >= 2 * size[1]:
-        picture = _halved(picture)
+        even = picture[: len(picture) // 2 * 2, : picture.shape[1] // 2 * 2]
+        picture = as_picture(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
     return as_picture(cv2.resize(picture, size))
-
-
-def _halved(picture: Picture) -> Picture:
-    """OpenCV averages by this one factor many times faster than by any other."""
-    even = picture[: len(picture) // 2 * 2, : picture.shape[1] // 2 * 2]
-    return as_picture(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
 
 
 def warp(picture: Picture, matrix: Floats, width: int, height: int | None = None) -> Picture:
@@ -85,8 +80,6 @@ def warp(picture: Picture, matrix: Floats, width: int, height: int | None = None
         rows, columns = part.shape[0] // factor, part.shape[1] // factor
         if rows and columns:
             part = part[: rows * factor, : columns * factor]
-            while len(part) % (2 * rows) == 0:
-                part = _halved(part)
             picture = as_picture(cv2.resize(part, (columns, rows), interpolation=cv2.INTER_AREA))
             middle = (factor - 1) / 2
             back = [[factor, 0, left + middle], [0, factor, top + middle], [0, 0, 1]]
