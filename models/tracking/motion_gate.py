@@ -126,8 +126,8 @@ class MotionGatedDetector:
         if not is_first:
             self._watch_at = max(self._watch_at, time + cost * parameters.search_seconds)
         self._searched[cells.slices()] = scene[cells.slices()]
-        unexplained = changes if is_first else _beyond([*known, *faces], changes, frame)
-        if unexplained.any():
+        shoulders = HEAD if is_first else SHOULDERS  # someone may be lying right beside them
+        if (unexplained := _beyond([*known, *faces], changes, frame, shoulders)).any():
             self._unexplained_at[unexplained] = time
             self._moved_at = -math.inf if is_first else time
             self._moved = _around(self._unexplained_at >= time - parameters.recent_seconds)
@@ -196,11 +196,13 @@ def _cells(box: Box, frame: Frame) -> Box:
     return box.scaled(COLUMNS / frame.size[0], ROWS / frame.size[1])
 
 
-def _beyond(faces: Sequence[Detection], changes: Cells, frame: Frame) -> Cells:
+def _beyond(
+    faces: Sequence[Detection], changes: Cells, frame: Frame, shoulders: float = SHOULDERS
+) -> Cells:
     """The changes that aren't these people's heads, or the bodies below them."""
     others = changes.copy()
     for face in faces:
-        below_chin = face.box.grown(SHOULDERS)._replace(y=face.box.y + face.box.height)
+        below_chin = face.box.grown(shoulders)._replace(y=face.box.y + face.box.height)
         for part in face.box.grown(HEAD), below_chin:
             others[_cells(part, frame)._replace(height=2 * ROWS).slices()] = False
     return others
