@@ -49,7 +49,7 @@ ENGINES = {
             steps=1000,
             levelling=0.1,
             halving=0.3,
-            least_clarity=0.5,
+            least_clarity=0.49,
             mirrors_photos=True,
             calibration=Calibration(
                 threshold=0.295,
@@ -66,7 +66,7 @@ ENGINES = {
                 sitting_apart=0.2,
             ),
         ),
-        rates={"relaxed": (95.5, 0.15), "balanced": (94.1, 0.11), "strict": (92.9, 0.00)},
+        rates={"relaxed": (95.4, 0.15), "balanced": (94.2, 0.11), "strict": (92.9, 0.00)},
         extras=(LIVENESS,),
     ),
     "classic": EngineInfo(
