@@ -78,7 +78,7 @@ def _pace(track: Track, point: OperatingPoint) -> float:
     if is_named and track.is_trusted and (unsettled or (track.jolted and not track.poor_looks)):
         return 0  # a name is at stake
     if unsettled and track.seen_at - track.trusted_at < parameters.coast_seconds:
-        return _backed_off(track, track.poor_looks + (not is_candidate))
+        return _backed_off(track, track.poor_looks)
     changed = unsettled or track.has_changed
     weighty = identity.weight >= parameters.enough_weight
     soon, later = parameters.decided_pace

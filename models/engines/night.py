@@ -127,7 +127,7 @@ def _colourfulness(picture: Picture, dots: Floats) -> Floats:
     light = np.dstack([dots[..., 0], np.ones_like(is_clipped)])
     fitted = ~is_clipped[MIDDLE]
     line = np.linalg.lstsq(light[MIDDLE][fitted], dots[MIDDLE][fitted][:, 1:])[0]
-    excess = _strongest(dots[..., 1:] - light @ line) - noise - tint.min() / 3
+    excess = _strongest(floats(dots[..., 1:] - light @ line)) - noise - tint.min() / 3
     return floats(np.where(is_clipped, 0, excess))
 
 
