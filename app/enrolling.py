@@ -1,17 +1,20 @@
 """From sources to the people in them, for the window, the commands and the API."""
 
 from collections import defaultdict
-from collections.abc import Generator, Iterable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import replace
+from functools import partial
+from itertools import chain
+from pathlib import Path
 
 from stableface.app.cameras.views import live_views
-from stableface.app.sources.kinds import File, NamedSource, Photo
+from stableface.app.sources.kinds import File, NamedSource, Photo, expand_source
 from stableface.app.sources.photos import open_photo
 from stableface.app.sources.videos import BrokenOff, VideoFile
 from stableface.app.workspace.workspace import Workspace
 from stableface.core.errors import StablefaceError
-from stableface.core.progress import Progress, Tell, ignore
+from stableface.core.progress import Progress, Tell, counted, ignore
 from stableface.enrollment.cluster import Shot
 from stableface.enrollment.clustering import Clustering
 from stableface.enrollment.draft import Draft
@@ -64,29 +67,86 @@ def enrol(
     tell: Tell = ignore,
     insisted: bool = False,
     seconds: float = SECONDS,
-    photos: PhotosAhead | None = None,
 ) -> str:
     """A new person, or more of an enrolled one. Returns the sentence that describes it."""
+    draft = prepare(workspace, name, sources, progress, tell, insisted, seconds)
+    return save(workspace, draft, tell)
+
+
+def prepare(
+    workspace: Workspace,
+    name: str,
+    sources: Sequence[NamedSource],
+    progress: Progress,
+    tell: Tell,
+    insisted: bool = False,
+    seconds: float = SECONDS,
+    photos: PhotosAhead | None = None,
+) -> Draft:
+    """What the sources show of one person, once it is confirmed as theirs."""
     if photos and photos.engine.spec.id != workspace.engine.spec.id:  # it has been switched
         photos = None
     draft = addressed(Draft(workspace.engine, checked_name(name), insisted=insisted), workspace)
     known = workspace.faces(draft.person) if draft.person else draft.faces
     doing = f"Enrolling {draft.name}"
     found = scan(draft.engine, sources, doing, progress, tell, seconds, workspace, photos)
-    draft = replace(draft, takes=takes_of_one(found, known, tell, insisted)).under(workspace.engine)
+    draft = replace(draft, takes=takes_of_one(found, known, tell, insisted))
+    with _offering_to_insist():
+        draft.check(draft.name, known)
+    return draft.under(workspace.engine)
+
+
+def prepare_each(
+    workspace: Workspace,
+    people: Mapping[str, Sequence[Path]],
+    progress: Progress,
+    tell: Tell,
+    fail: Callable[[str, StablefaceError], None],
+    insisted: bool = False,
+    liveness: bool | None = None,
+) -> Generator[Draft, None, None]:
+    """From each person's files and folders. `fail` hears of those who can't be enrolled."""
+    sources = {}
+    for name in counted(people, "Looking for files", progress):
+        try:
+            found = (each for path in people[name] for each in expand_source(str(path)))
+            sources[name] = [NamedSource(each.label, each, liveness=liveness) for each in found]
+        except StablefaceError as error:
+            fail(name, error)
+
+    def report(place: int, what: str, done: float, total: float) -> None:
+        progress(what, place + done / total, len(sources))
+
+    with closing(PhotosAhead(workspace.engine, chain(*sources.values()))) as photos:
+        for place, (name, theirs) in enumerate(sources.items()):
+            try:
+                share = partial(report, place)
+                yield prepare(workspace, name, theirs, share, tell, insisted, photos=photos)
+            except StablefaceError as error:
+                fail(name, error)
+
+
+def save(workspace: Workspace, draft: Draft, tell: Tell) -> str:
+    """With a warning if a new person looks like an enrolled one."""
     other = None if draft.person else lookalike(draft.faces, workspace.ready_snapshot)
     other_name = other and workspace.person(other).name
-    try:
+    with _offering_to_insist():
         sentence = workspace.save(draft)
-    except DifferentPeople as error:
-        error.args = (f"{error} If it is them, pass --yes.",)
-        raise
     if other_name:
         tell(
             f"Warning: {draft.name} looks like {other_name}, who is also enrolled. "
             "If they are one person, join them with `stableface people merge`."
         )
     return sentence
+
+
+@contextmanager
+def _offering_to_insist() -> Iterator[None]:
+    try:
+        yield
+    except DifferentPeople as error:
+        error.args = (f"{error} If it is them, pass --yes.",)
+        raise
 
 
 def scan(

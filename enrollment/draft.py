@@ -22,6 +22,7 @@ class Draft:
     person: str | None = None  # an enrolled person's id
     takes: Sequence[Take] = ()
     insisted: bool = False  # the user has heard of the doubt, and says that the faces are one
+    consented: bool = False  # the user has said that the person agrees
     learner: SubnetLearner | None = None  # if one has practised during the recording
 
     @property

@@ -11,7 +11,8 @@ from benchmarks.data import DATA
 from benchmarks.program import start_program
 from stableface.app.cameras.views import live_views
 from stableface.app.demo.generated import Appearance, generate
-from stableface.app.sources.kinds import NamedSource
+from stableface.app.sources.kinds import NamedSource, Video
+from stableface.app.sources.writing import write_clip
 from stableface.app.workspace.workspace import Workspace
 from stableface.models.engines.engine import load_engine
 from stableface.models.faces.samples import Take, cut_sample
@@ -97,3 +98,10 @@ def take_of(face, start=0, count=3):
 
 def all_bytes(folder):
     return b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
+
+
+def video_of(tmp_path, *faces):
+    appearances = [
+        Appearance(face, (place + 1) / (len(faces) + 1)) for place, face in enumerate(faces)
+    ]
+    return Video(str(write_clip(tmp_path / "clip.mp4", generate(appearances, 3, start=30))))

@@ -35,6 +35,7 @@ from stableface.core.errors import StablefaceError
 from stableface.core.progress import ignore
 from stableface.enrollment.guide import SECONDS
 from stableface.enrollment.one_person import DifferentPeople
+from stableface.models.archive.importing import DeletedPeople
 from stableface.models.engines.liveness import fetch_network
 from stableface.models.engines.table import ENGINES
 from stableface.models.folders import home_folder
@@ -46,6 +47,8 @@ class Person:
     samples: int
     recordings: int
     created: datetime
+    groups: list[str]
+    consented: datetime | None  # when their consent was recorded in the window
 
 
 @dataclass(frozen=True)
@@ -114,7 +117,14 @@ class Gallery:
     def people(self) -> list[Person]:
         """By name."""
         return [
-            Person(each.name, each.samples, each.recordings, datetime.fromisoformat(each.created))
+            Person(
+                each.name,
+                each.samples,
+                each.recordings,
+                datetime.fromisoformat(each.created),
+                list(each.groups),
+                datetime.fromisoformat(each.consented) if each.consented else None,
+            )
             for each in self._current().people
         ]
 
@@ -205,6 +215,12 @@ class Gallery:
         self._workspace.rename(self._id(old), new)
 
     @one_family()
+    def group(self, name: str, group: str, *, remove: bool = False) -> None:
+        """Puts the person in a group, such as "Choir", or takes them out of it."""
+        join, leave = ([], [group]) if remove else ([group], [])
+        self._workspace.regroup([self._id(name)], join, leave)
+
+    @one_family()
     def merge(self, name: str, into: str, *, force: bool = False) -> None:
         """Raises DifferentPeople unless they are confirmed as one person, or you `force` it."""
         workspace = self._current()
@@ -223,17 +239,31 @@ class Gallery:
         self._workspace.history.clear()  # which would keep their pictures in memory
 
     @one_family()
-    def export(self, file: Location, *, overwrite: bool = False) -> None:
-        """Writes everyone and their visits to one file."""
+    def export(
+        self, file: Location, *, people: str | Iterable[str] | None = None, overwrite: bool = False
+    ) -> None:
+        """Writes everyone, or only the `people` of these names, and their visits to one file."""
         path = Path(as_text(file))
         if path.exists() and not overwrite:
             raise StablefaceError(f"{path} exists. Choose another file, or pass overwrite=True.")
-        self._tell(self._current().export(path))
+        workspace = self._current()
+        names = [people] if isinstance(people, str) else people
+        only = None if names is None else [workspace.named(each).id for each in names]
+        self._tell(workspace.export(path, only=only))
 
     @one_family()
-    def import_file(self, file: Location) -> None:
-        """Adds the people and visits of an export."""
-        self._tell(self._current().import_file(Path(as_text(file))))
+    def import_file(self, file: Location, *, restore: bool | None = None) -> None:
+        """Adds the people and visits of an export.
+
+        If it has people who were deleted here, it raises DeletedPeople unless `restore` is given.
+        """
+        try:
+            self._tell(self._current().import_file(Path(as_text(file)), restore=restore))
+        except DeletedPeople as error:
+            error.args = (
+                f"{error} Pass restore=True to bring them back, or False to leave them out.",
+            )
+            raise
 
     @one_family()
     def switch_engine(self, name: str) -> None:

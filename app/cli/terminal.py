@@ -42,14 +42,18 @@ def complain(message: str) -> None:
     tell(message)
 
 
-def confirm(question: str, yes: bool) -> None:
-    if yes:
-        return
+def ask(question: str) -> bool:
+    """No answer is a no. Ctrl-C ends the command."""
     try:
-        agreed = click.confirm(printable(question), err=True)
-    except click.Abort:
-        agreed = False
-    if not agreed:
+        return click.confirm(printable(question), err=True)
+    except click.Abort as abort:
+        if isinstance(abort.__context__, KeyboardInterrupt):
+            raise abort.__context__ from None
+        return False
+
+
+def confirm(question: str, yes: bool) -> None:
+    if not (yes or ask(question)):
         raise StablefaceError("Nothing was changed. Answer y, or pass --yes, to go ahead.")
 
 

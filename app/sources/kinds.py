@@ -134,7 +134,7 @@ def expand_source(text: str) -> list[Source]:
 
 
 def person_folders(folder: Path) -> list[Path]:
-    found = [path for path in _entries(folder) if path.is_dir()]
+    found = [path for path in entries(folder) if path.is_dir()]
     if not found:
         raise StablefaceError(f"{folder} has no sub-folders. Make one for each person.")
     return found
@@ -146,7 +146,7 @@ def _as_path(text: str) -> str:
     return url2pathname(found[1]) if found else text
 
 
-def _entries(folder: Path) -> list[Path]:
+def entries(folder: Path) -> list[Path]:
     try:
         return sorted(path for path in folder.iterdir() if not is_system_file(path))
     except OSError as error:
@@ -155,7 +155,7 @@ def _entries(folder: Path) -> list[Path]:
 
 def _files_below(folder: Path) -> list[Path]:
     files = []
-    for path in _entries(folder):
+    for path in entries(folder):
         if not path.is_dir():
             files.append(path)
         elif not path.is_symlink():  # links to folders can go round in circles

@@ -1,6 +1,8 @@
 """Undo and Redo. They are held in memory, and end with the process."""
 
 from collections import deque
+from collections.abc import Callable
+from typing import NamedTuple
 
 from stableface.core.errors import StablefaceError
 from stableface.models.gallery import edits
@@ -11,11 +13,16 @@ from stableface.models.gallery.gallery import Gallery
 MOST_STEPS = 100
 
 
+class Step(NamedTuple):
+    sentence: str
+    reverse: Callable[[], "Step"]  # takes it back, and gives the step that takes that back
+
+
 class History:
     def __init__(self, gallery: Gallery) -> None:
         self._gallery = gallery
-        self._done: deque[Change] = deque(maxlen=MOST_STEPS)
-        self._undone: deque[Change] = deque()
+        self._done: deque[Step] = deque(maxlen=MOST_STEPS)
+        self._undone: deque[Step] = deque()
 
     @property
     def next_undo(self) -> str | None:
@@ -27,8 +34,11 @@ class History:
 
     def add(self, change: Change) -> None:
         if not change.is_empty:
-            self._done.append(change)
-            self._undone.clear()
+            self.add_step(self._as_step(change))
+
+    def add_step(self, step: Step) -> None:
+        self._done.append(step)
+        self._undone.clear()
 
     def undo(self) -> str:
         return self._step("undo", "Undone", self._done, self._undone)
@@ -40,12 +50,15 @@ class History:
         self._done.clear()
         self._undone.clear()
 
-    def _step(self, verb: str, done: str, source: deque[Change], target: deque[Change]) -> str:
+    def _as_step(self, change: Change) -> Step:
+        return Step(change.sentence, lambda: self._as_step(edits.undo(self._gallery, change)))
+
+    def _step(self, verb: str, done: str, source: deque[Step], target: deque[Step]) -> str:
         if not source:
             raise StablefaceError(f"There is nothing to {verb}.")
         sentence = source[-1].sentence
         try:
-            target.append(edits.undo(self._gallery, source[-1]))
+            target.append(source[-1].reverse())
         except UndoBlocked as cause:
             source.pop()  # it never will work, and must not hide those before it
             raise UndoBlocked(

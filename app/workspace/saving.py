@@ -7,15 +7,18 @@ from dataclasses import dataclass
 from stableface.core.arrays import Floats
 from stableface.core.errors import StablefaceError
 from stableface.core.iss.subnet import Subnet
+from stableface.core.progress import Progress, counted, ignore
 from stableface.core.words import plural
 from stableface.enrollment.draft import Draft
 from stableface.enrollment.one_person import DifferentPeople, may_join
 from stableface.models.engines.engine import Engine
 from stableface.models.gallery import derived
 from stableface.models.gallery.change import Change
-from stableface.models.gallery.edits import add_person, add_recording, add_sample
-from stableface.models.gallery.gallery import Gallery, Person
+from stableface.models.gallery.edits import add_consent, add_person, add_recording, add_sample
+from stableface.models.gallery.gallery import Gallery, Person, timestamp
 from stableface.models.gallery.names import checked_name
+
+TOLD_ONE_BY_ONE = 3  # people
 
 
 @dataclass(frozen=True)
@@ -25,12 +28,19 @@ class _Trained:
     subnet: Subnet
 
 
-def save_drafts(gallery: Gallery, engine: Engine, drafts: Sequence[Draft]) -> Change:
+def save_drafts(
+    gallery: Gallery, engine: Engine, drafts: Sequence[Draft], progress: Progress = ignore
+) -> Change:
     """All or none. The slow part comes before the lock."""
-    trained = [_train(gallery, draft.under(engine)) for draft in drafts]
+    trained = [
+        _train(gallery, each.under(engine)) for each in counted(drafts, "Learning", progress)
+    ]
     with gallery.changing() as change:
         gallery.settle_engine(engine.name)  # if the data folder has been erased meanwhile
-        change.sentence = " ".join([_save(gallery, change, each) for each in trained])
+        sentences = [_save(gallery, change, each) for each in counted(trained, "Saving", progress)]
+        samples = plural(sum(len(each.samples) for each in drafts), "sample")
+        in_all = f"Saved {len(drafts)} people, with {samples}."
+        change.sentence = " ".join(sentences) if len(drafts) <= TOLD_ONE_BY_ONE else in_all
     return change
 
 
@@ -74,6 +84,8 @@ def _save(gallery: Gallery, change: Change, trained: _Trained) -> str:
     draft.check(name, derived.stacked(known, spec))
 
     target = person.id if person else add_person(change, name)
+    if draft.consented:
+        add_consent(change, target, timestamp())
     for take in draft.takes:
         if take.samples:
             recording = add_recording(change, target, take.source)

@@ -16,7 +16,7 @@ from stableface.app.settings.file import FILE_NAME, edit_settings, load_settings
 from stableface.app.settings.schema import Settings
 from stableface.app.workspace.changes import Changed
 from stableface.app.workspace.contents import Contents
-from stableface.app.workspace.history import History
+from stableface.app.workspace.history import History, Step
 from stableface.app.workspace.polling import poll
 from stableface.app.workspace.saving import require_same_person, save_drafts
 from stableface.app.workspace.startup import open_engine
@@ -38,6 +38,7 @@ from stableface.models.gallery.derived import Derived, derive, samples_of, switc
 from stableface.models.gallery.edits import NewPerson
 from stableface.models.gallery.errors import GalleryBusy, PersonGone
 from stableface.models.gallery.gallery import Gallery, Person
+from stableface.models.gallery.groups import regroup
 from stableface.models.gallery.names import name_key
 from stableface.models.gallery.snapshot import Snapshot
 from stableface.models.gallery.store import GONE
@@ -212,10 +213,10 @@ class Workspace:
     def save(self, draft: Draft) -> str:
         return self.save_all([draft])
 
-    def save_all(self, drafts: Sequence[Draft]) -> str:
+    def save_all(self, drafts: Sequence[Draft], progress: Progress = ignore) -> str:
         """Raises DifferentPeople or PersonGone, and then saves none. It can be called again."""
         self.refresh()  # the engine may have been switched
-        return self._edit(lambda: save_drafts(self.gallery, self.engine, drafts))
+        return self._edit(lambda: save_drafts(self.gallery, self.engine, drafts, progress))
 
     def rename(self, person: str, name: str) -> str:
         return self._edit(lambda: edits.rename(self.gallery, person, name))
@@ -254,18 +255,36 @@ class Workspace:
     def remove_samples(self, samples: Collection[int]) -> str:
         return self._edit(lambda: edits.remove_samples(self.gallery, samples))
 
-    def delete(self, person: str) -> str:
-        return self._edit(lambda: edits.delete(self.gallery, person))
+    def delete(self, *people: str) -> str:
+        return self._edit(lambda: edits.delete(self.gallery, *people))
 
-    def import_file(self, path: Path, progress: Progress = ignore) -> str:
+    def regroup(
+        self, people: Collection[str], join: Sequence[str] = (), leave: Sequence[str] = ()
+    ) -> str:
+        return self._edit(lambda: regroup(self.gallery, people, join, leave))
+
+    def record_consent(self, person: str) -> str:
+        return self._edit(lambda: edits.record_consent(self.gallery, person))
+
+    def import_file(
+        self, path: Path, progress: Progress = ignore, restore: bool | None = None
+    ) -> str:
+        """Raises DeletedPeople unless `restore` says whether such people come back."""
         days = self.settings.retention_days
-        return self._edit(lambda: import_archive(self.gallery, path, progress, days), progress)
+        adding = partial(import_archive, self.gallery, path, progress, days, restore)
+        return self._edit(adding, progress)
 
     def delete_visit(self, visit: str) -> str:
         return self._edit(lambda: visits.delete_visit(self.gallery, visit))
 
     def reassign_visit(self, visit: str, person: str) -> str:
         return self._edit(lambda: visits.reassign_visit(self.gallery, visit, person))
+
+    def remember(self, step: Step) -> str:
+        """For Undo: something that was done, and is more than an edit of the gallery."""
+        with self._changing():
+            self.history.add_step(step)
+        return step.sentence
 
     def undo(self) -> str:
         with self._changing():
@@ -275,9 +294,11 @@ class Workspace:
         with self._changing():
             return self.history.redo()
 
-    def export(self, path: Path, progress: Progress = ignore) -> str:
+    def export(
+        self, path: Path, progress: Progress = ignore, only: Collection[str] | None = None
+    ) -> str:
         """It replaces a file of that name, so ask first."""
-        return export_gallery(self.gallery, path, progress)
+        return export_gallery(self.gallery, path, progress, only)
 
     def switch_engine(self, name: str, progress: Progress = ignore) -> str:
         """It also starts a workspace whose own engine can't be loaded."""

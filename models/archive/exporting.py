@@ -2,7 +2,7 @@
 
 import hashlib
 import zipfile
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -16,10 +16,14 @@ from stableface.core.words import plural
 from stableface.models.archive import manifest
 from stableface.models.archive.manifest import ListedPerson, ListedSample, ListedVisit
 from stableface.models.folders import replacing
+from stableface.models.gallery.change import AMONG, among
 from stableface.models.gallery.derived import Tick, ticking
 from stableface.models.gallery.gallery import Gallery, Person, Recording
+from stableface.models.gallery.groups import memberships_of
 
 VISITS_AT_ONCE = 10_000
+
+VisitRow = tuple[Any, ...]
 
 
 @dataclass
@@ -34,7 +38,10 @@ class _Export:
         self, person: Person, recordings: list[Recording], ids: dict[str, list[int]]
     ) -> ListedPerson:
         created = datetime.fromisoformat(person.created)
-        listed = ListedPerson(person.id, person.name, created, "", [])
+        consented = datetime.fromisoformat(person.consented) if person.consented else None
+        listed = ListedPerson(person.id, person.name, created, "", [], consented)
+        for group, joined in memberships_of(self.gallery, person.id):
+            listed.groups.append(manifest.ListedGroup(group, datetime.fromisoformat(joined)))
         for recording in recordings:
             samples = {
                 number: each for number in ids[recording.id] if (each := self._sample(number))
@@ -47,10 +54,8 @@ class _Export:
                 listed.portrait = samples[person.portrait].sha256
         return listed
 
-    def visits(self, people: Collection[str], progress: Progress) -> Iterator[ListedVisit]:
-        for visit, person, camera, arrived, departed, checked in _visit_rows(
-            self.gallery, progress
-        ):
+    def visits(self, rows: Iterable[VisitRow], people: Collection[str]) -> Iterator[ListedVisit]:
+        for visit, person, camera, arrived, departed, checked in rows:
             try:
                 if person not in people:
                     raise ValueError("none of their pictures is whole")
@@ -75,22 +80,27 @@ class _Export:
         return listed
 
 
-def export_gallery(gallery: Gallery, path: Path, progress: Progress = ignore) -> str:
-    """Who has which sample is read at one moment, and the pictures one by one. So others can edit
-    meanwhile, and a merge or a move can't slip anyone past. Returns what to tell the user.
+def export_gallery(
+    gallery: Gallery, path: Path, progress: Progress = ignore, only: Collection[str] | None = None
+) -> str:
+    """Everyone, or `only` some people. Returns what to tell the user.
+
+    Who has which sample is read at one moment, and the pictures one by one. So others can edit
+    meanwhile, and a merge or a move can't slip anyone past.
     """
     if path.exists() and gallery.store.exists and path.samefile(gallery.store.path):
         raise StablefaceError(f"{path} is the gallery itself. Choose another file.")
     with gallery.store.reading():
         state = gallery.state
-        people = gallery.people()
+        people = gallery.people() if only is None else [*map(gallery.person, dict.fromkeys(only))]
         recordings = [gallery.recordings(each.id) for each in people]
         samples = [gallery.sample_ids(each.id) for each in people]
     with replacing(path) as scratch, zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as archive:
         export = _Export(gallery, archive, ticking(people, "Exporting", progress))
         listed = [each for each in map(export.person, people, recordings, samples) if each.samples]
         with archive.open(manifest.VISITS, "w", force_zip64=True) as file:
-            for visit in export.visits({each.id for each in listed}, progress):
+            rows = _visit_rows(gallery, only, progress)
+            for visit in export.visits(rows, {each.id for each in listed}):
                 file.write(json.encode(visit) + b"\n")
         listing = manifest.Manifest(
             "stableface-export", manifest.VERSION, state.engine, listed, state.fell_back
@@ -105,13 +115,17 @@ def export_gallery(gallery: Gallery, path: Path, progress: Progress = ignore) ->
     return f"Exported {plural(len(listed), 'person', 'people')} to {path}.{left_out}"
 
 
-def _visit_rows(gallery: Gallery, progress: Progress) -> Iterator[tuple[Any, ...]]:
-    query = """SELECT rowid, id, person, camera, arrived, departed, checked FROM visits
-               WHERE rowid > ? ORDER BY rowid LIMIT ?"""
+def _visit_rows(
+    gallery: Gallery, only: Collection[str] | None, progress: Progress
+) -> Iterator[VisitRow]:
+    query = f"""SELECT rowid, id, person, camera, arrived, departed, checked
+                FROM visits NOT INDEXED
+                WHERE rowid > ? AND (? OR person {AMONG}) ORDER BY rowid LIMIT ?"""
+    whose = only is None, among(only or ())
     after = 0
     while True:
         with gallery.store.reading() as db:
-            rows = db.execute(query, [after, VISITS_AT_ONCE]).fetchall()
+            rows = db.execute(query, [after, *whose, VISITS_AT_ONCE]).fetchall()
             (last,) = db.execute("SELECT MAX(rowid) FROM visits").fetchone()
         if not rows:
             return

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Literal, Self
 
-from msgspec import Meta, Struct, json
+from msgspec import Meta, Struct, field, json
 
 from stableface.core.detection import Detection
 from stableface.models.engines.table import ENGINES
@@ -14,6 +14,7 @@ MANIFEST = "manifest.json"
 VISITS = "visits.jsonl"
 VERSION = 3
 LONGEST_VISIT_DAYS = 366
+MOST_GROUPS = 1000  # a person
 
 Id = Annotated[str, Meta(pattern=r"\A[0-9a-f]{32}\Z")]
 Point = tuple[float, float]
@@ -55,16 +56,27 @@ class ListedRecording(Struct):
         _check_times(self.created)
 
 
+class ListedGroup(Struct):
+    name: str
+    joined: datetime
+
+    def __post_init__(self) -> None:
+        self.name = checked_name(self.name)
+        _check_times(self.joined)
+
+
 class ListedPerson(Struct):
     id: Id
     name: str
     created: datetime
     portrait: str  # a sample's checksum
     recordings: list[ListedRecording]
+    consented: datetime | None = None
+    groups: Annotated[list[ListedGroup], Meta(max_length=MOST_GROUPS)] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.name = checked_name(from_earlier_release(self.name))
-        _check_times(self.created)
+        _check_times(self.created, self.consented or self.created)
 
     @property
     def samples(self) -> list[ListedSample]:

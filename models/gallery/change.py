@@ -9,12 +9,15 @@ from sqlite_utils import Database
 
 AMONG = "IN (SELECT value FROM json_each(?))"
 # What goes with a row when it is deleted: the table, and its column that holds the row's id.
-BELONGINGS = {"people": [("visits", "person")], "samples": [("vectors", "id"), ("pictures", "id")]}
+BELONGINGS = {
+    "people": [("visits", "person"), ("memberships", "person")],
+    "samples": [("vectors", "id"), ("pictures", "id")],
+}
 # Next to MAX, SQLite takes a bare column from the row that has the maximum.
 SUMMARISE = """
 REPLACE INTO summaries SELECT person, recordings, samples, best, :stamp FROM (
     SELECT person, COUNT(DISTINCT recording) AS recordings, COUNT(*) AS samples,
-           samples.id AS best, MAX(quality + (samples.id IS portrait) * 2)
+           samples.id AS best, MAX(portrait_score + (samples.id IS portrait) * 2)
     FROM people JOIN recordings ON person = people.id JOIN samples ON recording = recordings.id
     WHERE people.id = :person GROUP BY person
 )"""

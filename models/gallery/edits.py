@@ -9,12 +9,19 @@ from typing import NamedTuple
 from stableface.core.errors import StablefaceError
 from stableface.core.urls import safe_url
 from stableface.core.words import plural
+from stableface.models.faces.portraits import portrait_score
 from stableface.models.faces.samples import Sample, face_to_json
 from stableface.models.gallery.change import AMONG, Change, among
 from stableface.models.gallery.errors import UndoBlocked
-from stableface.models.gallery.gallery import SAMPLES_OF, Gallery, timestamp
+from stableface.models.gallery.gallery import Gallery, timestamp
+from stableface.models.gallery.groups import Memberships, in_words, memberships_of
 from stableface.models.gallery.names import checked_name, printable
 from stableface.models.gallery.schema import hint, name_hint
+
+# Children before their parents.
+ERASED = (
+    "visits deleted_visits memberships pictures samples recordings people deleted_people".split()
+)
 
 
 class NewPerson(NamedTuple):
@@ -41,6 +48,13 @@ def choose_portrait(gallery: Gallery, person: str, sample: int) -> Change:
     return change
 
 
+def record_consent(gallery: Gallery, person: str) -> Change:
+    with gallery.changing() as change:
+        change.sentence = f"Recorded the consent of {gallery.person(person).name}."
+        add_consent(change, person, timestamp())
+    return change
+
+
 def merge(gallery: Gallery, person: str, into: str) -> Change:
     with gallery.changing() as change:
         change.sentence = f"Merged {gallery.person(person).name} into {gallery.person(into).name}."
@@ -48,7 +62,7 @@ def merge(gallery: Gallery, person: str, into: str) -> Change:
             raise StablefaceError("A person can't be merged with themselves. Name two people.")
         change.touch(person, into)
         change.update("recordings", "person = ?", person, person=into)
-        change.update("visits", "person = ?", person, person=into)
+        _hand_over(gallery, change, person, into)
         _drop_the_empty(change)
     return change
 
@@ -83,11 +97,12 @@ def remove_samples(gallery: Gallery, samples: Collection[int]) -> Change:
     return change
 
 
-def delete(gallery: Gallery, person: str) -> Change:
+def delete(gallery: Gallery, *people: str) -> Change:
     with gallery.changing() as change:
-        change.sentence = f"Deleted {gallery.person(person).name}."
-        change.touch(person)
-        change.delete("samples", f"id IN ({SAMPLES_OF})", person)
+        change.sentence = f"Deleted {in_words([gallery.person(each) for each in people])}."
+        change.touch(*people)
+        theirs = f"recording IN (SELECT id FROM recordings WHERE person {AMONG})"
+        change.delete("samples", theirs, among(people))
         _drop_the_empty(change)
     return change
 
@@ -95,7 +110,7 @@ def delete(gallery: Gallery, person: str) -> Change:
 def erase(gallery: Gallery) -> None:
     """Everyone, for good."""
     with gallery.changing() as change:
-        for table in ("visits", "deleted_visits", "pictures", "samples", "recordings", "people"):
+        for table in ERASED:
             change.db.execute(f"DELETE FROM {table}")
         change.db.execute("UPDATE state SET identity = random(), visits_revision = random()")
     gallery.store.shrink()
@@ -129,6 +144,12 @@ def add_person(
     return person
 
 
+def add_consent(change: Change, person: str, given: str) -> None:
+    """One that is recorded already keeps its date."""
+    change.touch(person)
+    change.update("people", "id = ? AND consented IS NULL", person, consented=given)
+
+
 def add_recording(change: Change, person: str, source: str, created: str | None = None) -> str:
     recording = uuid.uuid4().hex
     source = printable(safe_url(source))
@@ -142,7 +163,12 @@ def add_recording(change: Change, person: str, source: str, created: str | None 
 def add_sample(change: Change, recording: str, sample: Sample) -> int:
     sha256 = hashlib.sha256(sample.jpeg).hexdigest()
     number: int = change.insert(
-        "samples", recording=recording, hint=hint(sha256), time=sample.time, quality=sample.quality
+        "samples",
+        recording=recording,
+        hint=hint(sha256),
+        time=sample.time,
+        quality=sample.quality,
+        portrait_score=portrait_score(sample),
     )
     change.db.execute(
         "INSERT INTO pictures (id, face, sha256, jpeg) VALUES (?, ?, ?, ?)",
@@ -159,8 +185,18 @@ def _move(gallery: Gallery, change: Change, samples: set[int], owner: str, targe
         elif moved := samples.intersection(ids[recording.id]):
             part = add_recording(change, target, recording.source, recording.created)
             change.update("samples", f"id {AMONG}", among(moved), recording=part)
-    if not gallery.sample_ids(owner):  # every face that drew these visits was the target's
-        change.update("visits", "person = ?", owner, person=target)
+    if not gallery.sample_ids(owner):  # they were the target all along
+        _hand_over(gallery, change, owner, target)
+
+
+def _hand_over(gallery: Gallery, change: Change, owner: str, target: str) -> None:
+    """All that is held of a person but their pictures."""
+    change.update("visits", "person = ?", owner, person=target)
+    memberships = Memberships(change)
+    for group, joined in memberships_of(gallery, owner):
+        memberships.add(target, group, joined)
+    if consented := gallery.person(owner).consented:
+        add_consent(change, target, consented)
 
 
 def _require_free(gallery: Gallery, name: str, but_for: str | None = None) -> None:
@@ -187,4 +223,9 @@ def _drop_the_empty(change: Change) -> None:
     no_samples = "NOT EXISTS (SELECT 1 FROM samples WHERE recording = recordings.id)"
     no_recordings = "NOT EXISTS (SELECT 1 FROM recordings WHERE person = people.id)"
     change.delete("recordings", f"person {AMONG} AND {no_samples}", among(change.people))
-    change.delete("people", f"id {AMONG} AND {no_recordings}", among(change.people))
+    empty = f"SELECT id FROM people WHERE id {AMONG} AND {no_recordings}"
+    gone = [person for (person,) in change.db.execute(empty, [among(change.people)])]
+    for table in ("people", "deleted_people"):
+        change.delete(table, f"id {AMONG}", among(gone))
+    for person in gone:  # so that an old export doesn't bring them back unasked
+        change.insert("deleted_people", id=person)

@@ -1,9 +1,10 @@
 """The people whom Stableface knows, with their recordings and samples."""
 
 import hashlib
+import json
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -39,6 +40,8 @@ class Person:
     samples: int
     portrait: int  # a sample's id: the chosen one, or else the best
     stamp: int = 0  # changes with any edit of the person
+    consented: str | None = None  # when the user first recorded that they agree
+    groups: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -122,16 +125,28 @@ class Gallery:
         raise PersonGone
 
     def _people(self, where: str, *arguments: object) -> list[Person]:
-        query = f"""SELECT id, name, created, recordings, samples, summaries.portrait, stamp
+        query = f"""SELECT id, name, created, recordings, samples, summaries.portrait, stamp,
+                        consented, (SELECT json_group_array(memberships.name) FROM memberships
+                                    WHERE person = people.id)
                     FROM people JOIN summaries USING (id) WHERE {where}"""
         with self.store.reading() as db:
-            return [Person(*row) for row in db.execute(query, arguments)]
+            rows = db.execute(query, arguments).fetchall()
+        return [
+            replace(Person(*row), groups=tuple(sorted(json.loads(groups), key=name_key)))
+            for *row, groups in rows
+        ]
+
+    def was_deleted(self, person: str) -> bool:
+        """Or merged into another. Only the random id is remembered."""
+        query = "SELECT 1 FROM deleted_people WHERE id = ?"
+        with self.store.reading() as db:
+            return bool(db.execute(query, [person]).fetchone())
 
     def recordings(self, person: str) -> list[Recording]:
         query = """SELECT id, source, created,
                        (SELECT COUNT(*) FROM samples WHERE recording = recordings.id),
                        (SELECT id FROM samples WHERE recording = recordings.id
-                        ORDER BY quality DESC LIMIT 1)
+                        ORDER BY portrait_score DESC LIMIT 1)
                    FROM recordings WHERE person = ?
                    ORDER BY (SELECT MIN(id) FROM samples WHERE recording = recordings.id)"""
         with self.store.reading() as db:

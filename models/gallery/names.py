@@ -4,6 +4,7 @@ import itertools
 import re
 import unicodedata
 from collections.abc import Callable
+from functools import lru_cache
 
 from stableface.core.errors import StablefaceError
 
@@ -21,12 +22,16 @@ _SHAPING = re.compile(
     "[\u180b-\u180f\u200c\u200d\ufe00-\ufe0f\U000e0020-\U000e007f\U000e0100-\U000e01ef]"
 )
 _FIRST_SHAPED = "\u0590"  # Latin, Greek, Cyrillic and Armenian come before it, and need none
+# Letters that Unicode doesn't take apart, and the apostrophes that it counts as letters.
+_PLAIN_LETTERS = str.maketrans("øłđðħıŧ", "olddhit", "ʻʼ") | str.maketrans(
+    {"æ": "ae", "œ": "oe", "þ": "th"}
+)
 
 
-def checked_name(name: str) -> str:
+def checked_name(name: str, whose: str = "person") -> str:
     name = visible(name)
     if not name:
-        raise StablefaceError("The name is empty. Give the person a name.")
+        raise StablefaceError(f"The name is empty. Give the {whose} a name.")
     if len(name) > LONGEST_NAME:
         raise StablefaceError(f"A name can have at most {LONGEST_NAME} characters. Shorten it.")
     if printable(name) != name:
@@ -49,6 +54,23 @@ def name_key(name: str) -> str:
     seen = printable(_INVISIBLE.sub("", name).strip())
     folded = unicodedata.normalize("NFKD", seen).casefold()
     return " ".join(unicodedata.normalize("NFKC", folded).split())
+
+
+@lru_cache(2**15)  # each key that is typed goes through everyone
+def search_key(name: str) -> str:
+    """Without accents and punctuation too, which people leave out when they look for a name."""
+    letters = unicodedata.normalize("NFKD", name_key(name)).translate(_PLAIN_LETTERS)
+    return "".join(each for each in letters if not _is_accent_or_punctuation(each))
+
+
+def _is_accent_or_punctuation(character: str) -> bool:
+    return bool(unicodedata.combining(character)) or unicodedata.category(character)[0] == "P"
+
+
+def name_search(typed: str) -> Callable[[str], bool]:
+    """Tells the names that hold all of the typed words, in any order."""
+    words = search_key(typed).split()
+    return lambda name: all(word in search_key(name) for word in words)
 
 
 def free_name(name: str, is_taken: Callable[[str], object]) -> str:

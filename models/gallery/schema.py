@@ -8,11 +8,15 @@ say whose it is.
 """
 
 import zlib
+from contextlib import suppress
 
 from sqlite_utils import Database, Migrations
 
 from stableface.core.progress import Progress, counted
 from stableface.core.urls import safe_url
+from stableface.models.faces.portraits import portrait_score
+from stableface.models.faces.samples import Sample, face_from_json
+from stableface.models.gallery.change import SUMMARISE
 from stableface.models.gallery.names import free_name, from_earlier_release, name_key
 
 APPLICATION_ID = 0x53744661  # "StFa"
@@ -116,11 +120,23 @@ CREATE TRIGGER recording_moved AFTER UPDATE OF person ON recordings BEGIN
 END;
 """
 
-FORMAT_3 = """
+FORMAT_3 = f"""
 PRAGMA user_version = 3;
 
 ALTER TABLE visits ADD COLUMN checked INTEGER;
 CREATE INDEX visits_by_arrival ON visits (arrived);
+ALTER TABLE samples ADD COLUMN portrait_score REAL NOT NULL DEFAULT 0;
+ALTER TABLE people ADD COLUMN consented TEXT;
+
+CREATE TABLE memberships (
+    id TEXT PRIMARY KEY,
+    person TEXT NOT NULL REFERENCES people,
+    joined TEXT NOT NULL,
+    {PADDING},
+    name TEXT NOT NULL
+);
+CREATE INDEX memberships_by_person ON memberships (person);
+CREATE TABLE deleted_people (id TEXT PRIMARY KEY);
 """
 
 # Children before their parents. Format 1's vectors and subnets are of engines that are gone.
@@ -188,6 +204,7 @@ def migrations(progress: Progress) -> Migrations:
     def upgrade_to_format_3(db: Database) -> None:
         db.executescript(FORMAT_3)
         _make_names_visible(db)
+        _choose_portraits(db, progress)
 
     return steps
 
@@ -212,6 +229,19 @@ def _make_names_visible(db: Database) -> None:
             store(person, name)
     for person, name in clashing:  # last, so that they take nobody's own name
         store(person, free_name(name, lambda each: name_key(each) in taken))
+
+
+def _choose_portraits(db: Database, progress: Progress) -> None:
+    """Those that the user chose stay."""
+    query = "SELECT jpeg, face, quality FROM samples JOIN pictures USING (id) WHERE id = ?"
+    ids = [number for (number,) in db.execute("SELECT id FROM pictures")]
+    for number in counted(ids, "Choosing portraits", progress):
+        with suppress(ValueError, TypeError, KeyError):  # damage is reported where it is met
+            jpeg, face, quality = db.execute(query, [number]).fetchone()
+            score = portrait_score(Sample(jpeg, face_from_json(face), None, quality))
+            db.execute("UPDATE samples SET portrait_score = ? WHERE id = ?", [score, number])
+    for person, stamp in db.execute("SELECT id, stamp FROM summaries").fetchall():
+        db.execute(SUMMARISE, {"person": person, "stamp": stamp})
 
 
 def _move_pictures(db: Database, progress: Progress) -> None:

@@ -25,7 +25,7 @@ TABLES = {
     2: {"state", "people", "recordings", "samples", "pictures", "visits", "vectors", "subnets"}
     | {"summaries", "deleted_visits"},
 }
-TABLES[3] = TABLES[2]
+TABLES[3] = TABLES[2] | {"memberships", "deleted_people"}
 SMALL_TABLES = {"state", "people", "summaries"}
 # With temporary data in memory, nothing is ever written outside the data folder.
 SETUP = "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY"

@@ -1,5 +1,6 @@
 """Who was seen when: one row a visit and camera, and only of people who are enrolled."""
 
+import itertools
 import time
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
@@ -96,10 +97,32 @@ def named_rows(gallery: Gallery, selection: Selection) -> Iterator[tuple[Row, st
 
 def each_visit(gallery: Gallery, selection: Selection) -> Iterator[Sighting]:
     """Oldest first. A visit that runs past midnight belongs to both days."""
-    for row, name in named_rows(gallery, selection):
-        first, last = local(row.arrived), local(row.departed)
-        checked = None if row.checked is None else bool(row.checked)
-        yield Sighting(row.id, row.person, name, row.camera, first, last, checked)
+    return itertools.starmap(_sighting, named_rows(gallery, selection))
+
+
+def latest_visits(gallery: Gallery, person: str, most: int) -> tuple[list[Sighting], int]:
+    """The latest first, and how many they have in all."""
+    theirs = "FROM visits WHERE person = ?"
+    query = f"SELECT {', '.join(Row._fields)} {theirs} ORDER BY departed DESC LIMIT ?"
+    with gallery.store.reading() as db:
+        name = gallery.person(person).name
+        (count,) = db.execute(f"SELECT COUNT(*) {theirs}", [person]).fetchone()
+        return [_sighting(Row(*row), name) for row in db.execute(query, [person, most])], count
+
+
+def last_seen(gallery: Gallery) -> dict[str, int]:
+    """For each person with a visit, in seconds since the epoch."""
+    query = (
+        "SELECT id, (SELECT MAX(departed) FROM visits WHERE person = summaries.id) FROM summaries"
+    )
+    with gallery.store.reading() as db:
+        return {person: seconds for person, seconds in db.execute(query) if seconds}
+
+
+def _sighting(row: Row, name: str) -> Sighting:
+    first, last = local(row.arrived), local(row.departed)
+    checked = None if row.checked is None else bool(row.checked)
+    return Sighting(row.id, row.person, name, row.camera, first, last, checked)
 
 
 def visit_span(gallery: Gallery) -> tuple[date, date] | None:

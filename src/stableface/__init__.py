@@ -18,6 +18,7 @@ _HOMES = {
     "NoUsableFace": "enrollment.clustering",
     "SeveralPeople": "enrollment.clustering",
     "DifferentPeople": "enrollment.one_person",
+    "DeletedPeople": "models.archive.importing",
 }
 
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from stableface.enrollment.clustering import NoUsableFace as NoUsableFace
     from stableface.enrollment.clustering import SeveralPeople as SeveralPeople
     from stableface.enrollment.one_person import DifferentPeople as DifferentPeople
+    from stableface.models.archive.importing import DeletedPeople as DeletedPeople
 
     __version__: str
 else:

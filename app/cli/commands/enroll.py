@@ -1,5 +1,4 @@
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from itertools import chain
 from pathlib import Path
 
@@ -15,7 +14,12 @@ from stableface.core.errors import StablefaceError
 @program.command()
 @click.argument("name", required=False)
 @click.argument("sources", metavar="[SOURCE]...", nargs=-1)
-@click.option("--people", "folder", type=FOLDER, help="Enrol a person from each sub-folder.")
+@click.option(
+    "--people",
+    "folder",
+    type=FOLDER,
+    help="Enrol a person from each sub-folder, and from files such as Ada_2.jpg.",
+)
 @click.option(
     "--seconds",
     type=SECONDS,
@@ -40,36 +44,44 @@ def enroll(
     """Enrol a new person, or add recordings to an enrolled one."""
     if not (name is None if folder else sources):
         raise click.UsageError("Give a NAME and a SOURCE, or else --people DIR.")
+    if folder:
+        _enrol_people(folder, liveness, yes)
+        return
     from stableface.app.cameras.saved import sources_meant
-    from stableface.app.enrolling import PhotosAhead, enrol
-    from stableface.app.sources.kinds import person_folders
+    from stableface.app.enrolling import enrol
     from stableface.models.gallery.names import checked_name
 
-    if folder:
-        people = {each.name: [str(each)] for each in person_folders(folder)}
-    else:
-        people = {checked_name(name or ""): list(sources)}
+    name = checked_name(name or "")
+    with opened(started=True) as workspace, ProgressBar() as progress:
+        meant = (sources_meant(workspace.settings, text, liveness) for text in sources)
+        say(enrol(workspace, name, [*chain(*meant)], progress, tell, yes, seconds))
+
+
+def _enrol_people(folder: Path, liveness: bool | None, yes: bool) -> None:
+    """Each is saved in turn, and one who fails doesn't stop the others."""
+    from stableface.app.enrolling import prepare_each, save
+    from stableface.app.sources.people_folder import people_in, why_nameless
+
     failed = []
 
-    @contextmanager
-    def sparing_the_others(person: str) -> Iterator[None]:
-        try:
-            yield
-        except StablefaceError as error:
-            if not folder:
-                raise
-            tell(f"{person} was not enrolled. {error}")
-            failed.append(person)
+    def fail(name: str, error: StablefaceError) -> None:
+        tell(f"{name} was not enrolled. {error}")
+        failed.append(name)
 
-    with opened(started=True) as workspace, ProgressBar() as progress:
-        found = {}
-        for person, texts in people.items():
-            with sparing_the_others(person):
-                meant = (sources_meant(workspace.settings, text, liveness) for text in texts)
-                found[person] = [*dict.fromkeys(chain(*meant))]
-        with closing(PhotosAhead(workspace.engine, chain(*found.values()))) as photos:
-            for person, named in found.items():
-                with sparing_the_others(person):
-                    say(enrol(workspace, person, named, progress, tell, yes, seconds, photos))
+    found = people_in(folder)
+    for file in found.nameless:
+        tell(f"Skipped: {why_nameless(file)}")
+    with (
+        opened(started=True) as workspace,
+        ProgressBar() as progress,
+        closing(
+            prepare_each(workspace, found.people, progress, tell, fail, yes, liveness)
+        ) as drafts,
+    ):
+        for draft in drafts:
+            try:
+                say(save(workspace, draft, tell))
+            except StablefaceError as error:
+                fail(draft.name, error)
     if failed:
         raise click.exceptions.Exit(1)

@@ -12,7 +12,7 @@ from stableface.core.words import plural
 @program.group(invoke_without_command=True)
 @click.pass_context
 def people(context: click.Context) -> None:
-    """List, rename, merge and delete people."""
+    """List, rename, group, merge and delete people."""
     if context.invoked_subcommand is None:
         context.invoke(list_people)
 
@@ -24,14 +24,15 @@ def list_people(as_json: bool) -> None:
     with opened() as workspace:
         people = workspace.people
     if as_json:
-        fields = "name", "samples", "recordings", "created"
+        fields = "name", "samples", "recordings", "created", "groups", "consented"
         say(json.dumps([{field: getattr(each, field) for field in fields} for each in people]))
     elif not people:
         tell("Nobody is enrolled yet. See `stableface enroll`.")
     else:
         for each in people:
             recordings = plural(each.recordings, "recording")
-            say(f"{each.name}: {plural(each.samples, 'sample')} in {recordings}")
+            groups = f" ({', '.join(each.groups)})" if each.groups else ""
+            say(f"{each.name}: {plural(each.samples, 'sample')} in {recordings}{groups}")
 
 
 @people.command()
@@ -41,6 +42,17 @@ def rename(old: str, new: str) -> None:
     """Give a person another name."""
     with opened() as workspace:
         say(workspace.rename(workspace.named(old).id, new))
+
+
+@people.command()
+@click.argument("name")
+@click.argument("group")
+@click.option("--remove", is_flag=True, help="Take them out of it.")
+def group(name: str, group: str, remove: bool) -> None:
+    """Put a person in a group, such as Choir. They can be in several."""
+    with opened() as workspace:
+        join, leave = ([], [group]) if remove else ([group], [])
+        say(workspace.regroup([workspace.named(name).id], join, leave))
 
 
 @people.command()

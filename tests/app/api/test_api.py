@@ -239,3 +239,22 @@ def test_verify_refuses_a_photo_with_no_evident_face(deep, stableface, plain):
         api.verify(np.zeros((90, 90), np.uint8), alone)
     outcome = stableface("verify", plain, STRANGERS[0], status=1)
     assert "is not a photo" in outcome.err and not outcome.out
+
+
+def test_groups_an_export_of_some_and_an_import_of_the_deleted(samples, tmp_path):
+    for name in ("Sample A", "Sample B"):
+        samples.group(name, "Choir")
+    samples.group("Sample B", "choir", remove=True)
+    assert [each.groups for each in samples.people] == [["Choir"], [], []]
+    samples.export(tmp_path / "a.zip", people="Sample A")
+    samples.delete("Sample A")
+    samples.delete("Sample B")
+    with pytest.raises(api.DeletedPeople, match=r"has Sample A, who was.*restore=True"):
+        samples.import_file(tmp_path / "a.zip")
+    samples.import_file(tmp_path / "a.zip", restore=False)
+    assert [each.name for each in samples.people] == ["Sample C"]
+    samples.import_file(tmp_path / "a.zip", restore=True)
+    assert [(each.name, each.groups) for each in samples.people] == [
+        ("Sample A", ["Choir"]),
+        ("Sample C", []),
+    ]

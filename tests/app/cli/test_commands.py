@@ -2,10 +2,12 @@
 
 import io
 import sys
+import zipfile
+from datetime import datetime
 
 import pytest
 
-from tests.galleries import add, made_up
+from tests.galleries import add, made_up, seen
 from tests.helpers import AWKWARD_NAMES, FIXTURES, people, spawn
 
 
@@ -94,3 +96,49 @@ def test_a_new_computer_gives_the_same_names(
     stableface("import", tmp_path / "all.zip")
     assert stableface("engine").out == f"{engine}\n"
     assert stableface("identify", "--json", *photos[::3]).names == before.names == [["A"], [None]]
+
+
+def test_a_person_is_in_several_groups(demo, stableface):
+    for group in ("Family", "choir", "<b>&=1"):
+        stableface("people", "group", "sample a", group)
+    assert stableface("people", "group", "Sample B", "CHOIR").out == "Put Sample B in choir.\n"
+    assert "already" in stableface("people", "group", "Sample B", "choir").out
+    stableface("people", "group", "Sample A", "family", "--remove")
+    assert [each["groups"] for each in people(stableface).values()] == [
+        ["<b>&=1", "choir"],
+        ["choir"],
+        [],
+    ]
+    assert "in 1 recording (choir)" in stableface("people", "list").out
+    for wrong in (("Sample C", "choir", "--remove"), ("Sample C", " "), ("Nobody", "choir")):
+        stableface("people", "group", *wrong, status=1)
+
+
+def test_an_export_of_one_person_holds_nothing_of_the_others(workspace, stableface, tmp_path):
+    for number, name in enumerate(("Ada", "Benedikt")):
+        person = add(workspace, name, made_up(number, source=f"{name}.mp4"))
+        seen(workspace, person, datetime(2026, 5, 4), camera=f"{name}'s door")
+        workspace.regroup([person], [f"{name}'s group"])
+    file = tmp_path / "ada.zip"
+    stableface("export", file, "--person", "Nobody", status=1)
+    assert not file.exists()
+    assert "1 person" in stableface("export", file, "--person", "ada", "--person", "Ada").out
+    with zipfile.ZipFile(file) as archive:
+        held = [archive.read(each) for each in archive.namelist()]
+    assert sum(each.startswith(b"\xff\xd8") for each in held) == 3
+    assert all(each in b"".join(held) for each in (b"Ada.mp4", b"Ada's door", b"Ada's group"))
+    assert not any(each in b"".join(held) for each in (b"Benedikt", person.encode()))
+
+
+@pytest.mark.parametrize(
+    ("answer", "options", "is_back"),
+    [("y\n", [], True), ("n\n", [], False), ("", [], False), ("", ["--yes"], True)],
+)
+def test_an_import_asks_about_someone_deleted(
+    demo, stableface, answering, tmp_path, answer, options, is_back
+):
+    stableface("export", tmp_path / "old.zip")
+    stableface("people", "delete", "Sample B", "--yes")
+    errors = answering(answer, "import", tmp_path / "old.zip", *options).err
+    assert ("Sample B, who was deleted here" in errors) is not bool(options)
+    assert ("Sample B" in people(stableface)) is is_back

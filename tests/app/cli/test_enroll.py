@@ -30,6 +30,17 @@ def test_enrolling_folders_saves_the_others_and_then_fails(workspace, stableface
     assert list(people(stableface)) == ["A", "C"]
 
 
+def test_loose_files_are_enrolled_by_their_names(workspace, stableface, tmp_path):
+    faces = {"Zoë Müller.jpg": 0, "Andy_Moss_1.JPG": 1, "Andy_Moss_2.jpg": 1, "Li Na (2).jpg": 2}
+    for moment, (file, face) in enumerate((faces | {"Dee/1.jpg": 3, "IMG_2041.jpg": 3}).items()):
+        save(tmp_path / "people" / file, generated(face, moment=20 + moment / 4))
+    errors = stableface("enroll", "--people", tmp_path / "people").err
+    assert "IMG_2041.jpg is nobody's name" in errors
+    samples = {name: each["samples"] for name, each in people(stableface).items()}
+    assert samples == {"Andy Moss": 2, "Dee": 1, "Li Na": 1, "Zoë Müller": 1}
+    assert {each["consented"] for each in people(stableface).values()} == {None}
+
+
 def test_a_foreign_face_needs_yes_and_a_double_gets_a_warning(demo, stableface, photos):
     assert "--yes" in stableface("enroll", "sample a", photos[3], status=1).err
     assert people(stableface)["Sample A"]["recordings"] == 1

@@ -105,7 +105,7 @@ def test_an_import_after_a_merge_says_who_holds_the_pictures(unstarted):
     assert "Sample B now holds 6 pictures that the export has under Sample A" in said
     assert "under Sample B" not in said and contents(unstarted) == before
     unstarted.delete(unstarted.named("Sample B").id)  # as it advises
-    assert unstarted.import_file(EXPORT) == "Imported 2 new people and 10 samples."
+    assert unstarted.import_file(EXPORT, restore=True) == "Imported 2 new people and 10 samples."
 
 
 def test_a_namesake_is_kept_apart_and_reported(workspace, unstarted):

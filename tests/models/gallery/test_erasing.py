@@ -81,7 +81,8 @@ def test_nothing_is_left_of_old_names_visits_subnets_or_removed_samples(workspac
     ben = add(workspace, "Ben", made_up(1))
     workspace.rename(ada, "Quennell Later")
     seen(workspace, ada, datetime(2026, 5, 4), camera="her-visit")
-    hers = [b"Quennell", b"her-own-clip", b"her-visit", ada.encode()]
+    workspace.regroup([ada], ["her-group"])
+    hers = [b"Quennell", b"her-own-clip", b"her-visit", b"her-group"]
     hers += [
         workspace.derived(ada).subnet.centre.tobytes()[:32],
         workspace.faces(ada).tobytes()[:32],
@@ -92,6 +93,7 @@ def test_nothing_is_left_of_old_names_visits_subnets_or_removed_samples(workspac
     workspace.delete(ada)
     workspace.remove_samples([sample])
     assert [trace for trace in [*hers, *his, b"Wilhelmina"] if trace in all_bytes(home)] == []
+    assert sql(home, "SELECT * FROM deleted_people") == [(ada,)]
 
 
 def test_nothing_is_left_of_a_person_from_format_1(home):
@@ -165,7 +167,17 @@ def test_erasing_takes_the_visits_and_the_log(workspace, home):
     kept, deleted = (seen(workspace, ada, datetime(2026, 5, day), camera="Porch") for day in (4, 5))
     delete_visit(Gallery(home), deleted.id)
     explain(ZeroDivisionError())
-    left = [b"Porch", ada.encode(), kept.id.encode(), deleted.id.encode(), b"ZeroDivisionError"]
+    workspace.regroup([ada], ["Choir"])
+    workspace.delete(ben := add(workspace, "Ben", made_up(1)))
+    left = [
+        b"Porch",
+        b"Choir",
+        ben.encode(),
+        ada.encode(),
+        kept.id.encode(),
+        deleted.id.encode(),
+        b"ZeroDivisionError",
+    ]
     assert all(trace in all_bytes(home) for trace in left)
     workspace.erase()
     assert [trace for trace in left if trace in all_bytes(home)] == []
