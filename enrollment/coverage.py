@@ -13,6 +13,7 @@ from stableface.core.iss.isnn import distances
 ENOUGH_YAW, ENOUGH_PITCH = 18, 14  # degrees
 DIFFERENT, DIFFERENT_A_PART = 0.4, 2  # a distance in the face space
 FEWEST_PARTS = 3
+WELL_COVERED = 6  # parts
 THIN = 20  # samples, below which recording more is worth the person's while
 
 

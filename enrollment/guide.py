@@ -21,6 +21,7 @@ SECONDS = 60
 COUNTDOWN = 3
 PATIENCE = 7  # seconds, after which what is asked for and doesn't come is given up
 LONGEST_GAP = 0.5  # between frames; a camera that stalls takes none of the person's time
+HINT_SECONDS = 0.7  # a fault that passes sooner doesn't take the prompt's place
 PRACTICE_STEPS = 32  # of the subnet, for each new sample
 HINTS: dict[Fault, str] = {
     Flaw.TOO_SMALL: "Come closer",
@@ -43,6 +44,7 @@ class Guidance:
     samples: int = 0
     prompts_met: int = 0
     seconds_left: float = SECONDS
+    instruction: str = GET_READY.text  # the one thing to show: the prompt, or else the hint
 
     @property
     def started(self) -> bool:
@@ -50,7 +52,7 @@ class Guidance:
 
     @property
     def missing(self) -> str:
-        """What stands between this and a recording that is worth keeping."""
+        """What stands between this and a recording that isn't weak."""
         lacks = {
             "more sample": THIN - self.samples,
             "more head pose": FEWEST_PARTS - len(self.ring),
@@ -74,7 +76,7 @@ class Guide:
         self._prompts = [*PROMPTS, LAST_PROMPT]
         self._theirs: list[Cluster] = []
         self._track: Track | None = None
-        self._time = -math.inf
+        self._time = self._fine_at = -math.inf
         self._waited = self._level_for = self._prompted_for = 0.0
         self._samples_at_prompt = 0
 
@@ -92,6 +94,9 @@ class Guide:
             self._record(elapsed)
         else:
             self._count_down(track, elapsed)
+        if not self.guidance.hint:
+            self._fine_at = time
+        self.guidance = replace(self.guidance, instruction=self._instruction(track))
         return self.guidance
 
     def finish(self) -> Take:
@@ -161,6 +166,15 @@ class Guide:
             prompts_met=before.prompts_met + met,
             seconds_left=max(0, before.seconds_left - elapsed),
         )
+
+    def _instruction(self, subject: Track | None) -> str:
+        """Once it records, only what stops the samples from coming interrupts the prompts."""
+        guidance = self.guidance
+        gives_samples = subject and not (fault_of(subject) or subject.latest.crowded)
+        has_lasted = self._time - self._fine_at >= HINT_SECONDS
+        interrupts = has_lasted and not (guidance.started and gives_samples)
+        text = guidance.hint if interrupts else guidance.prompt.text
+        return f"{text}: {guidance.countdown}" if guidance.countdown else text
 
     def _hint(self, subject: Track | None) -> str:
         tracks = self._recorder.tracks

@@ -7,7 +7,6 @@ from typing import Protocol
 import numpy as np
 
 from stableface.core.arrays import Floats
-from stableface.enrollment.coverage import FEWEST_PARTS, THIN, directions
 from stableface.enrollment.draft import Draft
 from stableface.enrollment.one_person import lookalike, most_typical
 from stableface.models.engines.engine import Engine
@@ -50,16 +49,6 @@ class Review:
     deleted: bool  # its person has been, since the enrolment began
     doubt: Doubt | None
     lookalike: Person | None
-
-    @property
-    def advice(self) -> str:
-        """How a new person could be known better."""
-        faces = [sample.face for sample in self.draft.samples]
-        if self.draft.person or not faces:
-            return ""
-        if any(face.pose for face in faces) and len(directions(faces)) < FEWEST_PARTS:
-            return "The head hardly turns, so a recording with head turns will help."
-        return "That is few, so recording more later will help." if len(faces) < THIN else ""
 
 
 def enrolled(people: People, person: str | None) -> Person | None:

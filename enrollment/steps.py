@@ -42,9 +42,12 @@ class Group:
 class Enrolment:
     """`see` is for the camera's thread. The other methods may wait, so they belong in a job."""
 
-    def __init__(self, people: People, name: str = "", person: str | None = None) -> None:
+    def __init__(
+        self, people: People, name: str = "", person: str | None = None, consented: bool = False
+    ) -> None:
         """It is of the enrolled `person`, or of whoever has the `name` now, or of someone new."""
         self._people = people
+        self._consented = consented
         self.step = Step.NAMING
         self.draft = addressed(Draft(people.engine, name and checked_name(name), person), people)
         self._known = people.faces(self.draft.person) if self.draft.person else self.draft.faces
@@ -169,7 +172,9 @@ class Enrolment:
             if draft.name and draft.takes:
                 key = _addressee(draft)
                 takes = [*drafts[key].takes, *draft.takes] if key in drafts else draft.takes
-                drafts[key] = replace(draft, takes=takes, insisted=key in self._insisted)
+                drafts[key] = replace(
+                    draft, takes=takes, insisted=key in self._insisted, consented=self._consented
+                )
         return list(drafts.values())
 
 

@@ -62,10 +62,17 @@ class CameraEvents:
             self._down = down
             self._tell(EventKind.CAMERA_LOST if down else EventKind.CAMERA_BACK, now)
 
-    def reject(self, person: str, track: int) -> None:
-        if visit := self._people.retract(person, track):
-            self._workspace.forget_visit(visit.id)
-            self._tell_left(visit)  # whoever heard of the arrival must not wait for ever
+    def reject(self, person: str, track: int) -> Visit | None:
+        """Returns what that took from the log."""
+        if (retraction := self._people.retract(person, track)) is None:
+            return None
+        part, rest = retraction
+        if rest:
+            self._log(rest)
+        else:
+            self._workspace.forget_visit(part.id)
+            self._tell_left(part)  # whoever heard of the arrival must not wait for ever
+        return part if self._workspace.settings.sightings else None
 
     def close(self) -> None:
         for visit in self._people.close():

@@ -7,7 +7,6 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from queue import SimpleQueue
 
 from stableface.app.cameras.claims import Claims
 from stableface.app.cameras.events import CameraEvents
@@ -22,6 +21,7 @@ from stableface.app.sources.feed import Feed, State
 from stableface.app.sources.kinds import Camera, NamedSource, Photo, Video
 from stableface.app.workspace.workspace import Workspace
 from stableface.core.progress import ignore
+from stableface.core.tracks.presence import Visit
 from stableface.core.zones import Zone
 from stableface.models.engines.liveness import CheckUnavailable
 from stableface.models.faces.frames import Frame
@@ -87,7 +87,7 @@ class CameraWorker:
         self._state = State.OPENING
         self._notices: list[str] = []
         self._faces: tuple[SeenFace, ...] = ()
-        self._rejections: SimpleQueue[tuple[str, int]] = SimpleQueue()
+        self._stepping = threading.Lock()  # the user's corrections come between two frames
         self._stopping = threading.Event()
         self.thread = threading.Thread(target=self._run, name="stableface-camera", daemon=True)
         self.thread.start()
@@ -113,11 +113,18 @@ class CameraWorker:
         recogniser = self._recogniser
         return recogniser.samples(track) if recogniser else []
 
-    def reject(self, track: int) -> None:
-        """The track is not whom it is named as: it loses that name, and its part of the visit."""
-        for face in self._faces:
-            if face.track == track and face.person:
-                self._rejections.put((face.person, track))
+    def reject(self, track: int, person: str) -> Visit | None:
+        """The track loses that name, and its part of the visit, which is returned."""
+        with self._stepping:
+            if self._recogniser:
+                self._recogniser.reject(track, person)
+            return self._events.reject(person, track) if self._events else None
+
+    def accept(self, track: int, person: str) -> None:
+        """The track may earn a name again that it was denied."""
+        with self._stepping:
+            if self._recogniser:
+                self._recogniser.accept(track, person)
 
     def _run(self) -> None:
         while True:
@@ -125,11 +132,13 @@ class CameraWorker:
             if self._stopping.is_set():  # before the feed's end is taken for a lost camera
                 break
             try:
-                self._step(frame)
+                with self._stepping:
+                    self._step(frame)
             except Exception as error:  # whatever it is, the camera must be watched again
                 self._recover(error)
         if self._events:
-            self._events.close()
+            with self._stepping:
+                self._events.close()
             self._claims.release(self._claim)
 
     def _step(self, frame: Frame | None) -> None:
@@ -138,12 +147,6 @@ class CameraWorker:
         events = self._events
         if events and (self.feed.down or self.feed.state is State.LIVE):
             events.note_feed(self.feed.down, self._options.clock())
-        while not self._rejections.empty():
-            person, track = self._rejections.get()
-            if self._recogniser:
-                self._recogniser.reject(track, person)
-            if events:
-                events.reject(person, track)
         faces: Sequence[SeenFace] = ()
         try:
             if frame:

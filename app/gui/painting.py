@@ -5,6 +5,13 @@ from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPaintEvent, QPen, Q
 from PySide6.QtWidgets import QWidget
 
 from stableface.app.gui.theme import Colours, colours
+from stableface.core.arrays import Picture
+
+
+def as_image(picture: Picture) -> QImage:
+    """It shares the picture's memory."""
+    height, width = picture.shape[:2]
+    return QImage(picture.data, width, height, picture.strides[0], QImage.Format.Format_BGR888)
 
 
 def draw_box(

@@ -87,6 +87,7 @@ class Session(QObject):
         self.start_error = ""
         self.starting: Job | None = None
         self.last_first: Callable[[Progress], object] = ignore  # for trying again
+        self._failed_cameras: list[str] = []
         self._views: dict[str, View] = {}
         self._unsubscribe = self.workspace.subscribe(self._workspace_changed.emit)
         self._workspace_changed.connect(self._pass_on, Qt.ConnectionType.QueuedConnection)
@@ -236,6 +237,17 @@ class Session(QObject):
     def undo(self) -> None:
         self._edits.submit(lambda _: self.workspace.undo(), self.say, self.warn)
 
+    def undo_if_last(self, said: str) -> None:
+        """For a button beside what an edit `said`, which must never undo another."""
+        if self.is_last_edit(said):
+            self.undo()
+        else:
+            self.say("Something else was edited since. Undo that first.")
+
+    def is_last_edit(self, said: str) -> bool:
+        sentence = self.workspace.history.next_undo
+        return sentence is not None and said.startswith(sentence)
+
     def redo(self) -> None:
         self._edits.submit(lambda _: self.workspace.redo(), self.say, self.warn)
 
@@ -298,4 +310,7 @@ class Session(QObject):
         if (failures := dict(self.dispatcher.failures)) != self.failures:
             self.failures = failures
             self.failures_changed.emit()
+        if (failed := self.sources.failed) != self._failed_cameras:
+            self._failed_cameras = failed
+            self.cameras_changed.emit()
         self.ticked.emit()

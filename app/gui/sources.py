@@ -68,6 +68,12 @@ class Sources(QObject):
         return [name for name in self._cameras.workers if name != self.video]
 
     @property
+    def failed(self) -> list[str]:
+        """Those of the cameras that can't be opened, or have stopped sending."""
+        workers = self._cameras.workers
+        return [name for name in self.watching if workers[name].feed.down]
+
+    @property
     def selected(self) -> str | None:
         running = self._cameras.workers
         return self._selected if self._selected in running else next(iter(running), None)
@@ -119,9 +125,9 @@ class Sources(QObject):
         self._following = False
         self._video = None
 
-    def play(self, video: Video | None) -> None:
+    def play(self, video: Video | None, remember: bool = True) -> None:
         self._video = video
-        if self._following:
+        if self._following and remember:
             path = str(video.path.absolute()) if video else ""
             self._configure(lambda: self._workspace.change_settings(video=path), ignore)
         self.alone = self.video

@@ -56,6 +56,10 @@ STAGE = "#0c0f11"  # behind video, in both themes
 STYLE = """
 QLabel[role=title] {{ font-size: 19pt; font-weight: 600; }}
 QLabel[role=heading] {{ font-size: 12pt; font-weight: 600; }}
+QLabel[role=prompt] {{
+    background: rgba(12, 15, 17, 215); color: white; border-radius: 12px; padding: 9px 12px;
+    font-size: 16pt; font-weight: 600;
+}}
 QLabel[role=strong] {{ font-weight: 600; }}
 QLabel[role=muted] {{ color: {muted}; }}
 QLabel[role=warning] {{ color: {warning}; font-weight: 600; }}
@@ -109,17 +113,25 @@ QComboBox::drop-down, QDateEdit::drop-down {{ border: none; width: 26px; }}
 QComboBox::down-arrow, QDateEdit::down-arrow, QPushButton::menu-indicator {{
     image: url("{assets}/chevron.svg"); width: 14px; height: 14px;
 }}
+QComboBox {{ combobox-popup: 0; }}
+QComboBox QAbstractItemView {{
+    background: {card}; border: 1px solid {line}; outline: none;
+    selection-background-color: {accent}; selection-color: {on_accent};
+}}
+QCheckBox:focus, QRadioButton:focus {{ color: {accent}; }}
 QCheckBox::indicator, QTableView::indicator, QRadioButton::indicator {{
     background: {card}; border: 1px solid {muted}; border-radius: 3px; width: 14px; height: 14px;
 }}
 QCheckBox::indicator:checked, QTableView::indicator:checked {{
     image: url("{assets}/tick.svg"); border: none; width: 16px; height: 16px;
 }}
+QCheckBox::indicator:indeterminate {{ border: 5px solid {muted}; width: 6px; height: 6px; }}
 QRadioButton::indicator {{ border-radius: 8px; }}
 QRadioButton::indicator:checked {{ border: 5px solid {accent}; width: 6px; height: 6px; }}
 QListWidget {{ outline: none; }}
 QListWidget[role=choices] {{ background: transparent; border: none; }}
 QListWidget[role=choices]::item {{ padding: 7px; border-radius: 7px; }}
+QListWidget[role=choices][dense=true]::item {{ padding: 3px; }}
 QListWidget[role=choices]::item:selected {{ background: {tint}; color: {text}; }}
 QListWidget[role=choices]::item:focus {{ border: 1px solid {accent}; }}
 QScrollBar:vertical {{ background: {window}; width: 10px; }}

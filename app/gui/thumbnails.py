@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QRectF, Signal
 from PySide6.QtGui import QImage, QPainter
 
 from stableface.app.gui.jobs import Job
-from stableface.app.gui.painting import draw_box, draw_picture
+from stableface.app.gui.painting import as_image, draw_box, draw_picture
 from stableface.app.gui.theme import colours
 from stableface.app.workspace.workspace import Workspace
 
@@ -55,8 +55,9 @@ class Thumbnails(QObject):
         return self.images.get(sample)
 
     def _read(self, sample: int) -> QImage:
+        """Not with Qt's readers: they lock while they hold the GIL, and can deadlock the window."""
         found = self._workspace.sample(sample)
-        return QImage.fromData(found.jpeg) if found else QImage()
+        return as_image(found.picture()).copy() if found else QImage()
 
     def _keep(self, sample: int, image: QImage) -> None:
         self._waiting.pop(sample, None)

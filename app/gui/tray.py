@@ -56,8 +56,9 @@ class Tray(QSystemTrayIcon):
             self._show()
 
     def _refresh(self) -> None:
-        watching = bool(self._session.sources.watching)
-        self.setIcon(icon("watching") if watching else app_icon())
+        watching = self._session.sources.watching
+        is_seen = len(watching) > len(self._session.sources.failed)
+        self.setIcon(icon("watching") if is_seen else app_icon())
         self.setToolTip(f"Stableface: {cameras_in_words(self._session).lower()}")
-        self._off.setVisible(watching)
+        self._off.setVisible(bool(watching))
         self._on.setVisible(any(not each.on for each in self._session.settings.cameras))

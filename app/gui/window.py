@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QMimeData, Qt, Signal
@@ -11,6 +12,7 @@ from PySide6.QtWidgets import QMainWindow, QPushButton, QSizePolicy, QStackedWid
 from stableface.app.gui.pages.attendance.page import AttendancePage
 from stableface.app.gui.pages.enrol.page import EnrolPage
 from stableface.app.gui.pages.live.page import LivePage
+from stableface.app.gui.pages.people.folder import ask_for_folder, enrol_folder
 from stableface.app.gui.pages.people.hints import Hints
 from stableface.app.gui.pages.people.page import PeoplePage
 from stableface.app.gui.pages.person.page import PersonPage
@@ -74,7 +76,9 @@ class Window(QMainWindow):
     def _connect(self) -> None:
         corrections = self.live.here.corrections
         self.live.full_screen_wanted.connect(self._toggle_full_screen)
-        corrections.enrol_wanted.connect(lambda samples: self._begin_enrolment(None, samples))
+        self.live.enrol_wanted.connect(self._begin_enrolment)
+        self.live.folder_wanted.connect(self._ask_for_folder)
+        corrections.enrol_wanted.connect(self._begin_enrolment)
         corrections.samples_wanted.connect(self._open_person)
         self.footer.destinations_wanted.connect(self._show_destinations)
         for keys, action in (
@@ -93,6 +97,7 @@ class Window(QMainWindow):
     def people(self) -> PeoplePage:
         page = PeoplePage(self.session, self._hints)
         page.enrol_wanted.connect(self._begin_enrolment)
+        page.folder_wanted.connect(self._ask_for_folder)
         page.opened.connect(self._open_person)
         return self._added(page)
 
@@ -101,6 +106,7 @@ class Window(QMainWindow):
         page = PersonPage(self.session, self._hints)
         page.closed.connect(lambda: self.go(self.people))
         page.record_wanted.connect(self._begin_enrolment)
+        page.details.visits_wanted.connect(self._show_visits)
         return self._added(page)
 
     @cached_property
@@ -114,7 +120,7 @@ class Window(QMainWindow):
     @cached_property
     def enrol(self) -> EnrolPage:
         page = EnrolPage(self.session)
-        page.ended.connect(lambda saved: self.go(self.live if saved else self._before_enrolment))
+        page.ended.connect(self._end_enrolment)
         return self._added(page)
 
     @cached_property
@@ -191,6 +197,25 @@ class Window(QMainWindow):
         self.go(self.enrol)
         self.enrol.begin(person, wanted)
 
+    def _end_enrolment(self, saved: bool) -> None:
+        """Where their name can be seen."""
+        if saved:
+            self.go(self.live if self.session.cameras.workers else self.people)
+        else:
+            self.go(self._before_enrolment)
+
+    def _ask_for_folder(self) -> None:
+        if folder := ask_for_folder(self):
+            self._enrol_folder(folder)
+
+    def _enrol_folder(self, folder: Path) -> None:
+        self.go(self.people)
+        enrol_folder(self, self.session, folder)
+
+    def _show_visits(self, person: str) -> None:
+        self.go(self.attendance)
+        self.attendance.show_person(person)
+
     def _toggle_full_screen(self) -> None:
         full = not self.isFullScreen()
         if self._enrolling:
@@ -212,15 +237,23 @@ class Window(QMainWindow):
             self.enrol.cancel()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _dropped_video(event.mimeData()) and not self._enrolling:
+        if _dropped(event.mimeData()) and not self._enrolling:
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if video := _dropped_video(event.mimeData()):
-            self.session.sources.play(video)
-            self.go(self.live)
+        match _dropped(event.mimeData()):
+            case Path() as folder:
+                self._enrol_folder(folder)
+            case Video() as video:
+                self.session.sources.play(video)
+                self.go(self.live)
 
 
-def _dropped_video(data: QMimeData) -> Video | None:
-    sources = (parse_source(url.toLocalFile()) for url in data.urls() if url.isLocalFile())
-    return next((source for source in sources if isinstance(source, Video)), None)
+def _dropped(data: QMimeData) -> Video | Path | None:
+    """The first video or folder."""
+    for path in (url.toLocalFile() for url in data.urls() if url.isLocalFile()):
+        if Path(path).is_dir():
+            return Path(path)
+        if isinstance(source := parse_source(path), Video):
+            return source
+    return None

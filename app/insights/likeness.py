@@ -78,6 +78,17 @@ def pictures_if_different(workspace: Workspace, draft: Draft) -> list[bytes]:
     return list(_most_like(workspace, person, known).values())
 
 
+def would_be_named(workspace: Workspace, draft: Draft) -> bool:
+    """Whether the draft's faces would earn its person's name, once they were added to theirs."""
+    draft = draft.under(workspace.engine)
+    spec = draft.engine.spec
+    assert draft.person
+    template = spec.template(draft.subnet(workspace.faces(draft.person)))
+    stability = np.median(spec.isnn(template[None]).stability(draft.faces))
+    needed = spec.calibration.threshold_for(len(workspace.people), workspace.settings.strictness)
+    return bool(stability > needed + spec.calibration.caution)
+
+
 def nearest_samples(
     workspace: Workspace, person: str, camera: str, samples: Sequence[Sample]
 ) -> dict[int, bytes]:

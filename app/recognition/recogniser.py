@@ -84,6 +84,12 @@ class Recogniser:
             found.rejected.add(person)
             self._rivals = None
 
+    def accept(self, track: int, person: str) -> None:
+        """It may be them after all."""
+        if found := self._track(track):
+            found.rejected.discard(person)
+            self._rivals = None
+
     def photo(self, picture: Picture) -> list[SeenFace]:
         """From left to right."""
         faces = name_photo(picture, self.snapshot, self._point, self._check is not None)

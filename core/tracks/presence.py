@@ -26,6 +26,11 @@ class Changes(NamedTuple):
     left: list[Visit]
 
 
+class Retraction(NamedTuple):
+    part: Visit  # that was taken away, as a visit of its own
+    rest: Visit | None
+
+
 @dataclass
 class _Stay:
     visit: Visit
@@ -81,15 +86,16 @@ class Presence:
                 self._stays[person] = _Stay(arrived[-1], track)
         return Changes(arrived, left)
 
-    def retract(self, person: str, track: int) -> Visit | None:
-        """The track was not that person. Returns their visit if nothing else is left of it."""
+    def retract(self, person: str, track: int) -> Retraction | None:
+        """The track was not that person, so its part of their visit goes."""
         stay = self._stays.get(person)
-        if stay is None or stay.track != track:
+        if stay is None or stay.track != track or stay.visit is stay.before:
             return None
         if stay.before is None:
-            return self._stays.pop(person).visit
+            return Retraction(self._stays.pop(person).visit, None)
+        part = replace(stay.visit, id=uuid4().hex, first=stay.before.last)
         stay.visit = stay.before
-        return None
+        return Retraction(part, stay.before)
 
     def close(self) -> list[Visit]:
         left = self.visits

@@ -13,7 +13,9 @@ from stableface.enrollment.draft import Draft
 from stableface.enrollment.guide import COUNTDOWN, HINTS, PATIENCE, Guidance, Guide
 from stableface.enrollment.prompts import LAST_PROMPT, PROMPTS
 from stableface.enrollment.recorder import Recorder
+from stableface.enrollment.verdict import HIGHLIGHTS, verdict_on
 from stableface.models.engines.engine import load_engine
+from stableface.models.faces.samples import Take
 from tests.helpers import generated
 
 
@@ -132,6 +134,33 @@ def test_hints(deep):
         guided(guide_for(deep), [each])[0].hint for each in (generated(), generated(0, 1), far)
     ]
     assert [each[:11] for each in hints] == ["Bring your ", "One person ", "Come closer"]
+
+
+def test_only_a_lasting_fault_takes_the_prompts_place(classic):
+    guide = guide_for(classic)
+    away = [(4.5, 4.8), (6, 8)]
+    appearances = [Appearance(0, 0.5, 0, 4.5), Appearance(0, 0.5, 4.8, 6), Appearance(0, 0.5, 8)]
+    steps = guided(guide, generate(appearances, 9))
+    briefly, for_long = (steps[round(RATE * until) - 1] for _, until in away)
+    assert briefly.instruction == briefly.prompt.text and briefly.started
+    assert for_long.instruction == "Bring your face into the circle"
+    assert steps[-1].instruction == steps[-1].prompt.text
+
+
+def test_the_verdict_says_what_is_lacking(turning, deep):
+    take = turning[0].finish()
+
+    def verdict(keep, person=None):
+        kept = [place for place, each in enumerate(take.samples) if keep(each.face.pose)]
+        part = Take("", [take.samples[each] for each in kept], [take.vectors[k] for k in kept])
+        return verdict_on(Draft(deep, "Ada", person, [part]))
+
+    whole = verdict(lambda _: True)
+    assert whole.headline[:4] in ("Good", "Fair") and "both sides" not in whole.advice
+    assert 1 < len(whole.highlights) <= HIGHLIGHTS < len(take.samples)
+    no_turns = verdict(lambda pose: abs(pose.yaw) < 10)
+    assert "Good" not in no_turns.headline and "turning to both sides" in no_turns.advice
+    assert verdict(lambda pose: abs(pose.yaw) < 10, person="id").headline.startswith("Adds")
 
 
 def test_a_print_never_starts_the_recording(deep):

@@ -2,12 +2,11 @@
 
 import html
 from collections.abc import Callable
-from datetime import datetime
 from typing import TypeVar
 
-from PySide6.QtCore import QDate, QEvent, QLocale, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel, QListWidget, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QLabel, QListWidget, QPushButton, QWidget
 
 from stableface.app.gui.widgets.layouts import STRETCH, Panel, column, row
 
@@ -61,6 +60,11 @@ def button(text: str, on_click: Callable[[], object], role: str = "") -> QPushBu
     return made
 
 
+def consent_box(several: bool = False) -> QCheckBox:
+    who = "Everyone named here agrees" if several else "This person agrees"
+    return QCheckBox(f"{who} to be enrolled and recognised")
+
+
 class _NoSecondClick(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         return event.type() == QEvent.Type.MouseButtonDblClick
@@ -73,11 +77,6 @@ def once(button: QPushButton) -> QPushButton:
     """
     button.installEventFilter(_NoSecondClick(button))
     return button
-
-
-def day(stored: str) -> str:
-    moment = datetime.fromisoformat(stored).astimezone()
-    return QLocale().toString(QDate(moment.year, moment.month, moment.day), "d MMM yyyy")
 
 
 def named(widget: Widget, name: str) -> Widget:

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QPushButton, QWidget
 
-from stableface.app.gui.widgets.basics import button, label, named
+from stableface.app.gui.widgets.basics import button, consent_box, label, named
 from stableface.app.gui.widgets.layouts import STRETCH, Part, column, row
 from stableface.app.sources.formats import VIDEO_SUFFIXES
 
@@ -32,14 +32,16 @@ class Question(QDialog):
         self.setLayout(column(self.title, self.text, *fields, self._answers, margin=20))
         self.cancel.setDefault(True)
 
-    def offer(self, action: str, then: Callable[[], object], role: str = "") -> QPushButton:
+    def offer(
+        self, action: str, then: Callable[[], object], role: str = "", closes: bool = True
+    ) -> QPushButton:
         """Enter gives the primary answer, and never a dangerous one."""
 
         def answer() -> None:
             self.accept()
             then()
 
-        offered = button(action, answer, role)
+        offered = button(action, answer if closes else then, role)
         self._answers.addWidget(offered)
         offered.setDefault(role == "primary")
         return offered
@@ -62,6 +64,23 @@ def confirm(
     parent: QWidget, title: str, text: str, action: str, then: Callable[[], object]
 ) -> None:
     Question(parent, title, text).ask(action, then, "danger")
+
+
+def ask_consent(
+    parent: QWidget,
+    title: str,
+    text: str,
+    action: str,
+    then: Callable[[], object],
+    *shown: Part,
+    several: bool = False,
+) -> None:
+    """The action waits for the tick."""
+    consent = consent_box(several)
+    go = Question(parent, title, text, *shown, consent, width=540).ask(action, then)
+    go.setEnabled(False)
+    consent.toggled.connect(go.setEnabled)
+    consent.setFocus()
 
 
 def text_field(name: str, start: str = "", example: str = "") -> QLineEdit:

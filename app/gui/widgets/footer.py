@@ -22,8 +22,10 @@ FELL_BACK = (
 
 
 def cameras_in_words(session: Session) -> str:
-    count = len(session.sources.watching)
-    return f"{plural(count, 'camera')} on" if count else "No camera is on"
+    failed = len(session.sources.failed)
+    count = len(session.sources.watching) - failed
+    on = f"{plural(count, 'camera')} on" if count else "No camera is on"
+    return f"{on}, {failed} not working" if failed else on
 
 
 class SetupStrip(Strip):

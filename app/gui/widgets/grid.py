@@ -6,8 +6,6 @@ from enum import Enum, auto
 
 from PySide6.QtCore import (
     QAbstractListModel,
-    QItemSelection,
-    QItemSelectionModel,
     QPointF,
     QRectF,
     QSize,
@@ -20,9 +18,10 @@ from stableface.app.gui.painting import draw_box, draw_outline, draw_text
 from stableface.app.gui.theme import colours
 from stableface.app.gui.thumbnails import Thumbnails
 from stableface.app.gui.widgets.basics import plain_tip
-from stableface.app.gui.widgets.cells import ROOT, Index, set_up_cells
+from stableface.app.gui.widgets.cells import ROOT, Index, select_rows, set_up_cells
 
-PORTRAIT = 92
+PORTRAIT = 84
+BADGE = 19  # pixels high. It is never drawn over a picture.
 
 
 class Shape(Enum):
@@ -65,7 +64,7 @@ class Grid(QListView):
         line = self.fontMetrics().height() + 1
         sizes = {
             Shape.PICTURE: QSize(92, 92),
-            Shape.CARD: QSize(152, PORTRAIT + 3 * line + 36),
+            Shape.CARD: QSize(152, PORTRAIT + 3 * line + BADGE + 34),
             Shape.ROW: QSize(100, 3 * line + 16),
         }
         mode = self.ViewMode.ListMode if shape is Shape.ROW else self.ViewMode.IconMode
@@ -90,13 +89,10 @@ class Grid(QListView):
 
     def select_samples(self, samples: Sequence[int]) -> None:
         wanted = set(samples)
-        selection = QItemSelection()
-        for place, tile in enumerate(self.tiles.tiles):
-            if tile.sample in wanted:
-                selection.select(self.tiles.index(place), self.tiles.index(place))
-        self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
-        if not selection.isEmpty():
-            self.scrollTo(selection.indexes()[0], QListView.ScrollHint.PositionAtTop)
+        rows = [place for place, tile in enumerate(self.tiles.tiles) if tile.sample in wanted]
+        select_rows(self, rows)
+        if rows:
+            self.scrollTo(self.tiles.index(rows[0]), QListView.ScrollHint.PositionAtTop)
 
     def _draw(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         tile = self.tiles.tiles[index.row()]
@@ -106,8 +102,11 @@ class Grid(QListView):
         gap = 8 if self._shape is Shape.CARD else 4
         area = QRectF(option.rect).adjusted(1.5, 1.5, -gap - 0.5, -gap - 0.5)
         if self._shape is Shape.PICTURE:
-            self._thumbnails.draw(painter, tile.sample, area, 8)
-            _draw_badge(painter, tile, QPointF(area.center().x(), area.bottom() - 12))
+            room = (BADGE + 2) * bool(tile.badge)
+            self._thumbnails.draw(
+                painter, tile.sample, area.adjusted(room / 2, 0, -room / 2, -room), 8
+            )
+            _draw_badge(painter, tile, QPointF(area.center().x(), area.bottom() - BADGE / 2))
         else:
             fill = theme.hover if option.state & flag.State_MouseOver else theme.card
             draw_box(painter, area, 9, theme.tint if selected else fill, theme.line)
@@ -120,8 +119,8 @@ class Grid(QListView):
         if self._shape is Shape.CARD:
             picture = QRectF(area.center().x() - PORTRAIT / 2, area.top() + 10, PORTRAIT, PORTRAIT)
             self._thumbnails.draw(painter, tile.sample, picture, PORTRAIT / 2)
-            _draw_badge(painter, tile, QPointF(area.center().x(), picture.bottom() - 6))
-            words = area.adjusted(8, PORTRAIT + 18, -8, 0)
+            _draw_badge(painter, tile, QPointF(area.center().x(), area.bottom() - BADGE / 2 - 6))
+            words = area.adjusted(8, PORTRAIT + 14, -8, 0)
             align = Qt.AlignmentFlag.AlignHCenter
         else:
             side = area.height() - 12
@@ -143,7 +142,7 @@ class Grid(QListView):
 def _draw_badge(painter: QPainter, tile: Tile, centre: QPointF) -> None:
     if tile.badge:
         theme = colours()
-        badge = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(tile.badge) + 14, 19)
+        badge = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(tile.badge) + 14, BADGE)
         badge.moveCenter(centre)
-        draw_box(painter, badge, 9.5, theme.warning if tile.alarming else theme.tint)
+        draw_box(painter, badge, BADGE / 2, theme.warning if tile.alarming else theme.tint)
         draw_text(painter, badge, tile.badge, theme.on_accent if tile.alarming else theme.accent)

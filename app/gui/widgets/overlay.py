@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
+from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPainter, QPen
 
-from stableface.app.gui.painting import draw_box
+from stableface.app.gui.painting import as_image, draw_box
 from stableface.app.recognition.seen import SeenFace
 from stableface.core.arrays import Picture
 from stableface.core.quality import Flaw
@@ -29,8 +29,7 @@ CHIP_HEIGHT = 26
 def annotated(picture: Picture, faces: Sequence[SeenFace]) -> Picture:
     copy = np.array(picture)
     height, width = copy.shape[:2]
-    # It shares the copy's memory.
-    image = QImage(copy.data, width, height, copy.strides[0], QImage.Format.Format_BGR888)
+    image = as_image(copy)
     zoom = max(1, min(height, width) / 540)  # chips stay legible on a large photo
     with QPainter(image) as painter:
         painter.scale(zoom, zoom)
@@ -77,7 +76,10 @@ def draw_face(
         if spoof:
             painter.drawLine(box.topRight() + QPointF(-3, 3), box.bottomLeft() + QPointF(3, -3))
     lines = 2 if advice else 1
-    top = min(box.bottom() + 6, frame.bottom() - lines * CHIP_HEIGHT)
+    height = lines * CHIP_HEIGHT
+    top = min(box.bottom() + 6, frame.bottom() - height)
+    if top < box.bottom() and box.top() - height >= frame.top():  # below, it would cover the face
+        top = max(frame.top(), box.top() - 6 - height)
     spot = QPointF(box.center().x(), top)
     if named:
         note = f"{face.percent} · unchecked" if face.unchecked else face.percent

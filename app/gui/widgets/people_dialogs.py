@@ -2,9 +2,16 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QRectF, QSize
+from PySide6.QtCore import QRectF, QSize, QStringListModel
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QListWidget, QStyle, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import (
+    QCompleter,
+    QLineEdit,
+    QListWidget,
+    QStyle,
+    QStyleOptionViewItem,
+    QWidget,
+)
 
 from stableface.app.gui.painting import draw_box, draw_text
 from stableface.app.gui.session import Session
@@ -16,7 +23,7 @@ from stableface.app.gui.widgets.dialogs import Question, text_field
 from stableface.app.gui.widgets.faces import FaceStrip
 from stableface.app.gui.widgets.layouts import column, row
 from stableface.models.gallery.gallery import Person
-from stableface.models.gallery.names import name_key
+from stableface.models.gallery.names import name_key, name_search
 
 PORTRAIT = 64
 CELL = QSize(100, 100)
@@ -53,6 +60,17 @@ class Portraits(QListWidget):
         draw_text(painter, cell.adjusted(4, PORTRAIT + 8, -4, 0), person.name, theme.text)
 
 
+def suggest(field: QLineEdit, names: Sequence[str]) -> None:
+    """As the user types, those of the names that a search would find."""
+    found = QStringListModel(field)
+    completer = QCompleter(found, field)
+    completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
+    field.setCompleter(completer)
+    field.textEdited.connect(
+        lambda typed: found.setStringList([*filter(name_search(typed), names)])
+    )
+
+
 def ask_person(
     parent: QWidget,
     session: Session,
@@ -76,13 +94,15 @@ def ask_person(
 
     def narrow(typed: str) -> None:
         key = name_key(typed)
-        matches = [each for each in people if key in name_key(each.name)]
+        fits = name_search(typed)
+        matches = [each for each in people if fits(each.name)]
         portraits.show_people(matches)
         if key and len(matches) == 1:
             portraits.setCurrentRow(0)
         go.setEnabled(portraits.chosen is not None)
         new.setText(literal(f"New person: {short(typed.strip())}"))
         new.setVisible(bool(create and key) and all(name_key(each.name) != key for each in matches))
+        (new if create and key and not matches else go).setDefault(True)
 
     portraits.itemSelectionChanged.connect(lambda: go.setEnabled(portraits.chosen is not None))
     portraits.itemDoubleClicked.connect(go.click)
@@ -99,10 +119,14 @@ def ask_same_person(
     right: Faces,
     action: str,
     then: Callable[[], object],
+    better: tuple[str, Callable[[], object]] | None = None,
 ) -> None:
-    """Before faces that may be two people's go under one name."""
+    """Before faces that may be two people's go under one name. There may be a `better` answer."""
     sides = [
         column(FaceStrip(jpegs, 120), label(short(caption, 32), "strong", wrap=False), gap=6)
         for caption, jpegs in (left, right)
     ]
-    Question(parent, title, text, row(*sides, gap=24), width=560).ask(action, then, "danger")
+    question = Question(parent, title, text, row(*sides, gap=24), width=560)
+    if better:
+        question.offer(*better)
+    question.ask(action, then, "danger")

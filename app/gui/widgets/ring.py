@@ -3,11 +3,20 @@
 from collections.abc import Set
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+from PySide6.QtGui import (
+    QAccessible,
+    QAccessibleEvent,
+    QColor,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QResizeEvent,
+)
 
-from stableface.app.gui.painting import Canvas, draw_box, draw_text
+from stableface.app.gui.painting import Canvas, draw_text
 from stableface.app.gui.session import Session
 from stableface.app.gui.theme import Colours
+from stableface.app.gui.widgets.basics import label
 from stableface.app.gui.widgets.overlay import NAMED, UNCLEAR
 from stableface.app.gui.widgets.video_view import VideoView, glided
 from stableface.core.detection import Box
@@ -18,6 +27,8 @@ PART_DEGREES = 45
 GAP_DEGREES = 10
 RING_GAP = 13
 RING_WIDTH = 10
+PROMPT_GAP = 6
+NARROWEST_PROMPT, WIDEST_PROMPT = 220, 360
 
 
 def draw_part(
@@ -43,13 +54,46 @@ class CoverageRing(Canvas):
 
 
 class GuideView(VideoView):
-    """The picture while somebody records: a circle that follows their face, inside the ring."""
+    """The picture while somebody records: a ring that follows their face, and the prompt."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.guidance = Guidance()
         self.circle = QRectF()  # as last drawn, without the ring around it
         self._face: Box | None = None
+        self.prompt = label(role="prompt", centred=True)
+        self.prompt.setParent(self)
+        self._side = 0  # of the ring, that the prompt is on
+
+    def show_guidance(self, guidance: Guidance) -> None:
+        self.guidance = guidance
+        if guidance.instruction != self.prompt.text():
+            self.prompt.setText(guidance.instruction)
+            QAccessible.updateAccessibility(QAccessibleEvent(self.prompt, QAccessible.Event.Alert))
+        self._place_prompt()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_prompt()
+
+    def _place_prompt(self) -> None:
+        """Above the ring, or else beside it. It stays on its side for as long as it fits there."""
+        view = QRectF(self.rect())
+        reach = RING_GAP + RING_WIDTH + PROMPT_GAP
+        ring = (self.circle or view).adjusted(-reach, -reach, reach, reach)
+        room = max(ring.left(), view.right() - ring.right())
+        width = round(min(max(room, NARROWEST_PROMPT), WIDEST_PROMPT))
+        spots = [QRectF(0, 0, width, self.prompt.heightForWidth(width)) for _ in range(4)]
+        for spot in spots:
+            spot.moveCenter(ring.center())
+        spots[0].moveBottom(ring.top())
+        spots[1].moveLeft(ring.right())
+        spots[2].moveRight(ring.left())
+        spots[3].moveTop(ring.bottom())
+        sides = [self._side, *range(len(spots))]
+        self._side = next((each for each in sides if view.contains(spots[each])), 0)
+        spot = spots[self._side]
+        spot.moveTo(min(max(0, spot.left()), view.right() - width), max(0, spot.top()))
+        self.prompt.setGeometry(spot.toRect())
 
     def draw_over(self, painter: QPainter, area: QRectF) -> None:
         self.circle = self._place(area)
@@ -71,8 +115,6 @@ class GuideView(VideoView):
                 colour = UNCLEAR
                 width = 6
             draw_part(painter, around, degrees, colour, width)
-        if self.guidance.countdown:
-            self._count(painter, self.circle)
 
     def _place(self, area: QRectF) -> QRectF:
         side = 0.78 * min(area.width(), area.height())
@@ -86,13 +128,3 @@ class GuideView(VideoView):
         x = min(max(centre.x(), area.left() + reach), area.right() - reach)
         y = min(max(centre.y(), area.top() + reach), area.bottom() - reach)
         return QRectF(x - side / 2, y - side / 2, side, side)
-
-    def _count(self, painter: QPainter, circle: QRectF) -> None:
-        side = max(36, circle.width() / 5)
-        badge = QRectF(circle.center().x() - side / 2, circle.bottom() - side - 6, side, side)
-        draw_box(painter, badge, side / 2, QColor(0, 0, 0, 170))
-        font = self.font()
-        font.setPixelSize(round(0.6 * side))
-        font.setBold(True)
-        painter.setFont(font)
-        draw_text(painter, badge, str(self.guidance.countdown), "white")

@@ -1,11 +1,12 @@
 """Samples as dots, with the picture on hover and a click or Enter to open it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from stableface.app.gui.painting import Canvas, draw_box, draw_text
@@ -17,8 +18,15 @@ from stableface.app.insights.face_space import Dot
 MARGIN = 26
 REACH = 14
 PREVIEW = 96
-MOST_LABELS = 40
+MOST_LABELS, MOST_LABELS_TRIED = 60, 120
 GOLDEN_TURN = 0.382  # of the colour wheel, which keeps any number of hues apart
+
+
+class Label(NamedTuple):
+    area: QRectF
+    text: str
+    group: int
+    cluster: QPointF | None  # that a line joins it to
 
 
 class Scatter(Canvas):
@@ -33,6 +41,8 @@ class Scatter(Canvas):
         self.hovered: int | None = None
         self._unit = np.empty((0, 2))  # the dots' places, from -1 to 1
         self._groups: dict[tuple[str, str | None], list[int]] = {}
+        self._labelled: Set[str] | None = None  # people; None for all
+        self._labels: list[Label] | None = None  # until they are next drawn
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         thumbnails.loaded.connect(self._show_preview)
@@ -49,7 +59,21 @@ class Scatter(Canvas):
         for index, dot in enumerate(dots):
             own = not self._about_origin or dot.person == dots[-1].person
             self._groups[dot.group, dot.person if own else None].append(index)
+        self._labels = None
         self.update()
+
+    def label_only(self, people: Set[str]) -> None:
+        self._labelled = people
+        self._labels = None
+        self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._labels = None
+
+    @property
+    def names(self) -> list[str]:
+        """Those that were last drawn."""
+        return [each.text for each in self._labels or ()]
 
     def places(self) -> np.ndarray:
         half = np.array([self.width(), self.height()]) / 2
@@ -66,8 +90,7 @@ class Scatter(Canvas):
             colour.setAlpha(170)
             painter.setPen(QPen(colour, 5 if self._about_origin else 8, c=Qt.PenCapStyle.RoundCap))
             painter.drawPoints([QPointF(*place) for place in places[members].tolist()])
-        if len(self._groups) <= MOST_LABELS:
-            self._draw_labels(painter, places)
+        self._draw_labels(painter, theme)
         if self.hovered is not None:
             self._draw_preview(painter, self.dots[self.hovered], *places[self.hovered].tolist())
 
@@ -78,19 +101,47 @@ class Scatter(Canvas):
         lightness = 0.65 if theme is DARK else 0.36
         return QColor.fromHslF((0.47 + number * GOLDEN_TURN) % 1, 0.7, lightness)
 
-    def _draw_labels(self, painter: QPainter, places: np.ndarray) -> None:
+    def _lay_out_labels(self) -> list[Label]:
+        """A plot has a key in its corner. A map has a name at each cluster, where there is room."""
         metrics = self.fontMetrics()
-        taken = list[QRectF]()
-        for number, ((name, _), members) in enumerate(self._groups.items()):
+        places = self.places()
+        groups = [
+            (number, name, members)
+            for number, ((name, person), members) in enumerate(self._groups.items())
+            if self._labelled is None or person in self._labelled
+        ]
+        if not self._about_origin:
+            groups.sort(key=lambda group: -len(group[2]))
+        labels: list[Label] = []
+        for number, name, members in groups[:MOST_LABELS_TRIED]:
             text = f"● {short(name)}" if self._about_origin else short(name)
-            area = QRectF(0, 0, metrics.horizontalAdvance(text) + 4, metrics.height())
-            spots = [area.translated(0, line * area.height()) for line in range(len(self._groups))]
-            if not self._about_origin:
-                spots = self._spots_around(area, places[members])
-                spots.sort(key=lambda spot: _covers(spot, places))
-            area = next((each for each in spots if not any(map(each.intersects, taken))), spots[0])
-            taken.append(area)
-            draw_text(painter, area, text, self._colour(number))
+            area = QRectF(0, 0, metrics.horizontalAdvance(text) + 6, metrics.height())
+            if self._about_origin:
+                labels.append(Label(area.translated(0, number * area.height()), text, number, None))
+                continue
+            spots = self._spots_around(area, places[members])
+            free = [
+                spot for spot in spots if not any(spot.intersects(each.area) for each in labels)
+            ]
+            if free:
+                spot = min(free, key=lambda spot: _covers(spot, places))
+                labels.append(
+                    Label(spot, text, number, QPointF(*np.median(places[members], axis=0)))
+                )
+            if len(labels) == MOST_LABELS:
+                break
+        return labels
+
+    def _draw_labels(self, painter: QPainter, theme: Colours) -> None:
+        if self._labels is None:
+            self._labels = self._lay_out_labels()
+        for each in self._labels:
+            if each.cluster is not None:
+                painter.setPen(self._colour(each.group))
+                painter.drawLine(each.area.center(), each.cluster)
+        for each in self._labels:
+            draw_box(painter, each.area, 4, theme.card)
+            draw_text(painter, each.area, each.text, self._colour(each.group))
 
     def _spots_around(self, label: QRectF, dots: np.ndarray) -> list[QRectF]:
         """Above the bulk of the dots and below them, the nearest first."""

@@ -70,7 +70,7 @@ class MessageStrip(Strip):
         session.changed.connect(self._withdraw_undo)
 
     def _show(self, message: str, tone: Tone) -> None:
-        self._undo.setVisible(tone is Tone.EDIT and self._is_next_undo(message))
+        self._undo.setVisible(tone is Tone.EDIT and self._session.is_last_edit(message))
         self.say(message, error=tone is Tone.ERROR)
         self._timer.stop()
         if tone is not Tone.ERROR:
@@ -78,12 +78,8 @@ class MessageStrip(Strip):
 
     def _withdraw_undo(self) -> None:
         """The button must never undo anything but what the message says."""
-        if not self._is_next_undo(self.text.text()):
+        if not self._session.is_last_edit(self.text.text()):
             self._undo.hide()
-
-    def _is_next_undo(self, message: str) -> bool:
-        sentence = self._session.workspace.history.next_undo
-        return sentence is not None and message.startswith(sentence)
 
 
 class WorkStrip(Strip):

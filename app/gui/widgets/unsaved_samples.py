@@ -45,11 +45,11 @@ class UnsavedSamples(QListWidget):
         if option.state & QStyle.StateFlag.State_HasFocus:
             draw_outline(painter, area, 8, theme.text, 2)
         if left_out:  # marked in a corner, as the face must still be judged
-            side = self._side / 3.5
-            badge = QRectF(area.right() - side - 2, area.top() + 2, side, side)
+            side = self._side / 4.5
+            badge = QRectF(area.right() - side, area.top(), side, side)
             painter.setOpacity(1)
             draw_box(painter, badge, side / 2, theme.warning)
-            painter.setPen(QPen(QColor(theme.window), 2.5, c=Qt.PenCapStyle.RoundCap))
-            cross = badge.adjusted(side / 3, side / 3, -side / 3, -side / 3)
+            painter.setPen(QPen(QColor(theme.window), 2, c=Qt.PenCapStyle.RoundCap))
+            cross = badge.adjusted(side / 3.4, side / 3.4, -side / 3.4, -side / 3.4)
             painter.drawLine(cross.topLeft(), cross.bottomRight())
             painter.drawLine(cross.topRight(), cross.bottomLeft())

@@ -146,7 +146,7 @@ def test_not_ada_takes_the_name_and_the_visit(rig, films):
     rig.camera("Door", films["Ada"])
     (face,) = rig.sees("Door", "Ada")
     eventually(rig.visits)
-    rig.cameras.workers["Door"].reject(face.track)
+    rig.cameras.workers["Door"].reject(face.track, face.person)
     assert rig.sees("Door", None)[0].reason is Reason.REJECTED
     eventually(lambda: not rig.visits())
     assert rig.told("Door") == [("arrived", "Ada"), ("left", "Ada")]

@@ -2,7 +2,8 @@ import os
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
@@ -76,6 +77,49 @@ class User:
         (found,) = [each for each in fields if each.accessibleName() == field and each.isVisible()]
         found.selectAll()
         self.qtbot.keyClicks(found, text)
+
+    @property
+    def focus(self):
+        return (self.dialog or self.window).focusWidget() or self.window
+
+    def press(self, key, modifier=Qt.KeyboardModifier.NoModifier):
+        front = self.dialog or self.window
+        front.activateWindow()  # as a desktop does when a dialog closes
+        self.until(front.isActiveWindow)
+        self.qtbot.keyClick(self.focus, key, modifier)
+
+    def write(self, text):
+        """Key by key, wherever the focus is by then."""
+        for key in text:
+            self.press({"\t": Qt.Key.Key_Tab, "\n": Qt.Key.Key_Return}.get(key, key))
+
+    def tab_to(self, wanted):
+        """A widget, or the text or accessible name of one."""
+
+        def is_there():
+            focus = self.focus
+            text = focus.text().split(": ")[0] if isinstance(focus, QAbstractButton) else None
+            return wanted is focus or wanted in (text, focus.accessibleName())
+
+        self.until(lambda: is_there() or self.press(Qt.Key.Key_Tab))
+
+    def choose(self, text):
+        """A button or a check box, with the keyboard."""
+        self.until(lambda: self.button(text))
+        self.tab_to(text)
+        self.press(Qt.Key.Key_Space)
+
+    def drop(self, path):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(path)])
+        keys = Qt.KeyboardModifier.NoModifier
+        self.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, keys))
+
+    def reads(self, words):
+        def labels():
+            return (self.dialog or self.window).findChildren(QLabel)
+
+        self.until(lambda: any(words in each.text() for each in labels() if each.isVisible()))
 
     def pick(self, name, action):
         self.until(lambda: self.dialog and self.dialog.findChild(QListWidget))

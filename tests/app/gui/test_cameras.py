@@ -1,5 +1,6 @@
 """Cameras on the Live page: adding, arranging, and what is said when they misbehave."""
 
+import socket
 import threading
 
 import pytest
@@ -274,3 +275,45 @@ def test_a_portrait_is_not_here_until_it_is_clicked(demo, network, launch, home)
         here.select("Door", user.faces("Door")[0].track)
         user.shot("portrait-clicked")
         assert "like a portrait" in here.reason.text() and not user.button("Enrol this person")
+
+
+@pytest.fixture
+def down():
+    """The address of a camera that refuses every connection."""
+    with socket.socket() as taken:
+        taken.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{taken.getsockname()[1]}/v"
+
+
+def test_an_address_is_tried_before_it_is_saved(door, launch, down):
+    user = launch()
+    with serving(behind_login(mjpeg(generate([Appearance(0, 0.5)], 1)))) as host:
+        user.click("Add a camera…")
+        user.type("Name", "Hall")
+        for address, cause in ((down, "Can't open"), (f"http://a:b@{host}/v", "password")):
+            user.type("Stream address", address)
+            user.click("Add")
+            user.until(lambda: user.button("Save anyway"))
+            assert cause in user.dialog.problem.text() and len(user.session.settings.cameras) == 1
+            user.shot("address-failed")
+        user.type("Stream address", f"http://{LOGIN}@{host}/v")
+        user.click("Add")
+        user.until(lambda: "fps" in user.tile("Hall").details.text())
+        user.click_in_menu(user.tile("Hall").menu, "Change the address…")
+        user.type("Stream address", down)
+        user.click("Save")
+        user.click("Save anyway")
+        user.until(lambda: user.session.settings.cameras[1].source == down)
+        user.quits()
+
+
+def test_a_camera_that_has_failed_does_not_count_as_on(door, launch):
+    user = launch()
+    status = user.window.footer.status
+    user.sees("Sample A")
+    assert status.text().startswith("1 camera on ")
+    door.fault = "failing"
+    user.until(lambda: status.text().startswith("No camera is on, 1 not working"))
+    assert "not working" in user.window.tray.toolTip()
+    door.recover()
+    user.until(lambda: status.text().startswith("1 camera on "))

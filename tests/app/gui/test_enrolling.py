@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtWidgets import QLabel
 
 from benchmarks import liveness
@@ -18,6 +18,7 @@ from stableface.core.errors import StablefaceError
 from stableface.enrollment import guide
 from stableface.enrollment.guide import Guidance
 from stableface.enrollment.steps import Enrolment
+from stableface.enrollment.verdict import HIGHLIGHTS
 from tests.galleries import contents
 from tests.helpers import STRANGERS, all_bytes, generated, save
 
@@ -74,11 +75,6 @@ def review(user, choosing, name, *paths, via="Enrol a person"):
     return page
 
 
-def reads(user, words):
-    labels = lambda: (user.dialog or user.window).findChildren(QLabel)  # noqa: E731
-    user.until(lambda: any(words in each.text() for each in labels() if each.isVisible()))
-
-
 def person(user, name):
     return user.session.workspace.named(name)
 
@@ -89,18 +85,49 @@ def test_record_leave_a_sample_out_save_and_be_named(demo, launch, stranger, chi
     page = begin(user, "Dee")
     assert page.naming.preview.isVisible()
     user.click("Start recording")
-    reads(user, "To finish: 8 more samples and 1 more head pose.")
+    user.reads("Look at the camera: 1")
     assert not user.button("Finish")
     user.until(lambda: page.recording.view.guidance.prompts_met)
     assert len(chimes) >= 2
+    user.until(lambda: page.recording.view.guidance.samples > HIGHLIGHTS)
     user.click("Finish")
-    user.until(page.reviewing.isVisible)
+    user.until(page.reviewing.highlights.isVisible)
+    assert 1 < len(page.reviewing.highlights.pictures) <= HIGHLIGHTS
+    assert not page.reviewing.samples.isVisible()
+    user.click(f"See all {len(page.reviewing.samples.samples)} samples")
     others = page.reviewing.samples.samples[1:]
     user.click_item(page.reviewing.samples, 0)
-    reads(user, f"{len(others)} samples of Dee")
+    user.reads(f"{len(others)} samples of Dee")
     user.click("Save and try it")
     user.sees("Dee")
     assert contents(user.session.workspace)["Dee"] == [[each.jpeg for each in others]]
+
+
+def test_a_short_recording_is_finished_with_its_weakness_stated(demo, launch, stranger):
+    user = launch(stranger)
+    record(user, "Dee", samples=1)
+    user.reads("It would be weak if you finished now. It needs")
+    user.click("Finish")
+    user.reads("Weak: ")
+    user.click("Save and try it")
+    user.has("Dee", *SAMPLES)
+
+
+@pytest.mark.parametrize("size", [(960, 500), (1920, 1040)])
+@pytest.mark.parametrize("across", [0.18, 0.5, 0.82])
+def test_the_one_prompt_is_beside_the_face(demo, webcam, launch, across, size):
+    webcam.pictures = list(generate([Appearance(3, across)], 2))
+    user = launch()
+    user.window.resize(*size)
+    page = record(user, "Dee", samples=2)
+    view = page.recording.view
+    view.grab()
+    view.show_guidance(view.guidance)
+    prompt = QRectF(view.prompt.geometry())
+    assert prompt.intersects(view.circle.adjusted(-40, -40, 40, 40))
+    assert not prompt.intersects(view.on_screen(view.guidance.face))
+    texts = [each.text() for each in page.findChildren(QLabel) if each.isVisible()]
+    assert sum(view.prompt.text() in each for each in texts) == 1
 
 
 def test_a_recording_pauses_with_the_camera_and_ends_itself(
@@ -119,6 +146,7 @@ def test_a_recording_pauses_with_the_camera_and_ends_itself(
     monkeypatch.setattr(Guidance, "complete", True)
     user.until(page.reviewing.isVisible)
     user.click("Cancel")
+    user.click("Discard")
     user.sees("Sample A")
     assert all_bytes(home).count(b"JFIF") == before
 
@@ -155,7 +183,7 @@ def test_a_print_before_a_stream_is_not_recorded(deep, launch):
         user = launch(studio.source)
         page = begin(user, "Dee")
         user.click("Start recording")
-        reads(user, "This looks like a photo or screen")
+        user.reads("This looks like a photo or screen")
         assert not page.has_unsaved_work
 
 
@@ -174,7 +202,7 @@ def test_an_import_and_a_switch_of_engine_lose_no_recording(demo, deep, launch, 
     workspace = user.session.workspace
     workspace.export(tmp_path / "all.zip")
     workspace.delete(person(user, "Sample A").id)
-    workspace.import_file(tmp_path / "all.zip")
+    workspace.import_file(tmp_path / "all.zip", restore=True)
     for name in SAMPLES:  # or they would all be embedded again
         workspace.delete(person(user, name).id)
     workspace.switch_engine("deep")
@@ -195,31 +223,32 @@ def test_closing_between_finish_and_the_review_offers_to_save(demo, launch, stra
     user.click("Save and close")
     may_finish.set()
     user.until(user.window.isHidden)
-    assert person(user, "Dee").samples >= 8
+    assert person(user, "Dee").samples >= 3
 
 
 def test_a_likely_duplicate_is_added_to_the_enrolled_person(demo, launch, choosing, tmp_path):
     user = launch()
     page = review(user, choosing, "Twin", save(tmp_path / "b.jpg", generated(1)))
-    reads(user, "This looks like Sample B")
+    user.reads("This looks like Sample B")
     assert page.reviewing.main.text() == "Add to Sample B" and user.button("Save as a new person")
     user.click("Add to Sample B")
     user.is_told("Added 1 sample to Sample B.")
     user.has(*SAMPLES)
 
 
-def test_the_review_says_when_the_head_never_turns(deep, launch, choosing, tmp_path):
+def test_the_review_says_what_to_record_again(deep, launch, choosing, tmp_path):
     user = launch()
     review(user, choosing, "Dee", write_clip(tmp_path / "still.mp4", [generated(3)] * 10))
-    reads(user, "The head hardly turns")
+    user.reads("Weak: 0 of 8 poses")
+    user.reads("Record again, for longer, turning to both sides, looking up and looking down")
 
 
 def test_another_face_under_a_name_is_shown_beside_theirs_first(demo, launch, choosing, tmp_path):
     user = launch()
     review(user, choosing, "sample a", save(tmp_path / "d.jpg", generated(3)))
-    reads(user, "This may not be Sample A.")
+    user.reads("This may not be Sample A.")
     user.click("Save anyway…")
-    reads(user, "Are both Sample A?")
+    user.reads("Are both Sample A?")
     user.click("Cancel")
     assert person(user, "Sample A").recordings == 1
     user.click("Save anyway…")
@@ -232,9 +261,9 @@ def test_the_review_follows_a_rename_and_a_delete(demo, launch, choosing, tmp_pa
     user.open_person("Sample A")
     review(user, choosing, "", save(tmp_path / "a.jpg", generated(0)), via="Record more")
     stableface("people", "rename", "Sample A", "<b>Ada")
-    reads(user, "1 sample of <b>Ada")
+    user.reads("1 sample of <b>Ada")
     stableface("people", "delete", "<b>Ada", "--yes")
-    reads(user, "was deleted meanwhile")
+    user.reads("was deleted meanwhile")
     user.has(*SAMPLES[1:])
     user.click("Save as a new person")
     user.until(lambda: len(user.session.people) == 3)
@@ -249,7 +278,7 @@ def test_a_failed_save_keeps_the_samples(demo, launch, choosing, tmp_path, monke
     with monkeypatch.context() as patch:
         patch.setattr(user.session.workspace, "save_all", refuse)
         user.click("Save and try it")
-        reads(user, "The disk is full. The samples are kept")
+        user.reads("The disk is full. The samples are kept")
     user.click("Save and try it")
     user.has("Dee", *SAMPLES)
 
@@ -259,7 +288,7 @@ def test_a_party_is_named_added_to_and_skipped_in_one_pass(demo, launch, choosin
     choosing(party)
     page = begin(user)
     user.click("Use videos or photos…")
-    reads(user, "3 people found")
+    user.reads("3 people found")
     cards = {
         card.group.lookalike and card.group.lookalike.name: card for card in page.grouping.cards
     }
@@ -283,11 +312,33 @@ def test_a_party_is_named_added_to_and_skipped_in_one_pass(demo, launch, choosin
     user.has(*SAMPLES)
 
 
+def test_tab_leads_from_name_to_name_and_loses_none(demo, launch, choosing, party):
+    user = launch()
+    choosing(party)
+    page = begin(user)
+    user.click("Use videos or photos…")
+    user.reads("3 people found")
+    page.grouping.cards[0].name.setFocus()
+    user.write("Ann Lee\tBo Li\tCy Ng\t ")
+    assert [card.name.text() for card in page.grouping.cards] == ["Ann Lee", "Bo Li", "Cy Ng"]
+    assert user.button("Save 3 of 3")
+
+
+@pytest.mark.parametrize("way_back", ["Cancel", "Start again"])
+def test_leaving_unsaved_samples_asks_first(demo, launch, choosing, tmp_path, way_back):
+    user = launch()
+    page = review(user, choosing, "Dee", save(tmp_path / "d.jpg", generated(3)))
+    for answer, is_kept in (("Keep them", True), ("Discard", False)):
+        user.click(way_back)
+        user.click(answer)
+        assert page.has_unsaved_work is is_kept
+
+
 def test_the_others_in_one_persons_files_can_be_named_too(demo, launch, choosing, tmp_path):
     user = launch()
     alone = save(tmp_path / "alone.jpg", generated(3))
     page = review(user, choosing, "Dee", alone, save(tmp_path / "with.jpg", generated(3, 1)))
-    reads(user, "2 samples of Dee")
+    user.reads("2 samples of Dee")
     user.click("Name all 2 people…")
     assert [card.name.text() for card in page.grouping.cards] == ["Dee", ""]
 
@@ -297,8 +348,8 @@ def test_a_photo_that_is_not_confirmed_is_crossed_out_until_a_click(deep, launch
     user = launch()
     own = sorted(STRANGERS[0].parent.iterdir())[:2]
     page = review(user, choosing, "Dee", *own, STRANGERS[1])
-    reads(user, "2 samples of Dee")
-    reads(user, "The crossed-out photos may be someone else")
+    user.reads("2 samples of Dee")
+    user.reads("The crossed-out photos may be someone else")
     user.shot("crossed-out")
     if whose == "another's":
         user.click("Name all 2 people…")
@@ -307,7 +358,7 @@ def test_a_photo_that_is_not_confirmed_is_crossed_out_until_a_click(deep, launch
     else:
         (doubted,) = page.enrolment.left_out
         user.click_item(page.reviewing.samples, page.reviewing.samples.samples.index(doubted))
-        reads(user, "3 samples of Dee")
+        user.reads("3 samples of Dee")
         user.click("Save and try it")
         user.has("Dee")
         assert person(user, "Dee").samples == 3

@@ -2,41 +2,14 @@
 
 import cv2
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent
+from PySide6.QtCore import Qt
 
 from benchmarks.data import SPEAKERS, VIDEO
 from stableface.app.demo.generated import Appearance, generate, write_clip
-from stableface.app.gui.widgets.faces import FaceStrip
-from stableface.app.gui.widgets.people_dialogs import Portraits
-from stableface.app.settings.schema import SavedCamera
 from stableface.app.sources.kinds import Video
-from tests.helpers import all_bytes, change_settings, generated, save
+from tests.helpers import all_bytes, video_of
 
 LEFT = Qt.MouseButton.LeftButton
-
-
-def video_of(tmp_path, *faces):
-    appearances = [
-        Appearance(face, (place + 1) / (len(faces) + 1)) for place, face in enumerate(faces)
-    ]
-    return Video(str(write_clip(tmp_path / "clip.mp4", generate(appearances, 3, start=30))))
-
-
-def click_face(user, place):
-    """Once it has been in view long enough to have some pictures."""
-    camera = user.session.selected
-    here = user.window.live.here
-    video = user.window.live.grid.tiles[camera].video
-
-    def clicked():
-        faces = user.faces()
-        if len(faces) <= place or len(user.session.samples(camera, faces[place].track)) < 3:
-            return False
-        user.qtbot.mouseClick(video, LEFT, pos=video.on_screen(faces[place].box).center().toPoint())
-        return here.chosen and here.chosen.face.track == faces[place].track
-
-    user.until(clicked)
 
 
 def test_see_names_live_and_why(enrolled, launch, choosing, tmp_path):
@@ -84,64 +57,6 @@ def test_a_face_before_a_grey_camera_is_named_and_marked_unchecked(demo, webcam,
     user.shot("unchecked")
 
 
-def test_this_is_shows_its_pictures_and_the_likeliest_first(demo, launch, tmp_path, stableface):
-    half_lit = generated(3)
-    half_lit[:, :320] //= 3
-    stableface("enroll", "Z", save(tmp_path / "z.jpg", half_lit))
-    user = launch(video_of(tmp_path, 0, 3))
-    user.sees("Sample A", None)
-    click_face(user, 1)
-    user.click("This is…")
-    user.until(lambda: user.dialog)
-    shown = len(user.dialog.findChild(FaceStrip).pictures)
-    assert user.dialog.findChild(Portraits).people[0].name == "Z"
-    user.shot("this-is")
-    user.pick("Z", "Add")
-    user.until(lambda: user.session.idle)
-    if user.dialog:  # `classic` is so poor in other light that it may take Z for somebody else
-        user.click("Add anyway")
-    user.sees("Sample A", "Z")
-    assert user.session.people[-1].samples == 1 + shown
-    user.click("Undo")
-    user.sees("Sample A", None)
-
-
-def test_this_is_shows_both_faces_before_it_joins_two_people(demo, launch, tmp_path):
-    user = launch(video_of(tmp_path, 3))
-    user.sees(None)
-    for answer in ("Cancel", "Add anyway"):
-        click_face(user, 0)
-        user.click("This is…")
-        user.pick("Sample A", "Add")
-        user.until(lambda: user.button("Add anyway"))
-        assert [bool(each.pictures) for each in user.dialog.findChildren(FaceStrip)] == [True, True]
-        assert user.session.people[0].recordings == 1
-        user.shot("different")
-        user.click(answer)
-    user.until(lambda: user.session.people[0].recordings == 2)
-
-
-def test_not_ben_takes_the_name_and_the_visit_and_shows_the_cause(demo, webcam, launch, home):
-    change_settings(
-        home, sightings=True, cameras=(SavedCamera("Door", "camera", "0", liveness=False),)
-    )
-    user = launch()
-    user.until(lambda: user.session.opened and user.session.workspace.visits())
-    click_face(user, 0)
-    user.click("Not Sample A")
-    user.sees(None)
-    user.until(lambda: not user.session.workspace.visits())
-    user.until(lambda: user.button("Enrol this person") and user.button("This is…") and user.dialog)
-    assert [bool(each.pictures) for each in user.dialog.findChildren(FaceStrip)] == [True, True]
-    user.shot("not-ben")
-    user.click("Review them")
-    user.until(user.window.person.samples.grid.selected_samples)
-    user.click("Live")
-    user.click("This is…")
-    user.pick("Sample A", "Add")  # who it is after all, so nothing is asked
-    user.until(lambda: user.session.people[0].recordings == 2)
-
-
 def test_undo_says_what_it_will_undo_and_redo_does_it_again(demo, launch, tmp_path):
     user = launch(video_of(tmp_path, 0))
     history = user.window.history
@@ -182,10 +97,7 @@ def test_a_video_pauses_and_its_timeline_jumps_to_a_person(demo, launch, tmp_pat
 
 def test_a_dropped_video_plays_and_is_remembered(demo, launch):
     user = launch()
-    data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(demo / "Sample B (generated).mp4")])
-    keys = Qt.KeyboardModifier.NoModifier
-    user.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, keys))
+    user.drop(demo / "Sample B (generated).mp4")
     user.sees("Sample B")
     user.click("Full screen")
     assert user.window.isFullScreen() and not user.button("People")
@@ -237,3 +149,13 @@ def test_the_window_shows_the_engine_and_settings_that_it_runs(demo, launch, tmp
     balanced = user.faces()[0].threshold
     user.click("Strict")
     user.until(lambda: any(face.name and face.threshold > balanced for face in user.faces()))
+
+
+def test_here_now_shows_each_face(demo, launch, tmp_path):
+    user = launch(video_of(tmp_path, 0, 3))
+    user.sees("Sample A", None)
+    faces = user.window.live.here.list
+    user.until(lambda: faces.count() == 2)
+    pictures = [faces.item(place).icon().pixmap(30).toImage() for place in range(2)]
+    middles = [each.pixelColor(15, 15) for each in pictures]
+    assert pictures[0] != pictures[1] and all(each.red() > each.blue() for each in middles)  # skin

@@ -1,15 +1,19 @@
 from datetime import datetime
+from threading import current_thread
 
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QListWidget
 
 from stableface.app.gui.widgets.faces import FaceStrip
+from stableface.app.gui.widgets.people_dialogs import Portraits
 from stableface.app.settings.file import load_settings
 from stableface.enrollment.draft import Draft
+from stableface.models.faces.samples import SIDE
 from stableface.models.gallery.edits import NewPerson
-from tests.galleries import made_up, seen
+from tests.galleries import add, made_up, seen
 
 EVERYONE = "01", "02", "03", "04", "05", "Ada"
 
@@ -224,7 +228,7 @@ def test_a_large_gallery_loads_only_the_portraits_in_view(workspace, launch):
     user.until(lambda: page.grid.tiles.tiles[0].sample in images)
 
 
-def test_export_and_import(demo, launch, choosing, tmp_path):
+def test_an_import_asks_before_it_brings_back_someone_deleted(demo, launch, choosing, tmp_path):
     user = launch()
     choosing(tmp_path / "all.zip")
     user.click("People")
@@ -235,4 +239,37 @@ def test_export_and_import(demo, launch, choosing, tmp_path):
     user.click("Delete")
     user.has("Sample A", "Sample B")
     user.click("Import…")
+    user.reads("all.zip has Sample C, who was deleted here.")
+    user.press(Qt.Key.Key_Return)
+    user.is_told("Left out Sample C")
+    user.has("Sample A", "Sample B")
+    user.click("Import…")
+    user.click("Bring them back")
     user.has("Sample A", "Sample B", "Sample C")
+
+
+def test_search_finds_a_name_without_its_accents(workspace, launch):
+    for number, name in enumerate(("Zoë Müller", "Łukasz O’Neil", "Ben")):
+        add(workspace, name, made_up(number, 1))
+    user = launch()
+    user.click("People")
+    page = user.window.people
+    for typed, name in (("zoe", "Zoë Müller"), ("oneil lukasz", "Łukasz O’Neil")):
+        page.search.setText(typed)
+        user.until(lambda name=name: [tile.title for tile in page.grid.tiles.tiles] == [name])
+    page.search.clear()
+    user.open_person("Ben")
+    user.click("Merge…")
+    user.type("Search people", "muller")
+    assert user.dialog.findChild(Portraits).chosen.name == "Zoë Müller"
+
+
+def test_no_reader_of_qt_runs_beside_the_window(demo, launch, monkeypatch):
+    """One that probes its plugins there can wait for ever on a lock that the window holds."""
+    threads = []
+    monkeypatch.setattr(QImage, "fromData", lambda *_: threads.append(current_thread()))
+    user = launch()
+    user.click("People")
+    images = user.session.thumbnails.images
+    user.until(lambda: threads or len(images) == 3)
+    assert not threads and {each.width() for each in images.values()} == {SIDE}

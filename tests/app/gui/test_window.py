@@ -1,13 +1,17 @@
 """The window's shell: setting up, messages, and what holds for every page."""
 
 import shutil
+from itertools import product
 
 import numpy as np
-from PySide6.QtCore import QPoint, QRect, Qt
+import pytest
+from PySide6.QtCore import QObject, QPoint, QRect, Qt, Signal
 from PySide6.QtWidgets import QAbstractButton, QFileDialog, QLabel, QScrollArea, QWidget
 
 from benchmarks.data import ROOT
+from stableface.app.gui.theme import apply_theme
 from stableface.app.gui.widgets import dialogs
+from stableface.app.gui.widgets.grid import Grid, Shape, Tile
 from stableface.app.gui.widgets.overlay import annotated
 from stableface.app.recognition.seen import SeenFace
 from stableface.app.sources.kinds import Video
@@ -212,3 +216,52 @@ def test_the_rates_in_settings_are_one_click_away(demo, launch):
     for text, shown in (("Show the numbers", True), ("Hide the numbers", False)):
         user.click(text)
         assert user.window.settings.rates.isVisible() is shown
+
+
+def contrast(picture):
+    """As WCAG defines it, between the commonest colour and the one furthest from that."""
+    spots = product(range(2, picture.width() - 2), range(2, picture.height() - 2))
+    channels = np.array([picture.pixelColor(*each).getRgbF()[:3] for each in spots])
+    light = channels**2.2 @ (0.2126, 0.7152, 0.0722) + 0.05
+    return max(light.max() / np.median(light), np.median(light) / light.min())
+
+
+@pytest.mark.parametrize("scheme", [Qt.ColorScheme.Light, Qt.ColorScheme.Dark])
+def test_the_highlighted_row_of_a_drop_down_can_be_read(demo, launch, qapp, scheme):
+    user = launch()
+    user.click("Attendance")
+    apply_theme(qapp, scheme)
+    period = user.window.attendance.range.period
+    period.showPopup()
+    view = period.view()
+    user.until(view.isVisible)
+    row = view.viewport().grab(view.visualRect(view.currentIndex())).toImage()
+    period.hidePopup()
+    apply_theme(qapp, Qt.ColorScheme.Light)
+    assert contrast(row) > 4.5
+
+
+@pytest.mark.parametrize("top", [0, 100, 260])
+def test_a_name_is_never_drawn_over_its_face(styled, top):
+    face = SeenFace(1, Box(200, top, 100, 100), None, name="Ada", confidence=0.9)
+    drawn = annotated(np.zeros((360, 640, 3), np.uint8), [face])
+    assert drawn.any() and not drawn[top + 8 : top + 92, 208:292].any()
+
+
+@pytest.mark.parametrize("shape", Shape)
+def test_no_badge_covers_a_face(styled, qtbot, shape):
+    class Green(QObject):
+        loaded = Signal()
+
+        def draw(self, painter, sample, area, radius):
+            self.area = area.adjusted(1, 1, -1, -1).toRect()
+            painter.fillRect(area, Qt.GlobalColor.green)
+
+    pictures = Green()
+    grid = Grid("People", pictures, shape)
+    qtbot.addWidget(grid)
+    grid.resize(250, 300)
+    grid.show_tiles([Tile(1, "Ada", ("3 samples", "Choir"), "check", alarming=True)])
+    picture = grid.viewport().grab().toImage().copy(pictures.area)
+    spots = product(range(picture.width()), range(picture.height()))
+    assert {picture.pixelColor(*each).name() for each in spots} == {"#00ff00"}

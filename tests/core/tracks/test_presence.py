@@ -29,6 +29,8 @@ def test_retracting_a_track_takes_only_its_part_of_the_visit():
     presence = Presence("Door", 30)
     for track, time in ((1, 0), (1, 5), (2, 20), (2, 25)):
         presence.see({"ben": track}, time)
+    part, rest = presence.retract("ben", 2)
+    assert spans([part]) == [("ben", 5, 25)] and part.id != rest.id
     assert presence.retract("ben", 2) is None
     assert spans(presence.visits) == [("ben", 0, 5)]
 
@@ -37,7 +39,7 @@ def test_a_visit_that_was_all_one_wrong_track_goes():
     presence = Presence("Door", 30)
     (visit,) = presence.see({"ben": 1}, 0).arrived
     assert presence.retract("ben", 7) is None and presence.visits == [visit]
-    assert presence.retract("ben", 1) == visit and not presence.close()
+    assert presence.retract("ben", 1) == (visit, None) and not presence.close()
 
 
 @given(st.lists(st.tuples(st.integers(0, 8), st.sets(st.sampled_from("abc"))), max_size=30))

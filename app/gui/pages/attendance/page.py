@@ -68,6 +68,11 @@ class AttendancePage(QWidget):
         self._show_settings()
         self._list_people()
 
+    def show_person(self, person: str) -> None:
+        """On all days. The page must be in view."""
+        self.person.setCurrentIndex(max(0, self.person.findData(person)))
+        self.range.show_all()
+
     def _list_people(self) -> None:
         if not self.isVisible():
             return

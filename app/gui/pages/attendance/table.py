@@ -1,40 +1,26 @@
 """The table of attendance: one row a person and day, which ends in that day's timeline."""
 
 from collections.abc import Sequence
-from datetime import date, datetime, timedelta
+from datetime import datetime
 from enum import IntEnum
 
-from PySide6.QtCore import QAbstractTableModel, QDate, QLineF, QLocale, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QLineF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyleOptionViewItem, QTableView
 
 from stableface.app.gui.painting import draw_box, draw_text
 from stableface.app.gui.theme import colours
 from stableface.app.gui.thumbnails import Thumbnails
-from stableface.app.gui.widgets.cells import ROOT, CellPainter, Index
+from stableface.app.gui.widgets.cells import ROOT, ROW, Index, draw_row_portrait, set_up_table
+from stableface.app.gui.wording import day_in_words, length_in_words
 from stableface.app.insights.days import MINUTES_A_DAY, DayLine
 
 SHOWN = Qt.ItemDataRole.DisplayRole
-ROW = 34
-PORTRAIT = 26
 INSET = 14
 
 
 class Column(IntEnum):
     DAY, WHO, FIRST_SEEN, LAST_SEEN, PRESENT, CHECKED, TIMELINE = range(7)
-
-
-def day_in_words(day: date) -> str:
-    near = {0: "Today", 1: "Yesterday"}.get((date.today() - day).days)
-    form = "ddd d MMM" if day.year == date.today().year else "d MMM yyyy"
-    return near or QLocale().toString(QDate(day.year, day.month, day.day), form)
-
-
-def length_in_words(length: timedelta) -> str:
-    minutes, seconds = divmod(int(length.total_seconds()), 60)
-    if minutes >= 60:
-        return f"{minutes // 60} h {minutes % 60:02} min"
-    return f"{minutes} min" if minutes else f"{seconds} s"
 
 
 class AttendanceModel(QAbstractTableModel):
@@ -94,23 +80,16 @@ class AttendanceModel(QAbstractTableModel):
 
 class AttendanceTable(QTableView):
     def __init__(self, thumbnails: Thumbnails) -> None:
-        super().__init__(showGrid=False, wordWrap=False)
+        super().__init__()
         self.rows = AttendanceModel(self)
         self.portraits: dict[str, int] = {}
         self._thumbnails = thumbnails
         self.setModel(self.rows)
         self.setHorizontalHeader(_Header(Qt.Orientation.Horizontal))
-        self.setItemDelegate(CellPainter(self, self._draw))
-        self.setAccessibleName("Attendance")
-        self.setTabKeyNavigation(False)
-        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        set_up_table(self, "Attendance", self._draw)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(ROW)
         header = self.horizontalHeader()
         letter = self.fontMetrics().horizontalAdvance("0")
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-        header.setStretchLastSection(True)
         for column, letters in enumerate((13, 16, 9, 9, 12, 9)):
             header.resizeSection(column, letters * letter)
         thumbnails.loaded.connect(self.viewport().update)
@@ -155,10 +134,8 @@ class AttendanceTable(QTableView):
         if index.column() == Column.TIMELINE:
             _draw_timeline(painter, cell, line)
         elif index.column() == Column.WHO:
-            picture = QRectF(words.left(), words.center().y() - PORTRAIT / 2, PORTRAIT, PORTRAIT)
-            if portrait := self.portraits.get(line.total.person):
-                self._thumbnails.draw(painter, portrait, picture, PORTRAIT / 2)
-            words.setLeft(picture.right() + 8)
+            portrait = self.portraits.get(line.total.person)
+            draw_row_portrait(painter, self._thumbnails, portrait, words)
         repeats = index.column() == Column.DAY and not begins_a_day
         ink = theme.muted if repeats else theme.text
         draw_text(painter, words, index.data(), ink, Qt.AlignmentFlag.AlignVCenter)

@@ -3,11 +3,11 @@
 from datetime import date, datetime
 from functools import partial
 
-from stableface.app.gui.pages.attendance.table import day_in_words, length_in_words
 from stableface.app.gui.session import Session
 from stableface.app.gui.widgets.basics import Line, button, choices, once
 from stableface.app.gui.widgets.layouts import Panel, column, row
 from stableface.app.gui.widgets.people_dialogs import ask_person
+from stableface.app.gui.wording import day_in_words, length_in_words
 from stableface.app.insights.days import DayLine
 from stableface.core.words import plural
 from stableface.models.gallery.attendance import Checked

@@ -14,10 +14,11 @@ from stableface.app.gui.pages.enrol.recording import Action, NameStep, RecordSte
 from stableface.app.gui.pages.enrol.review import ReviewStep, ask_about
 from stableface.app.gui.session import Session
 from stableface.app.gui.widgets.dialogs import Question, confirm, files_to_enrol
-from stableface.app.sources.kinds import NamedSource, expand_source
+from stableface.app.sources.kinds import NamedSource, Video, expand_source
 from stableface.core.progress import Progress, ignore
 from stableface.enrollment.review import Doubt, Review
 from stableface.enrollment.steps import Enrolment, Step
+from stableface.enrollment.verdict import Verdict, verdict_on
 from stableface.models.faces.frames import Frame
 from stableface.models.faces.samples import Sample
 
@@ -35,11 +36,14 @@ class EnrolPage(QStackedWidget):
         self._job: Job | None = None
         self._after_save: Action = ignore
         self.naming = NameStep(session, self._record, self._choose_files, self.cancel)
-        self.recording = RecordStep(session, self._finish, self.cancel)
+        self._video: Video | None = None  # the first among the files
+        cancel = partial(self._ask_to_discard, self.cancel)
+        again = partial(self._ask_to_discard, self._back)
+        self.recording = RecordStep(session, self._finish, cancel)
         self.reviewing = ReviewStep(
-            self._save_reviewed, self._add_to_other, self._show_everyone, self._back, self.cancel
+            self._save_reviewed, self._add_to_other, self._show_everyone, again, cancel
         )
-        self.grouping = GroupsStep(self._save, self._back, self.cancel)
+        self.grouping = GroupsStep(self._save, again, cancel)
         for step in (self.naming, self.recording, self.reviewing, self.grouping):
             self.addWidget(step)
         self._guided.connect(self._follow_guidance)
@@ -75,7 +79,19 @@ class EnrolPage(QStackedWidget):
             question.offer("Close without saving", then)
             question.ask("Save and close", lambda: self._save(then))
 
+    def _ask_to_discard(self, then: Action) -> None:
+        if not self.has_unsaved_work:
+            then()
+            return
+        question = Question(
+            self, "Discard the samples?", "They aren't saved, so this can't be undone."
+        )
+        question.cancel.setText("Keep them")
+        question.ask("Discard", then, "danger")
+
     def _end(self, saved: bool) -> None:
+        if saved and self._video and not self._session.cameras.workers:  # to show their name on
+            self._session.sources.play(self._video, remember=False)
         self._back()
         self._wanted = ()
         self.ended.emit(saved)
@@ -87,6 +103,7 @@ class EnrolPage(QStackedWidget):
         self._release_camera()
         self.enrolment = None
         self._job = None
+        self._video = None
         self.reviewing.samples.show_samples(())
         self.reviewing.problem.clear()
         self.grouping.clear()
@@ -102,7 +119,7 @@ class EnrolPage(QStackedWidget):
         person = self.naming.person
 
         def prepare(progress: Progress) -> Enrolment:
-            enrolment = Enrolment(self._session.workspace, name, person)
+            enrolment = Enrolment(self._session.workspace, name, person, consented=True)
             work(enrolment, progress)
             return enrolment
 
@@ -117,6 +134,7 @@ class EnrolPage(QStackedWidget):
     def _choose_files(self) -> None:
         def look(enrolment: Enrolment, progress: Progress) -> None:
             sources = [NamedSource.of(each) for path in paths for each in expand_source(path)]
+            self._video = next((s.source for s in sources if isinstance(s.source, Video)), None)
             engine = enrolment.draft.engine
             tell = enrolment.notes.append
             enrolment.use(scan(engine, sources, "Looking for faces", progress, tell))
@@ -182,6 +200,7 @@ class EnrolPage(QStackedWidget):
         if self.enrolment and self.enrolment.step is Step.GROUPING:
             self.grouping.show_groups(self.enrolment, self._session.people)
             self.setCurrentWidget(self.grouping)
+            self.grouping.focus_on_a_name()
         else:
             self._review()
 
@@ -201,16 +220,20 @@ class EnrolPage(QStackedWidget):
         if not enrolment or enrolment.step is not Step.REVIEWING:
             return
 
-        def show(review: Review) -> None:
+        def judge() -> tuple[Review, Verdict]:
+            review = enrolment.review()
+            return review, verdict_on(review.draft)
+
+        def show(judged: tuple[Review, Verdict]) -> None:
             if enrolment.step is Step.REVIEWING:
-                self.reviewing.show_review(review, enrolment)
+                self.reviewing.show_review(*judged, enrolment)
                 if self.currentWidget() is not self.reviewing:
                     self.setCurrentWidget(self.reviewing)
                     self.reviewing.main.setFocus()
 
         if self._job:
             self._job.cancel()
-        self._job = self._session.read(enrolment.review, show)
+        self._job = self._session.read(judge, show)
 
     def _save_reviewed(self) -> None:
         if self.enrolment and self.reviewing.review and self.reviewing.review.deleted:

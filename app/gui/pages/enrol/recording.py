@@ -2,18 +2,21 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QProgressBar, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QProgressBar, QWidget
 
 from stableface.app.gui.session import Session
-from stableface.app.gui.widgets.basics import button, label, named, short
+from stableface.app.gui.theme import restyle
+from stableface.app.gui.widgets.basics import Line, button, consent_box, label, named, short
+from stableface.app.gui.widgets.cameras.absent import NoCamera
 from stableface.app.gui.widgets.check_notice import CheckNotice
 from stableface.app.gui.widgets.chime import chime
-from stableface.app.gui.widgets.layouts import STRETCH, Panel, column, row, scrolling
+from stableface.app.gui.widgets.layouts import STRETCH, Panel, column, row, scrolling, stack
 from stableface.app.gui.widgets.ring import GuideView
 from stableface.app.gui.widgets.video_view import VideoView
 from stableface.app.sources.feed import State
+from stableface.core.tracks.reasons import Reason
 from stableface.core.words import plural
-from stableface.enrollment.guide import SECONDS, Guidance
+from stableface.enrollment.guide import HINTS, SECONDS, Guidance
 from stableface.enrollment.review import enrolled
 from stableface.models.gallery.names import LONGEST_NAME
 
@@ -37,11 +40,13 @@ class NameStep(QWidget):
         self.working = False
         self.person: str | None = None
         self.preview = VideoView(session)
+        self._no_camera = NoCamera(session)
+        self._stage = stack(self.preview, self._no_camera)
         self.notice = CheckNotice(session)
         self._title = label(role="title", wrap=False)
         self.name = name_field()
         self.cameras = named(QComboBox(), "Camera")
-        self.consent = QCheckBox("This person agrees to be enrolled and recognised")
+        self.consent = consent_box()
         self.note = label(role="muted")
         self.problem = label(role="warning")
         self.record = button("Start recording", record, "primary")
@@ -52,15 +57,15 @@ class NameStep(QWidget):
             self.name,
             self.cameras,
             self.consent,
-            row(self._files, self.record),
+            row(self.record, self._files),
             self.problem,
             self.note,
             STRETCH,
         )
         side = Panel(column(scrolling(form), button("Cancel", cancel)), width=SIDE_WIDTH)
-        picture = column(self.preview, self.notice, gap=0)
+        picture = column(self._stage, self.notice, gap=0, grow=self._stage)
         self.setLayout(row(picture, side, margin=MARGIN, gap=MARGIN))
-        self.name.returnPressed.connect(self.record.click)
+        self.name.returnPressed.connect(self._go_on)
         self.cameras.textActivated.connect(session.sources.select)
         for signal in (self.name.textChanged, self.consent.toggled, session.changed):
             signal.connect(self.refresh)
@@ -87,12 +92,17 @@ class NameStep(QWidget):
             f"{known and known.name} is already enrolled, so this adds a recording.": known,
             "Tick the box to go on.": name and not self.consent.isChecked(),
             "Recognition isn't ready yet.": not session.engine,
-            "To record, choose a camera on the Live page.": not feed,
             "For files with several people, leave the name empty.": not name,
         }
         self.note.setText(" ".join(note for note, applies in notes.items() if applies))
         for each in (self.note, self.problem):
             each.setVisible(bool(each.text()))
+
+    def _go_on(self) -> None:
+        if self.consent.isChecked():
+            (self._files if self.record.isHidden() else self.record).click()
+        else:
+            self.consent.setFocus()
 
     def _list_cameras(self) -> None:
         names = list(self._session.cameras.workers)
@@ -102,56 +112,53 @@ class NameStep(QWidget):
         self.cameras.setCurrentText(self._session.selected or "")
         self.cameras.setVisible(len(names) > 1)
         self.preview.camera = self.notice.camera = self._session.selected
-        self.preview.setVisible(bool(names))
+        self._stage.setCurrentWidget(self.preview if names else self._no_camera)
+        if self.record.isHidden() == bool(names):
+            self.record.setVisible(bool(names))
+            restyle(self._files, role="" if names else "primary")
 
 
 class RecordStep(QWidget):
     def __init__(self, session: Session, finish: Action, cancel: Action) -> None:
         super().__init__()
         self.view = GuideView(session)
-        self._who = label(role="muted", wrap=False)
-        self.prompt = label(role="title")
-        self.hint = label(role="warning")
-        self.missing = label(role="muted")
-        self._left = label(role="muted", wrap=False)
+        self._name = ""
+        self._progress = Line(role="strong")
+        self.strength = Line(role="muted")
         self._time = named(QProgressBar(maximum=10 * SECONDS, textVisible=False), "Time recorded")
-        self.finish = button("Finish", finish, "primary")
-        side = column(
-            self._who,
-            self.prompt,
-            self.hint,
-            STRETCH,
-            self._left,
-            self._time,
-            self.missing,
-            self.finish,
-            button("Cancel", cancel),
-            gap=8,
+        self.finish = button("Finish", finish)
+        self._unchecked = button(
+            "Turn the check off", lambda: session.stop_checking(self.view.camera or "")
         )
-        self.setLayout(row(self.view, Panel(side, width=SIDE_WIDTH), margin=MARGIN, gap=MARGIN))
+        words = column(self._progress, self.strength, gap=0)
+        foot = row(words, self._unchecked, self.finish, button("Cancel", cancel), grow=words)
+        self.setLayout(column(self.view, self._time, foot, margin=(MARGIN, 12, MARGIN, 8), gap=8))
 
     def begin(self, camera: str, name: str) -> None:
         self.view.camera = camera
-        self._who.setText(f"Enrolling {short(name, 40)}")
+        self._name = short(name, 40)
         self.show_guidance(Guidance())
 
     def show_guidance(self, guidance: Guidance) -> None:
         before = self.view.guidance
-        self.view.guidance = guidance
+        self.view.show_guidance(guidance)
         if (guidance.started, guidance.prompts_met) > (before.started, before.prompts_met):
             chime()
-        self.prompt.setText(guidance.prompt.text)
-        self.hint.setText(guidance.hint)
         self._time.setValue(round(10 * (SECONDS - guidance.seconds_left)))
-        self._left.setText(_progress_in_words(guidance))
-        missing = guidance.missing
-        self.missing.setText(f"To finish: {missing}." if missing else "That is enough to finish.")
-        self.finish.setEnabled(not missing)
+        progress = plural(guidance.samples, "sample"), f"{guidance.seconds_left:.0f} s left"
+        self._progress.setText(
+            " · ".join([f"Enrolling {self._name}", *progress * guidance.started])
+        )
+        self.strength.setText(_strength(guidance))
+        self._unchecked.setVisible(guidance.instruction == HINTS[Reason.SPOOF])
+        self.finish.setEnabled(bool(guidance.samples))
+        if (role := "" if guidance.missing else "primary") != self.finish.property("role"):
+            restyle(self.finish, role=role)
 
 
-def _progress_in_words(guidance: Guidance) -> str:
-    if guidance.started:
-        return f"{plural(guidance.samples, 'sample')} · {guidance.seconds_left:.0f} s left"
-    if guidance.countdown:
-        return f"Starting in {guidance.countdown}…"
-    return "Waiting for a level head"
+def _strength(guidance: Guidance) -> str:
+    if not guidance.started:
+        return "The recording begins once the head is level."
+    if guidance.missing:
+        return f"It would be weak if you finished now. It needs {guidance.missing}."
+    return "That is enough to finish."

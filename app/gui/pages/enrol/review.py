@@ -7,14 +7,16 @@ from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 from stableface.app.gui.pages.enrol.recording import MARGIN, Action
 from stableface.app.gui.theme import restyle
 from stableface.app.gui.widgets.basics import button, label, literal, plain_tip, short
-from stableface.app.gui.widgets.layouts import STRETCH, column, row
+from stableface.app.gui.widgets.faces import FaceStrip
+from stableface.app.gui.widgets.layouts import STRETCH, Panel, column, row, stack
 from stableface.app.gui.widgets.people_dialogs import ask_same_person
 from stableface.app.gui.widgets.unsaved_samples import UnsavedSamples
 from stableface.core.words import plural
 from stableface.enrollment.review import Doubt, Review
 from stableface.enrollment.steps import Enrolment
+from stableface.enrollment.verdict import HIGHLIGHTS, Verdict
 
-HOW_TO = "Click a picture to leave it out. Nothing is stored until you save."
+HOW_TO = "Click a picture to leave it out."
 MOST_NOTES = 30
 
 
@@ -25,35 +27,53 @@ class ReviewStep(QWidget):
         super().__init__()
         self.review: Review | None = None
         self.title = label(role="title", wrap=False)
-        self.summary = label(role="muted")
+        self.summary = label()
         self.warning = label(role="warning")
         self.problem = label(role="warning")
         self.samples = UnsavedSamples(92)
+        self.highlights = FaceStrip([], 132)
+        self._see_all = button("", self._show_all, "link")
+        self._few = Panel(column(self.highlights, row(self._see_all, STRETCH), STRETCH))
+        self._all = Panel(column(label(HOW_TO, "muted"), self.samples, gap=6))
+        self._pictures = stack(self._few, self._all)
         self._everyone = button("", everyone)
         self.save = button("", save)
         self._other = button("", add_to_other, "primary")
         ways_back = button("Cancel", cancel), button("Start again", again), self._everyone
         foot = row(*ways_back, STRETCH, self.save, self._other)
-        parts = self.title, self.summary, self.warning, self.samples, self.problem, foot
-        self.setLayout(column(*parts, margin=MARGIN, gap=8))
+        parts = self.title, self.summary, self.warning, self._pictures, self.problem, foot
+        self.setLayout(column(*parts, margin=MARGIN, gap=8, grow=self._pictures))
 
     @property
     def main(self) -> QPushButton:
         return self.save if self._other.isHidden() else self._other
 
-    def show_review(self, review: Review, enrolment: Enrolment) -> None:
+    def show_review(self, review: Review, verdict: Verdict, enrolment: Enrolment) -> None:
         self.review = review
         draft = review.draft
         if self.samples.samples != enrolment.draft.samples:
             self.samples.show_samples(enrolment.draft.samples, enrolment.left_out)
-        self.title.setText(f"{plural(len(draft.samples), 'sample')} of {short(draft.name, 40)}")
-        summarise(self.summary, f"{HOW_TO} {review.advice}", enrolment.notes)
+            shows_all = enrolment.left_out or len(draft.samples) <= HIGHLIGHTS
+            self._pictures.setCurrentWidget(self._all if shows_all else self._few)
+        samples = plural(len(draft.samples), "sample")
+        self.highlights.pictures = [each.jpeg for each in verdict.highlights]
+        self.highlights.update()
+        self._see_all.setText(f"See all {samples}")
+        self.title.setText(verdict.headline)
+        summary = (
+            f"{samples} of {short(draft.name, 40)}, not stored until you save. {verdict.advice}"
+        )
+        summarise(self.summary, summary, enrolment.notes)
         self.warning.setText(" ".join(_warnings(review)))
         self.warning.setVisible(bool(self.warning.text()))
         self.problem.setVisible(bool(self.problem.text()))
         self._everyone.setText(f"Name all {len(enrolment.groups)} people…")
         self._everyone.setVisible(len(enrolment.groups) > 1)
         self._offer_saves(review)
+
+    def _show_all(self) -> None:
+        self._pictures.setCurrentWidget(self._all)
+        self.samples.setFocus()
 
     def _offer_saves(self, review: Review) -> None:
         draft = review.draft

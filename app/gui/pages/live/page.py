@@ -11,34 +11,35 @@ from stableface.app.gui.annotating import save_annotated_photo
 from stableface.app.gui.launchers import ARGUMENTS
 from stableface.app.gui.pages.live.here_panel import HerePanel
 from stableface.app.gui.pages.live.playback import Playback
+from stableface.app.gui.pages.live.welcome import Welcome
 from stableface.app.gui.session import Session
 from stableface.app.gui.widgets import dialogs
-from stableface.app.gui.widgets.basics import Placeholder, button
+from stableface.app.gui.widgets.basics import button
+from stableface.app.gui.widgets.cameras.absent import NoCamera
 from stableface.app.gui.widgets.cameras.dialogs import add_camera
 from stableface.app.gui.widgets.cameras.grid import CameraGrid
 from stableface.app.gui.widgets.layouts import STRETCH, Panel, column, row, stack
-from stableface.app.sources.devices import list_cameras
-from stableface.app.sources.kinds import Camera, Video
+from stableface.app.sources.kinds import Video
 
 MARGIN = 12
 
 
 class LivePage(QWidget):
     full_screen_wanted = Signal()
+    enrol_wanted = Signal()
+    folder_wanted = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._devices: list[Camera] | None = None  # until they have been looked for
-        self._looking = False
         self._picture_only = False
         self.grid = CameraGrid(session)
         self.playback = Playback(session)
         self.here = HerePanel(session)
-        self._camera = button("Turn the camera on", self._use_camera, "primary")
-        demo = button("Try the demo", self._start_demo)
-        demo.setHidden(session.demo)
-        self.placeholder = Placeholder("", "", self._camera, demo)
+        self.welcome = Welcome(self.enrol_wanted.emit, self.folder_wanted.emit)
+        files = button("Use videos or photos…", self.enrol_wanted.emit)
+        demo = [] if session.demo else [button("Try the demo", self._start_demo)]
+        self.placeholder = NoCamera(session, files, *demo)
         self._stage = stack(self.placeholder, self.grid)
 
         self._add = button("Add a camera…", lambda: add_camera(self, session))
@@ -48,7 +49,7 @@ class LivePage(QWidget):
         full_screen = button("Full screen", self.full_screen_wanted.emit)
         self._tools = Panel(row(*sources, STRETCH, self._snapshot, full_screen, gap=6))
         pictures = column(self._stage, self.playback, self._tools, gap=8, grow=self._stage)
-        self._layout = row(pictures, self.here, margin=MARGIN, gap=MARGIN)
+        self._layout = row(pictures, self.here, self.welcome, margin=MARGIN, gap=MARGIN)
         self.setLayout(self._layout)
 
         self.grid.face_clicked.connect(self.here.select)
@@ -63,7 +64,6 @@ class LivePage(QWidget):
     def picture_only(self, only: bool) -> None:
         self._picture_only = only
         self._tools.setHidden(only)
-        self.here.setHidden(only)
         self._layout.setContentsMargins(*[0 if only else MARGIN] * 4)
         self._refresh()
 
@@ -89,33 +89,13 @@ class LivePage(QWidget):
         feed = session.feed(session.selected)
         self._stage.setCurrentWidget(self.grid if sources.names else self.placeholder)
         self.playback.setVisible(self.playback.feed is not None and not self._picture_only)
+        is_new = session.opened and not session.people
+        self.here.setHidden(self._picture_only or is_new)
+        self.welcome.setHidden(self._picture_only or not is_new)
         self._snapshot.setEnabled(bool(feed and feed.newest))
         self._add.setEnabled(session.opened)
         self._off.setVisible(bool(sources.watching))
         self._off.setText("Cameras off" if len(sources.watching) > 1 else "Camera off")
-        if not sources.names:
-            self._say_why_empty()
-
-    def _say_why_empty(self) -> None:
-        self._camera.setVisible(bool(self._devices) and self._session.opened)
-        if self._devices == []:
-            text = "Plug one in, drop a video on this window, or see the demo's generated faces."
-            self.placeholder.say("No camera found", text)
-        else:
-            self.placeholder.say("No camera is on", "Nothing is being watched.")
-        if self.isVisible() and not self._looking:
-            self._looking = True
-            self._session.read(list_cameras, self._found)
-
-    def _found(self, devices: list[Camera]) -> None:
-        if devices != self._devices:
-            self._devices = devices
-            self._refresh()
-        self._looking = False
-
-    def _use_camera(self) -> None:
-        if self._devices:
-            self._session.sources.use(self._devices[0])
 
     def _start_demo(self) -> None:
         """In a process of its own, so that the user's gallery is out of its reach."""

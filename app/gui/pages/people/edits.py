@@ -10,9 +10,10 @@ from stableface.app.gui.widgets import dialogs
 from stableface.app.gui.widgets.basics import short
 from stableface.app.gui.widgets.people_dialogs import ask_person, ask_same_person
 from stableface.app.insights.likeness import differing_faces, likeliest_owners
-from stableface.core.words import plural
+from stableface.core.words import enumerated, plural
 from stableface.models.gallery.edits import NewPerson
 from stableface.models.gallery.gallery import Person
+from stableface.models.gallery.groups import in_words
 
 Ranked = Callable[[list[Person], list[bytes]], None]  # the likeliest first, and pictures to show
 
@@ -62,14 +63,16 @@ class Edits:
         else:
             self.delete(person)
 
-    def delete(self, person: Person) -> None:
+    def delete(self, *people: Person) -> None:
+        samples = plural(sum(each.samples for each in people), "sample")
+        who = f"{enumerated([short(each.name) for each in people])}. " * (len(people) > 1)
         dialogs.confirm(
             self._parent,
-            f"Delete {short(person.name)}?",
-            f"Their {plural(person.samples, 'sample')} and all their visits go too. "
+            f"Delete {short(in_words(people))}?",
+            f"{who}Their {samples} and all their visits go too. "
             "Undo can bring them back only until the window closes.",
             "Delete",
-            lambda: self._session.edit(partial(self._workspace.delete, person.id)),
+            lambda: self._session.edit(partial(self._workspace.delete, *(p.id for p in people))),
         )
 
     def _rank_owners(self, person: Person, samples: Sequence[int], then: Ranked) -> None:

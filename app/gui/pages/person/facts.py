@@ -1,4 +1,6 @@
-"""The side of a person's page: coverage, look-alikes and their stable space."""
+"""The side of a person's page: their details, coverage, look-alikes and their stable space."""
+
+from PySide6.QtWidgets import QWidget
 
 from stableface.app.gui.thumbnails import Thumbnails
 from stableface.app.gui.widgets.basics import label
@@ -7,14 +9,13 @@ from stableface.app.gui.widgets.ring import CoverageRing
 from stableface.app.gui.widgets.scatter import Scatter
 from stableface.app.gui.widgets.stability_bars import StabilityBars
 from stableface.app.insights.face_space import Profile
-
-WELL_COVERED = 6  # parts of the ring
+from stableface.enrollment.coverage import WELL_COVERED
 
 
 class PersonFacts(Panel):
-    def __init__(self, thumbnails: Thumbnails) -> None:
+    def __init__(self, thumbnails: Thumbnails, details: QWidget) -> None:
         super().__init__(role="card")
-        self.setMinimumWidth(268)
+        self.setMinimumWidth(290)
         self.setMaximumWidth(400)
         self.ring = CoverageRing()
         self._advice = label(role="muted")
@@ -25,6 +26,7 @@ class PersonFacts(Panel):
         about_plot = label("Their own samples gather at the centre, and others' scatter.", "muted")
         poses = column(STRETCH, label("Head poses", "strong"), self._advice, STRETCH, gap=0)
         parts = column(
+            details,
             row(self.ring, poses),
             label("Most like", "strong"),
             self.verdict,

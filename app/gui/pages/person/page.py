@@ -9,14 +9,16 @@ from PySide6.QtWidgets import QWidget
 
 from stableface.app.gui.pages.people.edits import Edits
 from stableface.app.gui.pages.people.hints import HintBar, Hints
+from stableface.app.gui.pages.person.details import PersonDetails
 from stableface.app.gui.pages.person.facts import PersonFacts
 from stableface.app.gui.pages.person.samples import SamplesPane
 from stableface.app.gui.reloading import Reloader
 from stableface.app.gui.session import Session
 from stableface.app.gui.widgets import dialogs
-from stableface.app.gui.widgets.basics import Line, button, day
+from stableface.app.gui.widgets.basics import Line, button
 from stableface.app.gui.widgets.faces import Pictures
 from stableface.app.gui.widgets.layouts import column, row
+from stableface.app.gui.wording import day
 from stableface.app.insights.face_space import Profile, profile
 from stableface.app.insights.parts import Hint, Kind
 from stableface.core.words import plural
@@ -55,7 +57,8 @@ class PersonPage(QWidget):
             grow=who,
         )
         self.samples = SamplesPane(session)
-        self.facts = PersonFacts(session.thumbnails)
+        self.details = PersonDetails(session)
+        self.facts = PersonFacts(session.thumbnails, self.details)
         self.hint = HintBar(session, hints)
         body = row(self.samples, self.facts, gap=12, grow=self.facts)
         body.setStretch(0, 3)
@@ -64,6 +67,7 @@ class PersonPage(QWidget):
         self.facts.plot.opened.connect(self.open)
         self.hint.look_wanted.connect(self._look)
         hints.changed.connect(self._show_hints)
+        session.visits_changed.connect(self._show_details)
         for signal in (session.changed, session.settings_changed):
             signal.connect(self._load)
 
@@ -97,9 +101,14 @@ class PersonPage(QWidget):
         counts = plural(person.samples, "sample"), plural(person.recordings, "recording")
         self._summary.setText(f"{' in '.join(counts)} · since {day(person.created)}")
         self._merge.setEnabled(len(self._session.people) > 1)
+        self._show_details()
         self._reloader.load(partial(profile, self._session.workspace, person.id))
         self._hints.refresh()
         self._show_hints()
+
+    def _show_details(self) -> None:
+        if self.isVisible() and (person := enrolled(self._session.workspace, self._id)):
+            self.details.show_person(person, is_another=self.profile is None)
 
     def _failed(self, message: str) -> None:
         if self.isVisible():

@@ -13,9 +13,10 @@ from PySide6.QtWidgets import QCheckBox, QListView, QWidget
 
 from stableface.app.gui.pages.people.edits import Edits
 from stableface.app.gui.session import Session
-from stableface.app.gui.widgets.basics import button, day
+from stableface.app.gui.widgets.basics import button
 from stableface.app.gui.widgets.grid import Grid, Shape, Tile
 from stableface.app.gui.widgets.layouts import STRETCH, column, row
+from stableface.app.gui.wording import day
 from stableface.app.insights.face_space import Profile
 from stableface.core.words import plural
 from stableface.models.gallery.gallery import Recording

@@ -10,7 +10,7 @@ from stableface.app.gui.session import Session
 from stableface.app.gui.theme import restyle
 from stableface.app.gui.widgets import dialogs
 from stableface.app.gui.widgets.basics import Line, button, label, named
-from stableface.app.gui.widgets.cameras.dialogs import ask_address, ask_to_trust
+from stableface.app.gui.widgets.cameras.dialogs import NewAddress, ask_to_trust
 from stableface.app.gui.widgets.cameras.zones import ZoneOffer, edit_zones
 from stableface.app.gui.widgets.check_notice import CheckNotice
 from stableface.app.gui.widgets.layouts import STRETCH, Panel, column, row, stack
@@ -131,7 +131,7 @@ class CameraTile(Panel):
 
     def _ask_address(self) -> None:
         if saved := self._saved:
-            ask_address(self, self._session, saved)
+            NewAddress(self, self._session, saved).open()
 
     def _ask_to_trust(self) -> None:
         feed = self._session.feed(self.name)
