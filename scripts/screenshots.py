@@ -6,6 +6,7 @@ Without DIR it writes those that the docs show. With DIR, every screen in both t
 and a large display.
 """
 
+import socket
 import sys
 import time
 from datetime import datetime, timedelta
@@ -13,6 +14,7 @@ from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import cv2
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
 
@@ -20,6 +22,7 @@ from benchmarks.studio import Studio, film
 from stableface.app.demo.generated import STRANGER, Appearance, enrolment_clip, generate
 from stableface.app.demo.show import prepare_demo
 from stableface.app.gui.main import open_window, prepare
+from stableface.app.gui.pages.people.folder import enrol_folder
 from stableface.app.gui.theme import apply_theme
 from stableface.app.settings.schema import SavedCamera
 from stableface.app.sources.kinds import Video
@@ -32,7 +35,11 @@ DOCS = Path(__file__).resolve().parents[1] / "docs" / "window"
 IN_THE_DOCS = {
     "live-dark",
     "video-light",
+    "welcome-light",
     "record-dark",
+    "review-light",
+    "folder-summary-light",
+    "list-dark",
     "people-light",
     "person-light",
     "map-light",
@@ -105,8 +112,8 @@ class Photographer:
                 path = (self._folder or DOCS) / f"{title}.png"
                 (self.dialog or self.window).grab().save(str(path))
 
-    def take_dialog(self, name):
-        self.take(name, lambda: self.dialog)
+    def take_dialog(self, name, until=lambda: True):
+        self.take(name, lambda: self.dialog and until())
         self.dialog.reject()
 
     def close(self):
@@ -116,13 +123,35 @@ class Photographer:
 
 def empty_gallery(home, folder):
     camera = Photographer(home, None, folder)
-    camera.take("no-camera")
-    camera.click("Add a camera…")
-    camera.take_dialog("add-camera")
-    for page in ("People", "Attendance"):
+    camera.take("welcome")
+    camera.click("Add a stream…")
+    with socket.socket() as down:
+        down.bind(("127.0.0.1", 0))
+        camera.dialog.address.setText(f"http://127.0.0.1:{down.getsockname()[1]}/video")
+        camera.dialog.name.setText("Door")
+        camera.click("Add")
+        camera.take_dialog("add-camera", lambda: "Trying" not in camera.dialog.problem.text())
+    camera.click("Enrol the first person")
+    camera.take("name-no-camera")
+    camera.click("Cancel")
+    for page in ("Attendance", "People"):
         camera.click(page)
         camera.take(f"no-{page.lower()}")
+    enrol_folder(camera.window, camera.session, people_folder(home / "Generated faces"))
+    camera.take("folder", lambda: camera.dialog)
+    camera.click("Everyone named here agrees to be enrolled and recognised")
+    camera.click("Enrol")
+    camera.take_dialog("folder-summary")
     camera.close()
+
+
+def people_folder(folder):
+    files = {"Sample_A_1": [0], "Sample B (2)": [1], "Sample C": [2, 1], "IMG_2041": [2]}
+    folder.mkdir()
+    for stem, faces in (files | {"Sample D": [STRANGER]}).items():
+        places = [Appearance(face, 0.3 + 0.4 * place) for place, face in enumerate(faces)]
+        cv2.imwrite(str(folder / f"{stem}.jpg"), next(generate(places, 1, 20)))
+    return folder
 
 
 def log_a_week(workspace):
@@ -164,7 +193,7 @@ def pages(home, show, folder):
     session = camera.session
     camera.click("Pause")
     camera.wait(lambda: len(window.live.playback.timeline.lanes) == 3 and session.scans.idle)
-    session.feed(session.selected).player.seek(5.6)
+    session.feed(session.selected).player.seek(6.2)
     camera.take("video", camera.shows_all_three)
     for page in ("Attendance", "Settings"):
         camera.click(page)
@@ -172,9 +201,18 @@ def pages(home, show, folder):
     camera.click("People")
     camera.click("Map")
     camera.wait(lambda: window.people.map.dots)
-    window.people.map.hovered = len(window.people.map.dots) - 1
     camera.take("map")
-    camera.click("Map")
+    ids = [each.id for each in session.people]
+    session.workspace.regroup(ids[:2], ["Family"])
+    session.workspace.regroup(ids[1:], ["Choir"])
+    session.workspace.record_consent(ids[1])
+    camera.click("List")
+    window.people.table.selectRow(1)
+    camera.take("list", lambda: window.people.table.rows.last_seen)
+    camera.click("Groups…")
+    camera.take_dialog("groups")
+    camera.click("Select none")
+    camera.click("Cards")
     window.people.opened.emit(session.people[1].id, [])
     camera.take("person", window.person.isEnabled)
     camera.click("Merge…")
@@ -198,6 +236,8 @@ def enrolling(home, folder):
     camera.take("record", lambda: page.enrolment and page.enrolment.guidance.samples > 14)
     page.recording.finish.clicked.emit()
     camera.take("review", page.reviewing.isVisible)
+    camera.click(f"See all {len(page.reviewing.samples.samples)} samples")
+    camera.take("review-all")
     page.reviewing.main.click()
     camera.take("saved", camera.window.live.isVisible)
     camera.close()
@@ -208,8 +248,7 @@ def main(folder):
     prepare(QApplication([]))
     with TemporaryDirectory() as scratch:
         home = Path(scratch)
-        if folder:
-            empty_gallery(home, folder)
+        empty_gallery(home / "empty", folder)
         show = prepare_demo(home, "deep", ignore, print)
         live(home, folder)
         with Workspace(home) as workspace:

@@ -12,12 +12,14 @@ from stableface.core.iss.locality import locality_space
 from stableface.core.iss.subnet import Subnet
 from stableface.enrollment.coverage import Direction, ring
 from stableface.enrollment.one_person import resemblances
+from stableface.models.gallery.derived import samples_of
 from stableface.models.gallery.gallery import Person, Recording, StoredSample
 
 NEIGHBOURS = 8
 SAMPLES_A_NEIGHBOUR = 30
 STRANGERS_SHOWN = 150
 MOST_ON_THE_MAP = 3000
+MOST_FOR_THE_RING = 500
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ def profile(workspace: Workspace, person_id: str) -> Profile:
     if snapshot is None or (derived := workspace.derived(person_id)).subnet is None:
         return Profile(person, recordings, samples, {}, set(), [], 0, [])
 
-    own = _first_views(derived.vectors)
+    own = workspace.first_views([each.id for each in samples])
     calibration = snapshot.engine.spec.calibration
     ranked = [
         (place, stability)
@@ -64,7 +66,10 @@ def profile(workspace: Workspace, person_id: str) -> Profile:
         recordings,
         samples,
         oddness={key: float(np.linalg.norm(directions(y) - centre)) for key, y in own.items()},
-        ring=ring([each.face for each in samples], floats([y for _, y in _some(own)])),
+        ring=ring(
+            [each.face for each in samples],
+            floats([*own.values()][evenly(len(own), MOST_FOR_THE_RING)]),
+        ),
         confused_with=[(snapshot.names[place], stability) for place, stability in ranked[:3]],
         threshold=calibration.threshold_for(len(snapshot.ids), workspace.settings.strictness),
         stable_space=_stable_space(workspace, person, derived.subnet, own, neighbours),
@@ -81,7 +86,7 @@ def _stable_space(
     others = [
         (owner, sample, y)
         for owner in neighbours
-        for sample, y in _some(_faces(workspace, owner), SAMPLES_A_NEIGHBOUR)
+        for sample, y in _some_faces(workspace, owner, SAMPLES_A_NEIGHBOUR).items()
     ]
     cohort = workspace.engine.spec.cohort.faces
     rest = floats([y for *_, y in others] or cohort[evenly(len(cohort), STRANGERS_SHOWN)])
@@ -106,7 +111,7 @@ def gallery_map(workspace: Workspace) -> list[Dot]:
     rows = [
         (person, sample, y)
         for person in people
-        for sample, y in _some(_faces(workspace, person.id), share)
+        for sample, y in _some_faces(workspace, person.id, share).items()
     ]
     ys = floats([directions(y) for *_, y in rows])
     if len(np.unique(ys, axis=0)) < 4:
@@ -118,14 +123,8 @@ def gallery_map(workspace: Workspace) -> list[Dot]:
     ]
 
 
-def _faces(workspace: Workspace, person: str) -> dict[int, Floats]:
-    return _first_views(workspace.derived(person).vectors)
-
-
-def _first_views(vectors: Mapping[int, Floats]) -> dict[int, Floats]:
-    return {sample: views[0] for sample, views in vectors.items() if len(views)}
-
-
-def _some(faces: Mapping[int, Floats], most: int = 500) -> list[tuple[int, Floats]]:
+def _some_faces(workspace: Workspace, person: str, most: int) -> dict[int, Floats]:
     """Evenly spread over the person's samples."""
-    return list(faces.items())[evenly(len(faces), most)]
+    with workspace.gallery.store.reading() as db:
+        samples = samples_of(db, person)
+    return workspace.first_views(samples[evenly(len(samples), most)])

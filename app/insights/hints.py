@@ -2,7 +2,8 @@
 
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import chain
 
 import numpy as np
 
@@ -11,11 +12,13 @@ from stableface.app.workspace.workspace import Workspace
 from stableface.core.arrays import floats
 from stableface.core.iss.isnn import directions
 from stableface.models.engines.spec import EngineSpec
+from stableface.models.gallery.gallery import Person
 
 
 @dataclass(eq=False)
 class _Examined:
     stamp: int
+    samples: dict[str, list[int]]  # by recording
     created: str
     recordings: list[list[Part]]
     whole: Part
@@ -59,25 +62,27 @@ class HintFinder:
         return Hint(hint.kind, newer, older, moved.samples, moved.typical, kept.typical)
 
     def _catch_up(self) -> None:
-        current = {each.id: each for each in self._workspace.people}
-        self._people = {
-            person: each
-            for person, each in self._people.items()
-            if person in current and each.stamp == current[person].stamp
-        }
-        for person in sorted(current.keys() - self._people.keys()):
-            if recordings := self._cut(person):
-                whole = joined([part for parts in recordings for part in parts])
-                now = current[person]
-                self._people[person] = _Examined(now.stamp, now.created, recordings, whole)
+        before = self._people
+        self._people = {}
+        for person in self._workspace.people:
+            known = before.get(person.id)
+            if not (known and known.stamp == person.stamp):
+                known = self._examine(person, known)
+            if known:
+                self._people[person.id] = known
 
-    def _cut(self, person: str) -> list[list[Part]]:
-        vectors = self._workspace.derived(person).vectors
-        recordings = [
-            [each for each in samples if len(vectors.get(each, ()))]
-            for samples in self._workspace.gallery.sample_ids(person).values()
-        ]
-        return [cut(ids, floats([vectors[each][0] for each in ids])) for ids in recordings if ids]
+    def _examine(self, person: Person, before: _Examined | None) -> _Examined | None:
+        """A new name or group leaves their faces as they were."""
+        samples = self._workspace.gallery.sample_ids(person.id)
+        if before and before.samples == samples:
+            return replace(before, stamp=person.stamp)
+        faces = self._workspace.first_views([*chain(*samples.values())])
+        usable = ([each for each in ids if each in faces] for ids in samples.values())
+        recordings = [cut(ids, floats([faces[each] for each in ids])) for ids in usable if ids]
+        if not recordings:
+            return None
+        whole = joined([*chain(*recordings)])
+        return _Examined(person.stamp, samples, person.created, recordings, whole)
 
     def _judge(self, spec: EngineSpec) -> None:
         ids, people = list(self._people), list(self._people.values())

@@ -48,7 +48,7 @@ def people_in(folder: Path) -> PeopleFolder:
             name = _base(name)
         names[file] = name and spellings.setdefault(_key(name), name)
     found = PeopleFolder()
-    for path, name in sorted(names.items()):
+    for path, name in sorted(names.items(), key=lambda pair: (name_key(pair[1] or ""), pair[0])):
         (found.people.setdefault(name, []) if name else found.nameless).append(path)
     if not found.people:
         raise StablefaceError(

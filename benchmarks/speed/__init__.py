@@ -10,4 +10,5 @@ def measure(options):
     parts = [frames.video, frames.doorway, frames.photos, frames.still, frames.breakdown]
     parts += [numerics.matching, numerics.learning, crowds.crowd, streams.streams]
     parts += [commands.folder, commands.enrolling, commands.start, commands.window]
+    parts += [commands.pages]
     return run_parts([*parts, interfaces.interfaces, commands.growth, commands.memory], options)

@@ -21,7 +21,8 @@ from benchmarks.speed.setups import (
     photo_folder,
     webcam_clip,
 )
-from benchmarks.speed.window import measure_window
+from benchmarks.speed.window import under_xvfb
+from benchmarks.storage import add_visits
 from benchmarks.video import ENROLLED_CLIPS
 from stableface.app.sources.writing import write_clip
 from stableface.app.workspace.workspace import Workspace
@@ -155,4 +156,30 @@ def memory(options):
 def window(options):
     pictures = scenes.at_rate(scenes.four_faces(25), 30)
     clip = write_clip(FOLDER / "720p.mp4", pictures, 30)
-    return {f"720p at 30 fps, run {n}": measure_window(home_with(100), clip) for n in range(1, 6)}
+    run = partial(under_xvfb, "benchmarks.speed.window", home_with(100), clip)
+    return {f"720p at 30 fps, run {n}": run() for n in range(1, 6)}
+
+
+def pages(options):
+    """Real people from a photo each, in ten groups, with 100 days of visits."""
+    runs = {}
+    for count in (20, 2000):
+        home = FOLDER / f"pages of {count}"
+        with start_program("enroll", "--people", one_photo_each(count), home=home) as process:
+            process.stdout.read()
+        with Workspace(home) as workspace:
+            workspace.open()
+            ids = [each.id for each in workspace.people]
+            for number in range(10):
+                workspace.regroup(ids[number::10], [f"Group {number}"])
+        add_visits(home, ids, days=100)
+        runs[count] = under_xvfb("benchmarks.speed.pages", home)
+    return {
+        step: {
+            "20 people, ms": few,
+            "2,000 people, ms": runs[2000][step][0],
+            "ratio": round(runs[2000][step][0] / few, 1),
+            "longest stall, ms": runs[2000][step][1],
+        }
+        for step, (few, _) in runs[20].items()
+    }

@@ -78,6 +78,7 @@ def photo_folder(count):
     return folder
 
 
+@cache
 def one_photo_each(count):
     """A folder of people."""
     folder = FOLDER / f"{count} portraits"

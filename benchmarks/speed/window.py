@@ -13,19 +13,13 @@ WARM_UP = 4
 SECONDS = 20
 
 
-def measure_window(home, clip):
+def under_xvfb(module, *arguments):
+    """What the module prints, as JSON. Its last argument is the time of its launch."""
     server = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp"]
     with subprocess.Popen(server, stdout=subprocess.PIPE, text=True) as xvfb:
         try:
             display = {"DISPLAY": f":{xvfb.stdout.readline().strip()}", "QT_QPA_PLATFORM": "xcb"}
-            command = [
-                sys.executable,
-                "-m",
-                "benchmarks.speed.window",
-                home,
-                clip,
-                str(time.time()),
-            ]
+            command = [sys.executable, "-m", module, *arguments, str(time.time())]
             return json.loads(subprocess.check_output(command, env=os.environ | display))
         finally:
             xvfb.terminate()

@@ -90,7 +90,7 @@ class NameStep(QWidget):
         known = None if person or not name else session.workspace.find(name)
         notes = {
             f"{known and known.name} is already enrolled, so this adds a recording.": known,
-            "Tick the box to go on.": name and not self.consent.isChecked(),
+            "Tick the box to go on.": not self.consent.isChecked(),
             "Recognition isn't ready yet.": not session.engine,
             "For files with several people, leave the name empty.": not name,
         }

@@ -19,10 +19,10 @@ class Welcome(Panel):
             label("Welcome to Stableface", "heading"),
             label(WHAT),
             column(label("Faces stay on this computer", "strong"), label(PRIVACY), gap=2),
+            label("Start with yourself. It takes about a minute.", "muted"),
+            button("Enrol the first person", enrol, "primary"),
+            button("Add a folder of people…", add_folder),
             STRETCH,
-            gap=12,
+            gap=10,
         )
-        first = button("Enrol the first person", enrol, "primary")
-        start = label("Start with yourself. It takes about a minute.", "muted")
-        many = button("Add a folder of people…", add_folder)
-        self.setLayout(column(scrolling(words), start, first, many, margin=14, gap=8))
+        self.setLayout(column(scrolling(words), margin=14))
