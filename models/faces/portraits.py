@@ -7,8 +7,8 @@ import numpy as np
 
 from stableface.core.arrays import Floats, Picture, floats
 from stableface.core.detection import Detection
-from stableface.models.faces.pictures import as_picture, similarity, warp
-from stableface.models.faces.samples import BLANK, SIDE, Sample
+from stableface.models.faces.pictures import grey, similarity, warp
+from stableface.models.faces.samples import BLANK, Sample
 
 # The face is levelled, with its eyes this far apart, on the middle row of the patch.
 EYES_APART = 40
@@ -24,15 +24,13 @@ BLANKED = 0.01  # so that any whole picture comes first
 
 def portrait_score(sample: Sample) -> float:
     """From 0 to 1, and only for ranking one person's samples. A damaged picture gets 0."""
-    decoded = cv2.imdecode(np.frombuffer(sample.jpeg or b" ", np.uint8), cv2.IMREAD_GRAYSCALE)
-    if decoded is None or decoded.shape != (SIDE, SIDE):
+    try:
+        picture = sample.picture()
+    except OSError:
         return 0
-    picture = as_picture(decoded)
-    patch = _around_the_eyes(picture, sample.face)
+    patch = _around_the_eyes(grey(picture), sample.face)
     score = sample.quality * _facing(sample.face) * _symmetry(patch) * _eyes(patch)
-    # A coloured wall can be as bright as the blank. Only then are the colours worth decoding.
-    is_blanked = _has_block(picture == BLANK) and _has_block((sample.picture() == BLANK).all(2))
-    return score * (BLANKED if is_blanked else 1)
+    return score * (BLANKED if _has_blanked_block(picture) else 1)
 
 
 def _around_the_eyes(picture: Picture, face: Detection) -> Floats:
@@ -67,5 +65,6 @@ def _eyes(patch: Floats) -> float:
     return openness * math.tanh(math.sqrt(across) / (float(patch.mean()) + 1))
 
 
-def _has_block(mask: np.ndarray) -> bool:
-    return bool(cv2.erode(as_picture(mask), BLOCK).any())
+def _has_blanked_block(picture: Picture) -> bool:
+    blank = np.full(3, BLANK)
+    return bool(cv2.erode(cv2.inRange(picture, blank, blank), BLOCK).any())

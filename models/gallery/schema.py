@@ -7,6 +7,7 @@ and deleting it needs no VACUUM. An index can't be padded: it holds a `hint`, a 
 say whose it is.
 """
 
+import hashlib
 import zlib
 from contextlib import suppress
 
@@ -233,13 +234,14 @@ def _make_names_visible(db: Database) -> None:
 
 def _choose_portraits(db: Database, progress: Progress) -> None:
     """Those that the user chose stay."""
-    query = "SELECT jpeg, face, quality FROM samples JOIN pictures USING (id) WHERE id = ?"
+    query = "SELECT jpeg, sha256, face, quality FROM samples JOIN pictures USING (id) WHERE id = ?"
     ids = [number for (number,) in db.execute("SELECT id FROM pictures")]
     for number in counted(ids, "Choosing portraits", progress):
         with suppress(ValueError, TypeError, KeyError):  # damage is reported where it is met
-            jpeg, face, quality = db.execute(query, [number]).fetchone()
-            score = portrait_score(Sample(jpeg, face_from_json(face), None, quality))
-            db.execute("UPDATE samples SET portrait_score = ? WHERE id = ?", [score, number])
+            jpeg, sha256, face, quality = db.execute(query, [number]).fetchone()
+            if hashlib.sha256(jpeg).hexdigest() == sha256:
+                score = portrait_score(Sample(jpeg, face_from_json(face), None, quality))
+                db.execute("UPDATE samples SET portrait_score = ? WHERE id = ?", [score, number])
     for person, stamp in db.execute("SELECT id, stamp FROM summaries").fetchall():
         db.execute(SUMMARISE, {"person": person, "stamp": stamp})
 

@@ -22,7 +22,7 @@ UNCLEAR = QColor("#ffc861")
 SPOOF = QColor("#ff9b80")
 INK = QColor("#06221e")
 SHADE = QColor(12, 15, 17, 205)
-LONGEST_CHIP = 260
+USUAL_CHIP, LONGEST_CHIP = 90, 260
 CHIP_HEIGHT = 26
 
 
@@ -34,8 +34,9 @@ def annotated(picture: Picture, faces: Sequence[SeenFace]) -> Picture:
     with QPainter(image) as painter:
         painter.scale(zoom, zoom)
         frame = QRectF(0, 0, width / zoom, height / zoom)
-        for face in faces:
-            draw_face(painter, face, QRectF(*(side / zoom for side in face.box)), frame)
+        boxes = [QRectF(*(side / zoom for side in face.box)) for face in faces]
+        for face, box in zip(faces, boxes, strict=True):
+            draw_face(painter, face, box, frame, boxes)
     return copy
 
 
@@ -54,6 +55,7 @@ def draw_face(
     face: SeenFace,
     box: QRectF,
     frame: QRectF,
+    all_boxes: Sequence[QRectF],
     selected: bool = False,
     advice: str = "",
 ) -> None:
@@ -75,12 +77,7 @@ def draw_face(
             painter.drawRoundedRect(box, 10, 10)
         if spoof:
             painter.drawLine(box.topRight() + QPointF(-3, 3), box.bottomLeft() + QPointF(3, -3))
-    lines = 2 if advice else 1
-    height = lines * CHIP_HEIGHT
-    top = min(box.bottom() + 6, frame.bottom() - height)
-    if top < box.bottom() and box.top() - height >= frame.top():  # below, it would cover the face
-        top = max(frame.top(), box.top() - 6 - height)
-    spot = QPointF(box.center().x(), top)
+    spot = _chip_spot(box, frame, all_boxes, CHIP_HEIGHT * (2 if advice else 1))
     if named:
         note = f"{face.percent} · unchecked" if face.unchecked else face.percent
         _draw_chip(painter, spot, frame, caption(face), note, INK, NAMED)
@@ -97,6 +94,18 @@ def draw_zone(painter: QPainter, zone: QRectF, marked: bool = False, hatched: bo
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.setPen(QPen(UNCLEAR, 3) if marked else QPen(UNKNOWN, 1))
     painter.drawRect(zone)
+
+
+def _chip_spot(box: QRectF, frame: QRectF, faces: Sequence[QRectF], height: float) -> QPointF:
+    """The middle of its top edge: below the face, or above it if that covers fewer faces."""
+
+    def covered(top: float) -> int:
+        chip = QRectF(box.center().x() - USUAL_CHIP / 2, top, USUAL_CHIP, height)
+        return sum(map(chip.intersects, faces))
+
+    below = min(box.bottom() + 6, frame.bottom() - height)
+    above = max(box.top() - 6 - height, frame.top())
+    return QPointF(box.center().x(), min(below, above, key=covered))
 
 
 def _corners(box: QRectF) -> list[QLineF]:

@@ -81,7 +81,7 @@ class GuideView(VideoView):
         reach = RING_GAP + RING_WIDTH + PROMPT_GAP
         ring = (self.circle or view).adjusted(-reach, -reach, reach, reach)
         room = max(ring.left(), view.right() - ring.right())
-        width = round(min(max(room, NARROWEST_PROMPT), WIDEST_PROMPT))
+        width = round(min(max(room - PROMPT_GAP, NARROWEST_PROMPT), WIDEST_PROMPT))
         spots = [QRectF(0, 0, width, self.prompt.heightForWidth(width)) for _ in range(4)]
         for spot in spots:
             spot.moveCenter(ring.center())

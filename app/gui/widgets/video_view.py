@@ -130,11 +130,11 @@ class FacesView(VideoView):
         faces = self.session.faces(self.camera)
         before = self._boxes
         self._boxes = {face.track: glided(before.get(face.track), face.box) for face in faces}
-        for face in faces:
-            box = self.on_screen(self._boxes[face.track])
+        boxes = [self.on_screen(self._boxes[face.track]) for face in faces]
+        for face, box in zip(faces, boxes, strict=True):
             selected = len(faces) > 1 and face.track == self.selected
             advice = HELD_BACK if face.reason is Reason.SPOOF else ""
-            draw_face(painter, face, box, area, selected, advice)
+            draw_face(painter, face, box, area, boxes, selected, advice)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         for track, box in self._boxes.items():

@@ -113,7 +113,7 @@ def test_a_short_recording_is_finished_with_its_weakness_stated(demo, launch, st
     user.has("Dee", *SAMPLES)
 
 
-@pytest.mark.parametrize("size", [(960, 500), (1920, 1040)])
+@pytest.mark.parametrize("size", [(960, 500), (1024, 640), (1920, 1040)])
 @pytest.mark.parametrize("across", [0.18, 0.5, 0.82])
 def test_the_one_prompt_is_beside_the_face(demo, webcam, launch, across, size):
     webcam.pictures = list(generate([Appearance(3, across)], 2))
@@ -121,11 +121,13 @@ def test_the_one_prompt_is_beside_the_face(demo, webcam, launch, across, size):
     user.window.resize(*size)
     page = record(user, "Dee", samples=2)
     view = page.recording.view
-    view.grab()
-    view.show_guidance(view.guidance)
-    prompt = QRectF(view.prompt.geometry())
-    assert prompt.intersects(view.circle.adjusted(-40, -40, 40, 40))
-    assert not prompt.intersects(view.on_screen(view.guidance.face))
+    for _ in range(10):  # the ring moves with the face
+        user.qtbot.wait(50)
+        view.grab()
+        view.show_guidance(view.guidance)
+        prompt = QRectF(view.prompt.geometry())
+        assert prompt.intersects(view.circle.adjusted(-40, -40, 40, 40))
+        assert not prompt.intersects(view.circle.adjusted(-18, -18, 18, 18))
     texts = [each.text() for each in page.findChildren(QLabel) if each.isVisible()]
     assert sum(view.prompt.text() in each for each in texts) == 1
 

@@ -241,11 +241,11 @@ def test_the_highlighted_row_of_a_drop_down_can_be_read(demo, launch, qapp, sche
     assert contrast(row) > 4.5
 
 
-@pytest.mark.parametrize("top", [0, 100, 260])
-def test_a_name_is_never_drawn_over_its_face(styled, top):
-    face = SeenFace(1, Box(200, top, 100, 100), None, name="Ada", confidence=0.9)
-    drawn = annotated(np.zeros((360, 640, 3), np.uint8), [face])
-    assert drawn.any() and not drawn[top + 8 : top + 92, 208:292].any()
+@pytest.mark.parametrize("tops", [[0], [100], [260], [50, 160]])
+def test_a_name_is_not_drawn_over_a_face(styled, tops):
+    faces = [SeenFace(1, Box(200, top, 100, 100), None, name="Ada", confidence=0.9) for top in tops]
+    drawn = annotated(np.zeros((360, 640, 3), np.uint8), faces)
+    assert drawn.any() and not any(drawn[top + 8 : top + 92, 208:292].any() for top in tops)
 
 
 @pytest.mark.parametrize("shape", Shape)

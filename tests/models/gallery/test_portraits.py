@@ -1,6 +1,7 @@
 """Which sample shows a person, unless the user has chosen one."""
 
 import re
+import shutil
 from dataclasses import replace
 
 import cv2
@@ -9,11 +10,12 @@ import pytest
 from benchmarks.data import DATA, SPEAKERS
 from stableface.app.sources.photos import read_photo
 from stableface.app.sources.videos import VideoFile
+from stableface.app.workspace.workspace import Workspace
 from stableface.core.detection import Box, Detection
 from stableface.models.faces.portraits import portrait_score
 from stableface.models.faces.samples import Take, cut_sample
-from tests.galleries import add
-from tests.helpers import generated
+from tests.galleries import add, sql
+from tests.helpers import FIXTURES, generated
 
 
 def sample_of(engine, picture, others=()):
@@ -57,3 +59,15 @@ def test_a_sharp_whole_sample_wins_whatever_the_others_quality(workspace, classi
     samples = [replace(blanked, quality=1), blurred, replace(whole, quality=0.8)]
     add(workspace, "Ada", Take("clip", samples, [classic.vectors(whole)] * 3))
     assert workspace.sample(workspace.named("Ada").portrait).jpeg == whole.jpeg
+
+
+def test_an_upgrade_chooses_anew_past_a_damaged_picture(home):
+    home.mkdir()
+    shutil.copy(FIXTURES / "format-2" / "gallery.db", home)
+    ((damaged, jpeg),) = sql(home, "SELECT id, jpeg FROM pictures LIMIT 1")
+    enormous = jpeg.replace(b"\x08\x00\xe0\x00\xe0", b"\x08\xff\x00\xff\x00")
+    assert enormous != jpeg
+    sql(home, "UPDATE pictures SET jpeg = ? WHERE id = ?", enormous, damaged)
+    with Workspace(home) as workspace:
+        workspace.open()
+    assert sql(home, "SELECT id FROM samples WHERE NOT portrait_score") == [(damaged,)]

@@ -21,6 +21,7 @@ from stableface.core.progress import Progress
 from stableface.core.words import enumerated, plural
 
 ADVICE_FOR_COMMANDS = re.compile(r" If [^.]*, pass --yes\.|, pass --yes if they are one person")
+LETTERS_A_ROW = 75
 BY_HAND = "To judge a doubted photo yourself, choose Enrol a person, then Use videos or photos."
 
 
@@ -99,5 +100,6 @@ def _lines(name: str, lines: list[str], most: int) -> QListWidget:
     made.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
     made.setProperty("dense", True)
     made.addItems(lines)
-    made.setFixedHeight(min(most, 2 * len(lines)) * (made.fontMetrics().height() + 8))
+    rows = sum(1 + len(each) // LETTERS_A_ROW for each in lines)
+    made.setFixedHeight(min(most, rows) * (made.fontMetrics().height() + 8))
     return made
