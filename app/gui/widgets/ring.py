@@ -80,9 +80,9 @@ class GuideView(VideoView):
         view = QRectF(self.rect())
         reach = RING_GAP + RING_WIDTH + PROMPT_GAP
         ring = (self.circle or view).adjusted(-reach, -reach, reach, reach)
-        room = max(ring.left(), view.right() - ring.right())
-        width = round(min(max(room - PROMPT_GAP, NARROWEST_PROMPT), WIDEST_PROMPT))
-        spots = [QRectF(0, 0, width, self.prompt.heightForWidth(width)) for _ in range(4)]
+        rooms = view.width(), view.right() - ring.right(), ring.left(), view.width()
+        widths = [min(max(int(room) - 1, NARROWEST_PROMPT), WIDEST_PROMPT) for room in rooms]
+        spots = [QRectF(0, 0, width, self.prompt.heightForWidth(width)) for width in widths]
         for spot in spots:
             spot.moveCenter(ring.center())
         spots[0].moveBottom(ring.top())
@@ -92,7 +92,7 @@ class GuideView(VideoView):
         sides = [self._side, *range(len(spots))]
         self._side = next((each for each in sides if view.contains(spots[each])), 0)
         spot = spots[self._side]
-        spot.moveTo(min(max(0, spot.left()), view.right() - width), max(0, spot.top()))
+        spot.moveTo(min(max(0, spot.left()), view.right() - spot.width()), max(0, spot.top()))
         self.prompt.setGeometry(spot.toRect())
 
     def draw_over(self, painter: QPainter, area: QRectF) -> None:

@@ -11,6 +11,7 @@ from benchmarks import liveness
 from benchmarks.studio import Studio, film
 from stableface.app.demo.generated import Appearance, generate
 from stableface.app.gui.widgets import chime
+from stableface.app.gui.widgets.ring import GuideView
 from stableface.app.sources.kinds import Camera, Video
 from stableface.app.sources.writing import write_clip
 from stableface.core.detection import Box
@@ -377,3 +378,16 @@ def test_the_chime_is_handed_to_the_sound_device(monkeypatch):
     chime._play()
     sound = np.frombuffer(b"".join(played), np.int16)
     assert np.array_equal(sound, chime.waveform()) and sound.max() > 5000
+
+
+def test_the_prompt_keeps_its_side_while_the_head_sways(demo, launch):
+    user = launch()
+    view = GuideView(user.session)
+    user.qtbot.addWidget(view)
+    view.resize(992, 530)
+    places = []
+    for left in [*np.linspace(290, 310, 30), *np.linspace(310, 290, 30)]:
+        view.circle = QRectF(left, 35, 390, 460)
+        view.show_guidance(Guidance())
+        places.append(view.prompt.geometry().left())
+    assert min(places) > 700
