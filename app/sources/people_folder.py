@@ -37,8 +37,10 @@ def why_nameless(file: Path) -> str:
 def people_in(folder: Path) -> PeopleFolder:
     """A sub-folder's name is taken as it is, and a file's without its numbering."""
     paths = entries(folder)
-    names: dict[Path, str | None] = {each: each.name for each in paths if each.is_dir()}
-    spellings = {_key(each.name): each.name for each in names}
+    folders = [each for each in paths if each.is_dir()]
+    alike = {name_key(each.name): each.name for each in folders}  # "ada" beside "Ada"
+    names: dict[Path, str | None] = {each: alike[name_key(each.name)] for each in folders}
+    spellings = {_key(name): name for name in alike.values()}
     files = [each for each in paths if each not in names and content_of(each) is not Content.OTHER]
     in_files = {each: _name_in(each.name) for each in files}
     # A number on a name's end is part of it, unless others in the folder have the rest too.

@@ -28,6 +28,7 @@ GAP_DEGREES = 10
 RING_GAP = 13
 RING_WIDTH = 10
 PROMPT_GAP = 6
+PROMPT_PADDING = 40
 NARROWEST_PROMPT, WIDEST_PROMPT = 220, 360
 
 
@@ -81,7 +82,9 @@ class GuideView(VideoView):
         reach = RING_GAP + RING_WIDTH + PROMPT_GAP
         ring = (self.circle or view).adjusted(-reach, -reach, reach, reach)
         rooms = view.width(), view.right() - ring.right(), ring.left(), view.width()
-        widths = [min(max(int(room) - 1, NARROWEST_PROMPT), WIDEST_PROMPT) for room in rooms]
+        line = self.prompt.fontMetrics().horizontalAdvance(self.prompt.text()) + PROMPT_PADDING
+        widest = min(line, WIDEST_PROMPT)
+        widths = [min(max(int(room) - 1, NARROWEST_PROMPT), widest) for room in rooms]
         spots = [QRectF(0, 0, width, self.prompt.heightForWidth(width)) for width in widths]
         for spot in spots:
             spot.moveCenter(ring.center())

@@ -1,5 +1,6 @@
 """A folder of people, dropped on the window."""
 
+import os
 import threading
 
 import pytest
@@ -75,3 +76,16 @@ def test_a_folder_with_nobody_says_so(workspace, launch, tmp_path):
     user = launch()
     user.drop(save(tmp_path / "camera" / "IMG_2041.jpg", generated(0)).parent)
     user.is_told("IMG_2041.jpg is nobody's name")
+
+
+def test_awkward_names_stay_text_or_are_refused_alone(workspace, launch, tmp_path):
+    for face, name in enumerate(("<b>x", "a&b", os.fsdecode(b"Zo\xeb"), "x" * 201)):
+        save(tmp_path / "odd" / f"{name}.jpg", generated(face))
+    user = launch()
+    user.until(lambda: user.session.engine)
+    user.drop(tmp_path / "odd")
+    user.click(ALL_AGREE)
+    user.click("Enrol")
+    user.reads("Enrolled 2 of 4 people")
+    assert len(listed(user)) == 2
+    user.has("<b>x", "a&b")

@@ -83,3 +83,7 @@ def test_files_and_a_sub_folder_of_one_name_are_one_person(folder_of):
 def test_a_folder_with_nobody_says_why(folder_of, file, cause):
     with pytest.raises(StablefaceError, match=cause):
         people_in(folder_of(file))
+
+
+def test_sub_folders_that_differ_only_in_case_are_one_person(folder_of):
+    assert list(counts(folder_of("Ada/1.jpg", "ADA/1.jpg")).values()) == [2]
