@@ -1,15 +1,15 @@
 """From sources to the people in them, for the window, the commands and the API."""
 
 from collections import defaultdict
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import partial
 from itertools import chain
-from pathlib import Path
 
 from stableface.app.cameras.views import live_views
 from stableface.app.sources.kinds import File, NamedSource, Photo, expand_source
+from stableface.app.sources.people_folder import PeopleFolder, why_nameless
 from stableface.app.sources.photos import open_photo
 from stableface.app.sources.videos import BrokenOff, VideoFile
 from stableface.app.workspace.workspace import Workspace
@@ -98,32 +98,38 @@ def prepare(
 
 def prepare_each(
     workspace: Workspace,
-    people: Mapping[str, Sequence[Path]],
+    folder: PeopleFolder,
     progress: Progress,
     tell: Tell,
-    fail: Callable[[str, StablefaceError], None],
+    fail: Tell,
     insisted: bool = False,
     liveness: bool | None = None,
 ) -> Generator[Draft, None, None]:
     """From each person's files and folders. `fail` hears of those who can't be enrolled."""
+    for file in folder.nameless:
+        tell(f"Skipped: {why_nameless(file)}")
     sources = {}
-    for name in counted(people, "Looking for files", progress):
-        try:
-            found = (each for path in people[name] for each in expand_source(str(path)))
+    for name in counted(folder.people, "Looking for files", progress):
+        with sparing_the_others(name, fail):
+            found = (each for path in folder.people[name] for each in expand_source(str(path)))
             sources[name] = [NamedSource(each.label, each, liveness=liveness) for each in found]
-        except StablefaceError as error:
-            fail(name, error)
 
     def report(place: int, what: str, done: float, total: float) -> None:
         progress(what, place + done / total, len(sources))
 
     with closing(PhotosAhead(workspace.engine, chain(*sources.values()))) as photos:
         for place, (name, theirs) in enumerate(sources.items()):
-            try:
+            with sparing_the_others(name, fail):
                 share = partial(report, place)
                 yield prepare(workspace, name, theirs, share, tell, insisted, photos=photos)
-            except StablefaceError as error:
-                fail(name, error)
+
+
+@contextmanager
+def sparing_the_others(name: str, fail: Tell) -> Iterator[None]:
+    try:
+        yield
+    except StablefaceError as error:
+        fail(f"{name} was not enrolled. {error}")
 
 
 def save(workspace: Workspace, draft: Draft, tell: Tell) -> str:

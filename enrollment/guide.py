@@ -76,7 +76,7 @@ class Guide:
         self._prompts = [*PROMPTS, LAST_PROMPT]
         self._theirs: list[Cluster] = []
         self._track: Track | None = None
-        self._time = self._fine_at = -math.inf
+        self._time = self._hintless_at = -math.inf
         self._waited = self._level_for = self._prompted_for = 0.0
         self._samples_at_prompt = 0
 
@@ -95,7 +95,7 @@ class Guide:
         else:
             self._count_down(track, elapsed)
         if not self.guidance.hint:
-            self._fine_at = time
+            self._hintless_at = time
         self.guidance = replace(self.guidance, instruction=self._instruction(track))
         return self.guidance
 
@@ -171,7 +171,7 @@ class Guide:
         """Once it records, only what stops the samples from coming interrupts the prompts."""
         guidance = self.guidance
         gives_samples = subject and not (fault_of(subject) or subject.latest.crowded)
-        has_lasted = self._time - self._fine_at >= HINT_SECONDS
+        has_lasted = self._time - self._hintless_at >= HINT_SECONDS
         interrupts = has_lasted and not (guidance.started and gives_samples)
         text = guidance.hint if interrupts else guidance.prompt.text
         return f"{text}: {guidance.countdown}" if guidance.countdown else text

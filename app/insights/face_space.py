@@ -12,7 +12,7 @@ from stableface.core.iss.locality import locality_space
 from stableface.core.iss.subnet import Subnet
 from stableface.enrollment.coverage import Direction, ring
 from stableface.enrollment.one_person import resemblances
-from stableface.models.gallery.derived import samples_of
+from stableface.models.gallery.derived import first_views, samples_of
 from stableface.models.gallery.gallery import Person, Recording, StoredSample
 
 NEIGHBOURS = 8
@@ -52,7 +52,7 @@ def profile(workspace: Workspace, person_id: str) -> Profile:
     if snapshot is None or (derived := workspace.derived(person_id)).subnet is None:
         return Profile(person, recordings, samples, {}, set(), [], 0, [])
 
-    own = workspace.first_views([each.id for each in samples])
+    own = first_views(derived.vectors)
     calibration = snapshot.engine.spec.calibration
     ranked = [
         (place, stability)

@@ -34,7 +34,14 @@ from stableface.models.faces.samples import Sample
 from stableface.models.gallery import edits, visits
 from stableface.models.gallery.attendance import Attendance, attendance
 from stableface.models.gallery.change import Change
-from stableface.models.gallery.derived import Derived, derive, samples_of, switch_engine, vectors_of
+from stableface.models.gallery.derived import (
+    Derived,
+    derive,
+    first_views,
+    samples_of,
+    switch_engine,
+    vectors_of,
+)
 from stableface.models.gallery.edits import NewPerson
 from stableface.models.gallery.errors import GalleryBusy, PersonGone
 from stableface.models.gallery.gallery import Gallery, Person
@@ -201,9 +208,7 @@ class Workspace:
         return self.derived(person).faces
 
     def first_views(self, samples: Collection[int]) -> dict[int, Floats]:
-        """(p,) for each of those samples in which the engine finds the face."""
-        vectors = vectors_of(self.gallery, self.engine, samples)
-        return {sample: views[0] for sample, views in vectors.items() if len(views)}
+        return first_views(vectors_of(self.gallery, self.engine, samples))
 
     def visits(
         self, first_day: date | None = None, last_day: date | None = None, person: str | None = None

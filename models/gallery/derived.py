@@ -43,6 +43,11 @@ def stacked(vectors: Mapping[int, Floats], spec: EngineSpec) -> Floats:
     return np.vstack([np.empty((0, spec.tuning.p), np.float32), *vectors.values()])
 
 
+def first_views(vectors: Mapping[int, Floats]) -> dict[int, Floats]:
+    """(p,) for each sample in which the engine finds the face."""
+    return {sample: views[0] for sample, views in vectors.items() if len(views)}
+
+
 def ticking(people: Sequence[Person], what: str, progress: Progress) -> Tick:
     done, total = itertools.count(1), sum(each.samples for each in people)
     return lambda: progress(what, next(done), total)

@@ -8,7 +8,6 @@ from stableface.app.cli.opening import opened
 from stableface.app.cli.options import FOLDER, SECONDS
 from stableface.app.cli.program import program
 from stableface.app.cli.terminal import ProgressBar, say, tell
-from stableface.core.errors import StablefaceError
 
 
 @program.command()
@@ -59,29 +58,23 @@ def enroll(
 
 def _enrol_people(folder: Path, liveness: bool | None, yes: bool) -> None:
     """Each is saved in turn, and one who fails doesn't stop the others."""
-    from stableface.app.enrolling import prepare_each, save
-    from stableface.app.sources.people_folder import people_in, why_nameless
+    from stableface.app.enrolling import prepare_each, save, sparing_the_others
+    from stableface.app.sources.people_folder import people_in
 
     failed = []
 
-    def fail(name: str, error: StablefaceError) -> None:
-        tell(f"{name} was not enrolled. {error}")
-        failed.append(name)
+    def fail(sentence: str) -> None:
+        tell(sentence)
+        failed.append(sentence)
 
     found = people_in(folder)
-    for file in found.nameless:
-        tell(f"Skipped: {why_nameless(file)}")
     with (
         opened(started=True) as workspace,
         ProgressBar() as progress,
-        closing(
-            prepare_each(workspace, found.people, progress, tell, fail, yes, liveness)
-        ) as drafts,
+        closing(prepare_each(workspace, found, progress, tell, fail, yes, liveness)) as drafts,
     ):
         for draft in drafts:
-            try:
+            with sparing_the_others(draft.name, fail):
                 say(save(workspace, draft, tell))
-            except StablefaceError as error:
-                fail(draft.name, error)
     if failed:
         raise click.exceptions.Exit(1)

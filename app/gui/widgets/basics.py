@@ -1,12 +1,12 @@
 """The small parts that every page is built from. Text is always shown as text, never as markup."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QCheckBox, QLabel, QListWidget, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QListWidget, QPushButton, QWidget
 
 from stableface.app.gui.widgets.layouts import STRETCH, Panel, column, row
 
@@ -90,6 +90,17 @@ def choices(name: str) -> QListWidget:
     made.setProperty("role", "choices")
     made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     return made
+
+
+def fill_filter(box: QComboBox, no_filter: str, options: Mapping[str, str]) -> None:
+    """`options` has each value's text. The choice stays for as long as it is among them."""
+    listed = [(box.itemData(place), box.itemText(place)) for place in range(box.count())]
+    if listed != (wanted := [(None, no_filter), *options.items()]):
+        chosen = box.currentData()
+        box.clear()
+        for value, text in wanted:
+            box.addItem(text, value)
+        box.setCurrentIndex(max(0, box.findData(chosen)))
 
 
 def numbers_link(show: Callable[[bool], object]) -> QPushButton:

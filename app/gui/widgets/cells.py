@@ -1,9 +1,11 @@
 """Lists and tables that paint their own cells."""
 
 from collections.abc import Callable, Iterable
+from enum import IntEnum
 from itertools import groupby
 
 from PySide6.QtCore import (
+    QAbstractTableModel,
     QItemSelection,
     QItemSelectionModel,
     QModelIndex,
@@ -27,6 +29,7 @@ from stableface.app.gui.thumbnails import Thumbnails
 Index = QModelIndex | QPersistentModelIndex
 DrawCell = Callable[[QPainter, QStyleOptionViewItem, Index], None]
 ROOT = QModelIndex()
+SHOWN = Qt.ItemDataRole.DisplayRole
 ROW, PORTRAIT = 34, 26  # pixels, in a table
 
 
@@ -43,6 +46,22 @@ class CellPainter(QStyledItemDelegate):
         painter.save()
         self._draw(painter, option, index)
         painter.restore()
+
+
+class TableModel(QAbstractTableModel):
+    """Its headings are the names of its `columns`."""
+
+    columns: type[IntEnum]
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(self.columns)
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = SHOWN
+    ) -> str | None:
+        if role == SHOWN and orientation == Qt.Orientation.Horizontal:
+            return self.columns(section).name.replace("_", " ").capitalize()
+        return None
 
 
 def set_up_cells(

@@ -101,40 +101,42 @@ class Scatter(Canvas):
         lightness = 0.65 if theme is DARK else 0.36
         return QColor.fromHslF((0.47 + number * GOLDEN_TURN) % 1, 0.7, lightness)
 
-    def _lay_out_labels(self) -> list[Label]:
-        """A plot has a key in its corner. A map has a name at each cluster, where there is room."""
-        metrics = self.fontMetrics()
+    def _legend(self) -> list[Label]:
+        texts = [f"● {short(name)}" for name, _ in self._groups]
+        line = self.fontMetrics().height()
+        return [
+            Label(self._area_of(text).translated(0, number * line), text, number, None)
+            for number, text in enumerate(texts)
+        ]
+
+    def _cluster_labels(self) -> list[Label]:
+        """The largest first, for as long as there is room."""
         places = self.places()
-        groups = [
-            (number, name, members)
+        clusters = [
+            (number, short(name), members)
             for number, ((name, person), members) in enumerate(self._groups.items())
             if self._labelled is None or person in self._labelled
         ]
-        if not self._about_origin:
-            groups.sort(key=lambda group: -len(group[2]))
+        clusters.sort(key=lambda cluster: -len(cluster[2]))
         labels: list[Label] = []
-        for number, name, members in groups[:MOST_LABELS_TRIED]:
-            text = f"● {short(name)}" if self._about_origin else short(name)
-            area = QRectF(0, 0, metrics.horizontalAdvance(text) + 6, metrics.height())
-            if self._about_origin:
-                labels.append(Label(area.translated(0, number * area.height()), text, number, None))
-                continue
-            spots = self._spots_around(area, places[members])
-            free = [
-                spot for spot in spots if not any(spot.intersects(each.area) for each in labels)
-            ]
-            if free:
+        for number, text, members in clusters[:MOST_LABELS_TRIED]:
+            spots = self._spots_around(self._area_of(text), places[members])
+            taken = [each.area for each in labels]
+            if free := [spot for spot in spots if not any(map(spot.intersects, taken))]:
                 spot = min(free, key=lambda spot: _covers(spot, places))
-                labels.append(
-                    Label(spot, text, number, QPointF(*np.median(places[members], axis=0)))
-                )
+                middle = QPointF(*np.median(places[members], axis=0))
+                labels.append(Label(spot, text, number, middle))
             if len(labels) == MOST_LABELS:
                 break
         return labels
 
+    def _area_of(self, text: str) -> QRectF:
+        metrics = self.fontMetrics()
+        return QRectF(0, 0, metrics.horizontalAdvance(text) + 6, metrics.height())
+
     def _draw_labels(self, painter: QPainter, theme: Colours) -> None:
         if self._labels is None:
-            self._labels = self._lay_out_labels()
+            self._labels = self._legend() if self._about_origin else self._cluster_labels()
         for each in self._labels:
             if each.cluster is not None:
                 painter.setPen(self._colour(each.group))

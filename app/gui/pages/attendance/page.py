@@ -13,7 +13,7 @@ from stableface.app.gui.pages.attendance.visits import VisitsPane
 from stableface.app.gui.reloading import Reloader
 from stableface.app.gui.session import Session
 from stableface.app.gui.widgets import dialogs
-from stableface.app.gui.widgets.basics import Placeholder, button, label, named
+from stableface.app.gui.widgets.basics import Placeholder, button, fill_filter, label, named
 from stableface.app.gui.widgets.layouts import STRETCH, Panel, column, row, stack
 from stableface.app.insights.days import Days, latest_days
 from stableface.core.progress import Progress
@@ -77,13 +77,8 @@ class AttendancePage(QWidget):
         if not self.isVisible():
             return
         people = self._session.people
-        chosen = self.person.currentData()
         self.table.portraits = {each.id: each.portrait for each in people}
-        self.person.clear()
-        self.person.addItem("Everyone")
-        for each in people:
-            self.person.addItem(each.name, each.id)
-        self.person.setCurrentIndex(max(0, self.person.findData(chosen)))
+        fill_filter(self.person, "Everyone", {each.id: each.name for each in people})
         self._load()
 
     def _start_over(self) -> None:

@@ -4,18 +4,25 @@ from collections.abc import Sequence
 from datetime import datetime
 from enum import IntEnum
 
-from PySide6.QtCore import QAbstractTableModel, QLineF, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QLineF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyleOptionViewItem, QTableView
 
 from stableface.app.gui.painting import draw_box, draw_text
 from stableface.app.gui.theme import colours
 from stableface.app.gui.thumbnails import Thumbnails
-from stableface.app.gui.widgets.cells import ROOT, ROW, Index, draw_row_portrait, set_up_table
+from stableface.app.gui.widgets.cells import (
+    ROOT,
+    ROW,
+    SHOWN,
+    Index,
+    TableModel,
+    draw_row_portrait,
+    set_up_table,
+)
 from stableface.app.gui.wording import day_in_words, length_in_words
 from stableface.app.insights.days import MINUTES_A_DAY, DayLine
 
-SHOWN = Qt.ItemDataRole.DisplayRole
 INSET = 14
 
 
@@ -23,16 +30,14 @@ class Column(IntEnum):
     DAY, WHO, FIRST_SEEN, LAST_SEEN, PRESENT, CHECKED, TIMELINE = range(7)
 
 
-class AttendanceModel(QAbstractTableModel):
+class AttendanceModel(TableModel):
+    columns = Column
     more_wanted = Signal()
     lines: Sequence[DayLine] = ()
     has_more = False
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.lines)
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return len(Column)
 
     def canFetchMore(self, parent: Index) -> bool:
         return self.has_more
@@ -43,11 +48,9 @@ class AttendanceModel(QAbstractTableModel):
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = SHOWN
     ) -> str | None:
-        if role == SHOWN and orientation == Qt.Orientation.Horizontal:
-            return Column(section).name.replace("_", " ").capitalize()
         if role == Qt.ItemDataRole.ToolTipRole and section == Column.CHECKED:
             return "Whether the visits passed the check for photos and screens"
-        return None
+        return super().headerData(section, orientation, role)
 
     def data(self, index: Index, role: int = SHOWN) -> str | None:
         if role != SHOWN:

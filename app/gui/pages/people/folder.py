@@ -14,9 +14,8 @@ from stableface.app.enrolling import prepare_each
 from stableface.app.gui.session import Session
 from stableface.app.gui.widgets.basics import choices, label, short
 from stableface.app.gui.widgets.dialogs import Question, ask_consent, folder_to_open
-from stableface.app.sources.people_folder import PeopleFolder, people_in, why_nameless
+from stableface.app.sources.people_folder import PeopleFolder, people_in
 from stableface.app.workspace.workspace import Workspace
-from stableface.core.errors import StablefaceError
 from stableface.core.progress import Progress
 from stableface.core.words import enumerated, plural
 
@@ -59,14 +58,9 @@ def _offer(parent: QWidget, session: Session, folder: Path, found: PeopleFolder)
 
 def _enrol(workspace: Workspace, found: PeopleFolder, progress: Progress) -> Summary:
     """Nobody is saved until all have been looked at, so that Cancel leaves nothing behind."""
-    summary = Summary(notes=[f"Skipped: {why_nameless(each)}" for each in found.nameless])
-
-    def fail(name: str, error: StablefaceError) -> None:
-        summary.failures.append(f"{name} was not enrolled. {error}")
-
-    with closing(
-        prepare_each(workspace, found.people, progress, summary.notes.append, fail)
-    ) as each:
+    summary = Summary()
+    tell, fail = summary.notes.append, summary.failures.append
+    with closing(prepare_each(workspace, found, progress, tell, fail)) as each:
         drafts = [replace(draft, consented=True) for draft in each]
     if drafts:
         summary.said = workspace.save_all(drafts, progress)

@@ -16,7 +16,7 @@ from stableface.app.gui.pages.people.transfer import ask_to_export, ask_to_impor
 from stableface.app.gui.reloading import Reloader
 from stableface.app.gui.session import Session
 from stableface.app.gui.widgets import dialogs
-from stableface.app.gui.widgets.basics import Line, Placeholder, button, label, named
+from stableface.app.gui.widgets.basics import Line, Placeholder, button, fill_filter, label, named
 from stableface.app.gui.widgets.cells import select_rows, selected_rows
 from stableface.app.gui.widgets.grid import Grid, Shape, Tile
 from stableface.app.gui.widgets.layouts import STRETCH, Panel, card, column, row, stack
@@ -58,7 +58,7 @@ class PeoplePage(QWidget):
         self._last_seen: Mapping[str, int] = {}
         self._descending = False
         self._mapping = Reloader(session, self._show_map)
-        self._seeing = Reloader(session, self._show_last_seen)
+        self._last_seen_loader = Reloader(session, self._show_last_seen)
         self._build_views()
         self.hint = HintBar(session, hints)
         parts = self._tools(), self._stack, self.hint, self._actions()
@@ -153,18 +153,12 @@ class PeoplePage(QWidget):
 
     def _list_groups(self) -> None:
         groups = all_groups(self._session.people)
-        if groups != [self.group.itemData(place) for place in range(1, self.group.count())]:
-            chosen = self.group.currentData()
-            self.group.clear()
-            self.group.addItem("All groups")
-            for each in groups:
-                self.group.addItem(each, each)
-            self.group.setCurrentIndex(max(0, self.group.findData(chosen)))
+        fill_filter(self.group, "All groups", {each: each for each in groups})
         self.group.setVisible(bool(groups))
 
     def _read_last_seen(self) -> None:
         if self.isVisible():
-            self._seeing.load(partial(last_seen, self._session.workspace.gallery))
+            self._last_seen_loader.load(partial(last_seen, self._session.workspace.gallery))
 
     def _show_last_seen(self, seen: Mapping[str, int]) -> None:
         """The rows keep their order until the user acts, so that none moves under the pointer."""
@@ -243,8 +237,8 @@ class PeoplePage(QWidget):
 
     def _select(self, ids: set[str]) -> None:
         """Those of them who are shown: nobody out of sight is ever acted on."""
+        rows = [place for place, each in enumerate(self._shown) if each.id in ids]
         for view in (self.grid, self.table):
-            rows = [place for place, each in enumerate(self._shown) if each.id in ids]
             with QSignalBlocker(view.selectionModel()):
                 select_rows(view, rows if view is self._view else [])
             view.viewport().update()

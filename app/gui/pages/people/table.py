@@ -3,19 +3,25 @@
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
 
-from PySide6.QtCore import QAbstractTableModel, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import QStyleOptionViewItem, QTableView
 
 from stableface.app.gui.painting import draw_text
 from stableface.app.gui.theme import colours
 from stableface.app.gui.thumbnails import Thumbnails
-from stableface.app.gui.widgets.cells import ROOT, Index, draw_row_portrait, set_up_table
+from stableface.app.gui.widgets.cells import (
+    ROOT,
+    SHOWN,
+    Index,
+    TableModel,
+    draw_row_portrait,
+    set_up_table,
+)
 from stableface.app.gui.wording import day, moment_in_words
 from stableface.models.gallery.gallery import Person
 from stableface.models.gallery.visits import local
 
-SHOWN = Qt.ItemDataRole.DisplayRole
 SHARES = 0.3, 0.28, 0.18, 0.1  # of the width; the last column has the rest
 
 
@@ -23,22 +29,13 @@ class Column(IntEnum):
     NAME, GROUPS, LAST_SEEN, SAMPLES, ENROLLED = range(5)
 
 
-class PeopleModel(QAbstractTableModel):
+class PeopleModel(TableModel):
+    columns = Column
     people: Sequence[Person] = ()
     last_seen: Mapping[str, int] = {}
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.people)
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return len(Column)
-
-    def headerData(
-        self, section: int, orientation: Qt.Orientation, role: int = SHOWN
-    ) -> str | None:
-        if role == SHOWN and orientation == Qt.Orientation.Horizontal:
-            return Column(section).name.replace("_", " ").capitalize()
-        return None
 
     def data(self, index: Index, role: int = SHOWN) -> str | None:
         if role != SHOWN:
