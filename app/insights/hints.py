@@ -43,8 +43,9 @@ class HintFinder:
             if spec is not self._spec:
                 self._spec = spec
                 self._people = {}
-            self._catch_up()
-            self._judge(spec)
+            if (people := self._caught_up()) != self._people:
+                self._people = people
+                self._judge(spec)
             found = [self._oriented(hint) for each in self._people.values() for hint in each.hints]
         return _one_a_cause(found)
 
@@ -61,15 +62,15 @@ class HintFinder:
         kept = people[older].whole
         return Hint(hint.kind, newer, older, moved.samples, moved.typical, kept.typical)
 
-    def _catch_up(self) -> None:
-        before = self._people
-        self._people = {}
+    def _caught_up(self) -> dict[str, _Examined]:
+        people = {}
         for person in self._workspace.people:
-            known = before.get(person.id)
+            known = self._people.get(person.id)
             if not (known and known.stamp == person.stamp):
                 known = self._examine(person, known)
             if known:
-                self._people[person.id] = known
+                people[person.id] = known
+        return people
 
     def _examine(self, person: Person, before: _Examined | None) -> _Examined | None:
         """A new name or group leaves their faces as they were."""
