@@ -37,6 +37,7 @@ class Event:
     confidence: float | None = None
     person: str | None = None  # an id in the gallery, which outlasts a rename
     live: bool | None = None  # whether the face passed the check for photos, if it had one
+    tracklet: str | None = None  # leads the window to a stranger's card, and is never sent
 
     @property
     def sentence(self) -> str:

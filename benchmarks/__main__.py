@@ -41,6 +41,7 @@ def parse():
     with_parts(command("hard", "walkers, crowds, smear, turned heads, and slow or odd cameras"))
     with_parts(command("liveness", "real faces, prints, screens and portraits"))
     with_parts(command("enrolment", "one person under one name, and verify"))
+    with_parts(command("inbox", "who shares a card, and what an approved look gains"))
     command("soak", "a simulated day of visits, dropped streams and a restarted broker")
     command("storage", "deleting among many people, attendance among many visits")
     kills = command("kills", "kill the process while it edits, and check the gallery")

@@ -2,7 +2,8 @@
 
 import time
 import uuid
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
+from datetime import time as clock
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,7 +16,8 @@ from stableface.models.engines.engine import load_engine
 from stableface.models.faces.samples import Sample
 from stableface.models.gallery.derived import keep_subnet, keep_vectors
 from stableface.models.gallery.edits import add_person, add_recording, add_sample
-from stableface.models.gallery.gallery import Gallery
+from stableface.models.gallery.gallery import Gallery, timestamp
+from stableface.models.gallery.groups import Memberships
 from stableface.models.gallery.visits import midnight
 
 SAMPLES = 40
@@ -60,10 +62,46 @@ def add_visits(home, people, days):
         db.conn.executemany("INSERT INTO visits VALUES (?, ?, ?, ?, ?, TRUE)", rows)
 
 
-def milliseconds(clock, work, *arguments):
-    began = clock()
+def simulate_term(home, people, weeks):
+    """A school with a door camera, up to yesterday. Returns the days, and each name's cells.
+
+    Lessons begin at 09:00. There are weekends and a week's holiday, and a tenth join later.
+    """
+    chance = np.random.default_rng(0)
+    days = [date.today() - timedelta(back) for back in range(7 * weeks, 0, -1)]
+    is_open = [day.weekday() < 5 and place // 7 != weeks // 2 for place, day in enumerate(days)]
+    ids = crowd(home, people + 5, samples=1, picture_bytes=300)
+    gallery = Gallery(home)
+    expected = {}
+    times = [(each, datetime.combine(day, clock(7))) for each in ids[people:] for day in days]
+    with gallery.changing() as change:
+        memberships = Memberships(change)
+        for number, person in enumerate(ids[:people]):
+            start = chance.integers(len(days)) if number % 10 == 9 else 0
+            joined = timestamp(datetime.combine(days[start], clock(12)))
+            memberships.add(person, "School", joined)
+            change.update("people", "id = ?", person, created=joined)
+            cells = expected[gallery.person(person).name] = []
+            for place, day in enumerate(days):
+                cell = chance.choice(["present", "late", "absent"], p=[0.8, 0.1, 0.1])
+                cells.append(str(cell) if is_open[place] and place >= start else "")
+                if cells[-1] in ("present", "late"):
+                    off = timedelta(seconds=int(chance.integers(1, 1800)))
+                    bell = datetime.combine(day, clock(9))
+                    times.append((person, bell + off if cell == "late" else bell - off))
+                    times += [(person, bell + timedelta(hours=each) + off) for each in (3, 4, 6)]
+        rows = (
+            (uuid.uuid4().hex, who, at := int(moment.timestamp()), at + 5) for who, moment in times
+        )
+        insert = "INSERT INTO visits VALUES (?, ?, 'Door', ?, ?, TRUE)"
+        change.db.conn.executemany(insert, sorted(rows, key=lambda row: row[2]))
+    return days, expected
+
+
+def milliseconds(timer, work, *arguments):
+    began = timer()
     work(*arguments)
-    return 1000 * (clock() - began)
+    return 1000 * (timer() - began)
 
 
 def deleting(scratch, sizes=(10, 1000)):

@@ -15,7 +15,7 @@ from stableface.models.faces.samples import Sample, Take
 
 @dataclass(frozen=True, eq=False)
 class Draft:
-    """It refers to nothing in the gallery but an id, so it outlasts any edit there."""
+    """It refers to nothing in the gallery but ids, so it outlasts any edit there."""
 
     engine: Engine
     name: str  # a new person's; an enrolled one keeps whatever name they have by then
@@ -23,6 +23,7 @@ class Draft:
     takes: Sequence[Take] = ()
     insisted: bool = False  # the user has heard of the doubt, and says that the faces are one
     consented: bool = False  # the user has said that the person agrees
+    card: str | None = None  # in the inbox, which it comes from, and leaves when it is saved
     learner: SubnetLearner | None = None  # if one has practised during the recording
 
     @property
@@ -71,3 +72,10 @@ class Draft:
 
 def take_of(engine: Engine, source: str, samples: Sequence[Sample]) -> Take:
     return Take(source, samples, [engine.vectors(sample) for sample in samples])
+
+
+def clear_draft(engine: Engine, source: str, samples: Sequence[Sample]) -> Draft:
+    """For nobody yet, and without the samples that the engine can make nothing of."""
+    take = take_of(engine, source, samples)
+    unclear = [each for each, ys in zip(take.samples, take.vectors, strict=True) if not len(ys)]
+    return Draft(engine, "", takes=[take]).without(unclear)

@@ -9,8 +9,8 @@ and a large display.
 import socket
 import sys
 import time
-from datetime import datetime, timedelta
-from itertools import product
+from datetime import date, datetime, timedelta
+from itertools import islice, product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,6 +18,8 @@ import cv2
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
 
+from benchmarks.replay import replay
+from benchmarks.spoiling import spoiled
 from benchmarks.studio import Studio, film
 from stableface.app.demo.generated import STRANGER, Appearance, enrolment_clip, generate
 from stableface.app.demo.show import prepare_demo
@@ -27,9 +29,15 @@ from stableface.app.gui.theme import apply_theme
 from stableface.app.settings.schema import SavedCamera
 from stableface.app.sources.kinds import Video
 from stableface.app.workspace.workspace import Workspace
+from stableface.core.days import parse_time
 from stableface.core.progress import ignore
 from stableface.core.tracks.presence import Visit
+from stableface.models.faces.best_shots import BestShot
+from stableface.models.faces.samples import cut_sample
 from stableface.models.gallery.edits import NewPerson
+from stableface.models.gallery.groups import Status
+from stableface.models.inbox.evidence import Evidence
+from stableface.models.inbox.filing import Tracklet
 
 DOCS = Path(__file__).resolve().parents[1] / "docs" / "window"
 IN_THE_DOCS = {
@@ -44,6 +52,8 @@ IN_THE_DOCS = {
     "person-light",
     "map-light",
     "attendance-dark",
+    "register-light",
+    "inbox-light",
 }
 DOCS_SIZE = (1024, 640)
 SIZES = {"small": (960, 500), "large": (1920, 1040)}
@@ -134,7 +144,7 @@ def empty_gallery(home, folder):
     camera.click("Enrol the first person")
     camera.take("name-no-camera")
     camera.click("Cancel")
-    for page in ("Attendance", "People"):
+    for page in ("Attendance", "Inbox", "People"):
         camera.click(page)
         camera.take(f"no-{page.lower()}")
     enrol_folder(camera.window, camera.session, people_folder(home / "Generated faces"))
@@ -157,10 +167,29 @@ def people_folder(folder):
 def log_a_week(workspace):
     today = datetime.now().replace(hour=0, minute=0, second=0)
     for days, (place, person) in product(range(6), enumerate(workspace.people)):
+        if days == 2 or (days, place) in ((1, 2), (4, 0), (4, 1)):
+            continue
         for start, hours in ((8 + 0.4 * place + 0.13 * days, 3.2), (13.1, 2 + (days + place) % 3)):
             first = (today + timedelta(days=-days - 1, hours=start)).timestamp()
             visit = f"{days} {place} {start}", person.id, "Door", first, first + 3600 * hours
-            workspace.log_visit(Visit(*visit, checked=True))
+            workspace.log_visit(Visit(*visit, checked=(days, place) != (3, 1)))
+            workspace.inbox.put(Evidence(visit[0], workspace.sample(person.portrait)))
+
+
+def fill_the_inbox(workspace):
+    """Generated faces are pictures, so they come unchecked, and the new look is staged."""
+    for camera, hours in (("Door", 50), ("Hall", 27), ("Door", 3)):
+        pictures = generate([Appearance(STRANGER, 0.5)], 4, hours)
+        replay(workspace, pictures, camera, hours * 3600, liveness=False)
+    engine = workspace.engine
+    shots = []
+    for moment, picture in enumerate(islice(generate([Appearance(0, 0.5)], 4), 0, None, 10)):
+        (face,) = engine.front_end.detect(picture)
+        sample = cut_sample(spoiled(picture, face, "sunglasses", 0), face, [], moment, 1)
+        shots.append(BestShot(sample, engine.embed(picture, [face])[0], 1))
+    first = time.time() - 6 * 3600
+    where = workspace.people[0].id, "Hall", first, first + 200, True
+    workspace.inbox.put(Tracklet("look", *where, shots, 1, engine.spec.id))
 
 
 def live(home, folder):
@@ -198,13 +227,25 @@ def pages(home, show, folder):
     for page in ("Attendance", "Settings"):
         camera.click(page)
         camera.take(page.lower())
+    camera.click("Inbox (2)")
+    camera.take("inbox", lambda: window.inbox.cards)
+    camera.click("Name…")
+    camera.take_dialog("name-card")
+    window.inbox.grid.setCurrentIndex(window.inbox.grid.tiles.index(1))
+    camera.take("new-look")
     camera.click("People")
     camera.click("Map")
     camera.wait(lambda: window.people.map.dots)
     camera.take("map")
     ids = [each.id for each in session.people]
     session.workspace.regroup(ids[:2], ["Family"])
-    session.workspace.regroup(ids[1:], ["Choir"])
+    session.workspace.regroup(ids, ["Choir"])
+    session.workspace.set_late_after("Choir", parse_time("09:00"))
+    session.workspace.mark("Choir", [(ids[2], date.today() - timedelta(2))], Status.EXCUSED)
+    camera.click("Attendance")
+    camera.click("Register")
+    camera.take("register", lambda: window.attendance.register.shown)
+    camera.click("People")
     session.workspace.record_consent(ids[1])
     camera.click("List")
     window.people.table.selectRow(1)
@@ -252,7 +293,9 @@ def main(folder):
         show = prepare_demo(home, "deep", ignore, print)
         live(home, folder)
         with Workspace(home) as workspace:
-            workspace.change_settings(sightings=True)
+            workspace.start()
+            workspace.change_settings(sightings=True, inbox=True)
+            fill_the_inbox(workspace)
             log_a_week(workspace)
         pages(home, show, folder)
         enrolling(home, folder)

@@ -3,8 +3,10 @@
 import itertools
 import shutil
 import sqlite3
+import time
 import uuid
 from contextlib import closing, contextmanager
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -19,9 +21,11 @@ from stableface.core.progress import ignore
 from stableface.core.tracks.presence import Visit
 from stableface.enrollment.draft import Draft
 from stableface.models.engines.engine import load_engine
+from stableface.models.faces.best_shots import BestShot
 from stableface.models.faces.samples import SIDE, Sample, Take
 from stableface.models.gallery.gallery import Gallery
 from stableface.models.gallery.visits import save_visits
+from stableface.models.inbox.filing import Tracklet
 
 _pictures = itertools.count()
 
@@ -139,3 +143,38 @@ def enrolled(enrolled_original, home):
     home.mkdir(0o700)
     shutil.copy(path, home)
     return snapshot
+
+
+def tracklet(face, ago=60, camera="Door", seconds=5, person=None, count=3, **fields):
+    """Of made-up person number `face`, as a camera under `classic` would hand it to the inbox."""
+    take = made_up(face, count)
+    shots = [
+        BestShot(replace(sample, time=float(place)), ys[0], 1)
+        for place, (sample, ys) in enumerate(zip(take.samples, take.vectors, strict=True))
+    ]
+    first = time.time() - ago
+    where = camera, first, first + seconds, True
+    recipe = load_engine("classic").spec.id
+    return replace(Tracklet(uuid.uuid4().hex, person, *where, shots, 1, recipe, (), 30), **fields)
+
+
+def filed(workspace, *items):
+    """Stores them in the inbox at once. Returns its cards."""
+    for item in items:
+        workspace.inbox.put(item)
+    workspace.inbox.flush()
+    workspace.refresh()
+    return workspace.inbox.cards()
+
+
+@pytest.fixture
+def sqlite_as_upstream_builds_it(monkeypatch):
+    """Debian's overwrites what is deleted even when it isn't asked to."""
+    connect = sqlite3.connect
+
+    def plain(*arguments, **options):
+        connection = connect(*arguments, **options)
+        connection.execute("PRAGMA secure_delete = OFF")
+        return connection
+
+    monkeypatch.setattr(sqlite3, "connect", plain)

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,10 +13,12 @@ from numpy.typing import NDArray
 from stableface.app.crashes import explain
 from stableface.app.sources.formats import MOST_PIXELS
 from stableface.app.sources.kinds import Photo
+from stableface.core.arrays import Picture
 from stableface.core.errors import StablefaceError
 
 Location = str | os.PathLike[str]
-Image = Location | NDArray[np.uint8]
+Rgb = NDArray[np.uint8]  # (height, width, 3)
+Image = Location | Rgb
 Source = Image | int
 
 # The commands' advice, as it applies here.
@@ -68,3 +71,14 @@ def as_photo(array: np.ndarray, label: str = "the array") -> Photo:
     if array.shape[0] * array.shape[1] > MOST_PIXELS:
         raise StablefaceError(f"The array has over {MOST_PIXELS:,} pixels, which is the limit.")
     return Photo(label, array=array)
+
+
+def as_rgb(picture: Picture) -> Rgb:
+    return picture[..., ::-1].copy()
+
+
+def new_file(file: Location, overwrite: bool) -> Path:
+    path = Path(as_text(file))
+    if path.exists() and not overwrite:
+        raise StablefaceError(f"{path} exists. Choose another file, or pass overwrite=True.")
+    return path

@@ -5,21 +5,35 @@ import weakref
 from collections.abc import Callable, Generator, Iterable
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, time
+from functools import partial
 from pathlib import Path
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from stableface.app.api.boundary import (
     Image,
     Location,
+    Rgb,
     Source,
     as_photo,
+    as_rgb,
     as_text,
     in_python,
+    new_file,
     one_family,
+)
+from stableface.app.api.inbox import Inbox
+from stableface.app.api.visits import (
+    Attendance,
+    Day,
+    Register,
+    Visit,
+    as_day,
+    as_days,
+    as_status,
+    as_time,
 )
 from stableface.app.cameras.saved import sources_meant
 from stableface.app.cameras.views import live_views
@@ -39,6 +53,7 @@ from stableface.models.archive.importing import DeletedPeople
 from stableface.models.engines.liveness import fetch_network
 from stableface.models.engines.table import ENGINES
 from stableface.models.folders import home_folder
+from stableface.models.gallery.register import register
 
 
 @dataclass(frozen=True)
@@ -66,9 +81,9 @@ class Frame:
     _view: View = field(repr=False, compare=False)
 
     @property
-    def image(self) -> NDArray[np.uint8]:
+    def image(self) -> Rgb:
         """A new RGB array, (height, width, 3)."""
-        return self._view.frame.picture[..., ::-1].copy()
+        return as_rgb(self._view.frame.picture)
 
 
 Tracking = Generator[Frame, None, None]
@@ -133,6 +148,11 @@ class Gallery:
     def engine(self) -> str:
         """`deep`, or `classic` if that was chosen or the networks couldn't be had."""
         return self._current().engine_name or self._started().engine.name
+
+    @property
+    def inbox(self) -> Inbox:
+        """Visitors and new looks, once it is turned on."""
+        return Inbox(self._current, self._started, self._tell)
 
     @one_family()
     def enroll(
@@ -239,13 +259,68 @@ class Gallery:
         self._workspace.history.clear()  # which would keep their pictures in memory
 
     @one_family()
+    def log_visits(self, on: bool = True) -> None:
+        """Starts or stops keeping who was before a camera when."""
+        self._current().change_settings(sightings=on)
+
+    @one_family()
+    def visits(
+        self, first: Day | None = None, last: Day | None = None, *, name: str | None = None
+    ) -> list[Visit]:
+        """Those that touch the days, the oldest first."""
+        person = None if name is None else self._id(name)
+        since, until = as_days(first, last)
+        return [
+            Visit(
+                *(each.id, each.name, each.camera, each.first, each.last, each.checked),
+                partial(self._evidence, each.id),
+            )
+            for each in self._current().visits(since, until, person)
+        ]
+
+    @one_family()
+    def reassign(self, visit: Visit | str, name: str) -> None:
+        """Gives a visit to the person who it really was."""
+        key = visit.id if isinstance(visit, Visit) else str(visit)
+        self._workspace.reassign_visit(key, self._id(name))
+
+    @one_family()
+    def attendance(
+        self, first: Day | None = None, last: Day | None = None, *, name: str | None = None
+    ) -> list[Attendance]:
+        """One for each person and day."""
+        person = None if name is None else self._id(name)
+        since, until = as_days(first, last)
+        return [
+            Attendance(each.day, each.name, each.first, each.last, each.span, each.present)
+            for each in self._current().attendance(since, until, person)
+        ]
+
+    @one_family()
+    def register(
+        self,
+        group: str,
+        first: Day | None = None,
+        last: Day | None = None,
+        *,
+        late_after: time | str | None = None,
+    ) -> Register:
+        """Who of the group was present, late or absent on each day."""
+        since, until = as_days(first, last)
+        gallery = self._current().gallery
+        return Register(register(gallery, group, since, until, as_time(late_after)))
+
+    @one_family()
+    def mark(self, group: str, name: str, day: Day, status: str | None) -> None:
+        """Sets a cell of the group's register by hand. With None, the visits decide again."""
+        self._workspace.mark(group, [(self._id(name), as_day(day))], as_status(status))
+
+    @one_family()
     def export(
         self, file: Location, *, people: str | Iterable[str] | None = None, overwrite: bool = False
     ) -> None:
         """Writes everyone, or only the `people` of these names, and their visits to one file."""
-        path = Path(as_text(file))
-        if path.exists() and not overwrite:
-            raise StablefaceError(f"{path} exists. Choose another file, or pass overwrite=True.")
+        path = new_file(file, overwrite)
         workspace = self._current()
         names = [people] if isinstance(people, str) else people
         only = None if names is None else [workspace.named(each).id for each in names]
@@ -277,6 +352,7 @@ class Gallery:
         if not self._close.alive:
             raise StablefaceError("The gallery is closed. Open it again.")
         self._workspace.read_settings()
+        self._workspace.expire()
         self._workspace.refresh()
         return self._workspace
 
@@ -290,6 +366,9 @@ class Gallery:
 
     def _id(self, name: str) -> str:
         return self._current().named(name).id
+
+    def _evidence(self, visit: str) -> bytes | None:
+        return self._current().inbox.evidence(visit).get(visit)
 
     def _tell(self, message: str) -> None:
         self._on_message(in_python(message))

@@ -1,12 +1,14 @@
-"""From one camera's named faces to its events, and its visits in the sightings."""
+"""From one camera's named faces to its events, its visits in the sightings, and the inbox."""
 
 import math
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
+from stableface.app.cameras.collector import Collector
 from stableface.app.cameras.trouble_spot import TroubleSpot
 from stableface.app.events import Event, EventKind
+from stableface.app.recognition.recogniser import Recogniser
 from stableface.app.recognition.seen import SeenFace
 from stableface.app.sources.cadence import LONGEST_PATIENCE
 from stableface.app.workspace.workspace import Workspace
@@ -33,6 +35,16 @@ class CameraEvents:
         self._logged: set[Visit] = set()
         self._logged_at = -math.inf
         self._down = False
+        self._collector: Collector | None = None  # while the inbox is on
+
+    def watch(self, recogniser: Recogniser) -> None:
+        """After each of its frames, and before `see`."""
+        inbox = self._workspace.inbox
+        self._collector = (
+            (self._collector or Collector(inbox, self._camera)) if inbox.is_on else None
+        )
+        if self._collector:
+            self._collector.watch(recogniser)
 
     def see(self, faces: Sequence[SeenFace], now: float, leave_after: float) -> None:
         """With no faces when there is no frame, so that visits end all the same."""
@@ -55,6 +67,9 @@ class CameraEvents:
                 self._log(visit)
             self._logged = set(self._people.visits)
             self._logged_at = now
+        if self._collector:
+            logged = self._people.visits if self._workspace.settings.sightings else ()
+            self._collector.report(faces, logged, now, leave_after)
         self._see_suspects(faces, now)
 
     def note_feed(self, down: bool, now: float) -> None:
@@ -89,7 +104,8 @@ class CameraEvents:
         for visit in self._suspects.see(tracks, now).arrived:
             kind = EventKind.SPOOF if visit.person == PHOTO else EventKind.STRANGER
             face = suspects[visit.person]
-            self._tell(kind, now, live=face.live)
+            tracklet = self._collector.tracklet(face.track) if self._collector else None
+            self._tell(kind, now, live=face.live, tracklet=tracklet)
             self.trouble_spot.alarm(face.box, now)
 
     def _log(self, visit: Visit) -> None:

@@ -174,6 +174,8 @@ class CameraWorker:
                 self._faces = tuple(recogniser.frame(frame, budget))
             self.feed.keeps_backlog = 0 < len(self._faces) <= FEW_FACES
             passers_by = recogniser.passers_by()
+            if self._events:
+                self._events.watch(recogniser)
         if not self._stopping.is_set():
             self._options.on_view(View(self.named.name, frame, self._faces, passers_by=passers_by))
         self._clean_frames += 1
@@ -204,7 +206,8 @@ class CameraWorker:
         on_event = self._options.on_event
         if self._events or isinstance(source, Video) or not self._options.recognises:
             return
-        has_use = on_event or self._workspace.settings.sightings
+        settings = self._workspace.settings
+        has_use = on_event or settings.sightings or settings.inbox
         if has_use and time.monotonic() - self._claimed_at >= RETRY_SECONDS:
             self._claim = saved_form(source)
             self._claimed_at = time.monotonic()

@@ -11,7 +11,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from stableface.app.destinations.desktop import Desktop, show_notification
+from stableface.app.destinations.desktop import Desktop, notify
 from stableface.app.destinations.occupancy import Occupancy, Working
 from stableface.app.destinations.outbox import Destination, Outbox
 from stableface.app.destinations.program import Program
@@ -35,7 +35,7 @@ class Dispatcher(AbstractContextManager["Dispatcher"]):
         self,
         workspace: Workspace,
         working: Working,
-        notify: Callable[[str], None] = show_notification,
+        show: Callable[[Event], None] = notify,
         on_failure: Tell = ignore,
         instead: Destinations | None = None,
     ) -> None:
@@ -43,7 +43,7 @@ class Dispatcher(AbstractContextManager["Dispatcher"]):
         self._workspace = workspace
         self._instead = instead
         self._on_failure = on_failure
-        self._desktop = Desktop(notify)
+        self._desktop = Desktop(show)
         self._outboxes: dict[Setup, Outbox] = {}
         self._occupancy = Occupancy(working)
         self.failures: Mapping[Channel, str] = {}

@@ -1,23 +1,18 @@
 """Copies of photos and videos with boxes and names, drawn by the window's own painter."""
 
-import io
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-
-from PIL import Image
 
 from stableface.app.recognition.seen import SeenFace
 from stableface.app.sources.decoding import USUAL_RATE
 from stableface.app.sources.kinds import File, Photo, Source
 from stableface.app.sources.videos import VideoFile
-from stableface.app.sources.writing import CONTAINERS, writing_video
+from stableface.app.sources.writing import CONTAINERS, PHOTO_SUFFIXES, save_photo, writing_video
 from stableface.core.arrays import Picture
 from stableface.core.errors import StablefaceError
 from stableface.models.faces.frames import Frame
-from stableface.models.folders import replacing
 
-PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff")
 VIDEO_SUFFIXES = tuple(CONTAINERS)
 
 
@@ -75,15 +70,7 @@ def _drawn(picture: Picture, faces: Sequence[SeenFace]) -> Picture:
 
 
 def save_annotated_photo(path: Path, picture: Picture, faces: Sequence[SeenFace]) -> None:
-    if (suffix := path.suffix.lower()) not in PHOTO_SUFFIXES:
-        raise StablefaceError(f"Can't save a picture as {path}. Use {', '.join(PHOTO_SUFFIXES)}.")
-    # Through memory, because Pillow's encoders can miss a short write to a full disk.
-    encoded = io.BytesIO()
-    kind = Image.registered_extensions()[suffix]
-    options = {"quality": 92} if kind in ("JPEG", "WEBP") else {}
-    Image.fromarray(_drawn(picture, faces)[..., ::-1]).save(encoded, kind, **options)
-    with replacing(path) as scratch:
-        scratch.write_bytes(encoded.getbuffer())
+    save_photo(path, _drawn(picture, faces))
 
 
 @contextmanager

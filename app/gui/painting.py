@@ -1,7 +1,17 @@
 """What the widgets that paint themselves are drawn with."""
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPaintEvent, QPen, QTransform
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QIcon,
+    QImage,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPixmap,
+    QTransform,
+)
 from PySide6.QtWidgets import QWidget
 
 from stableface.app.gui.theme import Colours, colours
@@ -36,6 +46,18 @@ def draw_picture(painter: QPainter, area: QRectF, radius: float, image: QImage) 
     brush.setTransform(QTransform(scale, 0, 0, scale, area.left(), area.top()))
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
     draw_box(painter, area, radius, brush)
+
+
+def rounded_icon(image: QImage, side: int, radius: float) -> QIcon:
+    """Clear, for an image that is null."""
+    rounded = QPixmap(side, side)
+    rounded.fill(Qt.GlobalColor.transparent)
+    if not image.isNull():
+        with QPainter(rounded) as painter:
+            draw_picture(painter, QRectF(rounded.rect()), radius, image)
+    icon = QIcon(rounded)
+    icon.addPixmap(rounded, QIcon.Mode.Selected)  # or Qt tints it
+    return icon
 
 
 def draw_text(

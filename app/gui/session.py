@@ -12,6 +12,7 @@ from stableface.app.cameras.cameras import Cameras
 from stableface.app.cameras.worker import OWNED_ELSEWHERE, CameraOptions, CameraWorker
 from stableface.app.destinations.desktop import show_notification
 from stableface.app.destinations.dispatcher import Dispatcher
+from stableface.app.events import Event
 from stableface.app.gui.jobs import Job, Jobs
 from stableface.app.gui.sources import Sources
 from stableface.app.gui.thumbnails import Thumbnails
@@ -45,13 +46,15 @@ class Session(QObject):
     changed = Signal()  # the people, the engine, what can be undone, or what is wrong
     settings_changed = Signal()
     visits_changed = Signal()
+    inbox_changed = Signal()
     cameras_changed = Signal()
     failures_changed = Signal()
     frame_arrived = Signal(str)  # the camera's name
     view_changed = Signal(str)
     ticked = Signal()
     said = Signal(str, Tone)
-    notified = Signal(str)  # for the tray icon to show
+    notified = Signal(object)  # an Event, for the tray icon to show
+    notification_clicked = Signal(object)
     # From other threads.
     _workspace_changed = Signal(object)
     _seen = Signal(object)
@@ -80,7 +83,7 @@ class Session(QObject):
         self._edits = Jobs("edits")
         self._saves = Jobs("settings")
         self.sources = Sources(self.workspace, self.cameras, self.configure)
-        self.thumbnails = Thumbnails(self.workspace, self.read)
+        self.thumbnails = Thumbnails(self.workspace.sample, self.read)
         self.failures = dict(self.dispatcher.failures)
         self.has_tray = False
         self.opened = False
@@ -278,11 +281,12 @@ class Session(QObject):
         if notice == OWNED_ELSEWHERE:  # a camera's tile shows the others in place
             self.say(f"{camera}: {notice}")
 
-    def _notify(self, sentence: str) -> None:
+    def _notify(self, event: Event) -> None:
         if self.has_tray:
-            self.notified.emit(sentence)
+            self.notified.emit(event)
         else:
-            show_notification(sentence)
+            open_card = partial(self.notification_clicked.emit, event)
+            show_notification(event.sentence, open_card if event.tracklet else None)
 
     def _resume(self) -> None:
         if not self.opened and self._timer.isActive():  # it may have been closed meanwhile
@@ -296,7 +300,9 @@ class Session(QObject):
             self.settings_changed.emit()
         if what & Changed.VISITS:
             self.visits_changed.emit()
-        if what & ~(Changed.SETTINGS | Changed.VISITS):
+        if what & Changed.INBOX:
+            self.inbox_changed.emit()
+        if what & ~(Changed.SETTINGS | Changed.VISITS | Changed.INBOX):
             self.changed.emit()
 
     def _show(self, view: View) -> None:

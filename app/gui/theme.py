@@ -20,6 +20,8 @@ class Colours:
     accent: str
     on_accent: str
     tint: str
+    caution: str
+    caution_tint: str
     warning: str
     warning_tint: str
 
@@ -34,6 +36,8 @@ LIGHT = Colours(
     accent="#0b7a6b",
     on_accent="#ffffff",
     tint="#d9efeb",
+    caution="#7d5700",
+    caution_tint="#fbeec6",
     warning="#b03a1e",
     warning_tint="#fbe4dd",
 )
@@ -47,6 +51,8 @@ DARK = Colours(
     accent="#43cdb8",
     on_accent="#06221e",
     tint="#1b3d39",
+    caution="#f0c75e",
+    caution_tint="#3f3415",
     warning="#ff9b80",
     warning_tint="#47231b",
 )
@@ -73,7 +79,7 @@ QPushButton[role=primary] {{
 }}
 QPushButton[role=danger] {{ color: {warning}; }}
 QPushButton::menu-indicator {{ subcontrol-position: right center; left: -8px; }}
-QPushButton[role=page] {{ background: none; border-color: transparent; padding: 7px 16px; }}
+QPushButton[role=page] {{ background: none; border-color: transparent; padding: 7px 11px; }}
 QPushButton[role=page]:hover {{ background: {hover}; }}
 QPushButton[role=page]:checked {{ background: {tint}; color: {accent}; }}
 QPushButton[role=quiet] {{ background: none; border-color: transparent; }}
@@ -100,17 +106,17 @@ QMenu::indicator {{ width: 14px; height: 14px; left: 6px; }}
 QMenu::indicator:checked {{ image: url("{assets}/tick.svg"); }}
 QMenu::separator {{ background: {line}; height: 1px; margin: 4px 6px; }}
 QToolTip {{ background: {card}; color: {text}; border: 1px solid {line}; padding: 4px; }}
-QLineEdit, QComboBox, QDateEdit, QSpinBox {{
+QLineEdit, QComboBox, QSpinBox {{
     background: {card}; border: 1px solid {line}; border-radius: 7px; padding: 7px;
 }}
-QLineEdit:focus, QComboBox:focus, QDateEdit:focus, QSpinBox:focus {{ border-color: {accent}; }}
+QLineEdit:focus, QComboBox:focus, QSpinBox:focus {{ border-color: {accent}; }}
 QLineEdit:disabled, QComboBox:disabled, QSpinBox:disabled {{ background: {hover}; }}
 QSpinBox::up-button, QSpinBox::down-button {{ width: 0; border: none; }}
 QCalendarWidget #qt_calendar_navigationbar {{ background: {tint}; }}
 QCalendarWidget QToolButton {{ color: {text}; background: none; border: none; padding: 5px; }}
 QCalendarWidget QToolButton::menu-indicator {{ image: none; }}
-QComboBox::drop-down, QDateEdit::drop-down {{ border: none; width: 26px; }}
-QComboBox::down-arrow, QDateEdit::down-arrow, QPushButton::menu-indicator {{
+QComboBox::drop-down {{ border: none; width: 26px; }}
+QComboBox::down-arrow, QPushButton::menu-indicator {{
     image: url("{assets}/chevron.svg"); width: 14px; height: 14px;
 }}
 QComboBox {{ combobox-popup: 0; }}
@@ -158,6 +164,10 @@ QHeaderView::section {{
     background: {card}; color: {muted}; border: none; border-bottom: 1px solid {line};
     padding: 7px 3px;
 }}
+QHeaderView::section:vertical {{
+    color: {text}; border-bottom-color: {hover}; border-right: 1px solid {line}; padding: 0 3px;
+}}
+QTableCornerButton::section {{ background: {card}; border: none; }}
 QProgressBar {{ background: {line}; border: none; border-radius: 3px; max-height: 6px; }}
 QProgressBar::chunk {{ background: {accent}; border-radius: 3px; }}
 """

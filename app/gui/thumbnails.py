@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage, QPainter
 from stableface.app.gui.jobs import Job
 from stableface.app.gui.painting import as_image, draw_box, draw_picture
 from stableface.app.gui.theme import colours
-from stableface.app.workspace.workspace import Workspace
+from stableface.models.faces.samples import Sample
 
 MOST_KEPT = 600
 MOST_WAITING = 400  # more than the largest screen shows at once
@@ -19,9 +19,9 @@ MOST_WAITING = 400  # more than the largest screen shows at once
 class Thumbnails(QObject):
     loaded = Signal()
 
-    def __init__(self, workspace: Workspace, read: Callable[..., Job]) -> None:
+    def __init__(self, sample: Callable[[int], Sample | None], read: Callable[..., Job]) -> None:
         super().__init__()
-        self._workspace = workspace
+        self._sample = sample
         self._submit = read
         self.images: OrderedDict[int, QImage] = OrderedDict()
         self._waiting: OrderedDict[int, Job] = OrderedDict()
@@ -56,7 +56,7 @@ class Thumbnails(QObject):
 
     def _read(self, sample: int) -> QImage:
         """Not with Qt's readers: they lock while they hold the GIL, and can deadlock the window."""
-        found = self._workspace.sample(sample)
+        found = self._sample(sample)
         return as_image(found.picture()).copy() if found else QImage()
 
     def _keep(self, sample: int, image: QImage) -> None:

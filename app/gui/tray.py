@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon, QWidget
 
+from stableface.app.events import Event
 from stableface.app.gui.session import Session
 from stableface.app.gui.theme import app_icon, icon
 from stableface.app.gui.widgets.footer import cameras_in_words
@@ -29,10 +30,10 @@ class Tray(QSystemTrayIcon):
         self.menu.addAction("Quit", quit)
         self.setContextMenu(self.menu)
         self.activated.connect(self._activated)
-        self.messageClicked.connect(show)
+        self._notified: Event | None = None  # Qt doesn't say which was clicked, so it is the last
+        self.messageClicked.connect(lambda: session.notification_clicked.emit(self._notified))
         session.cameras_changed.connect(self._refresh)
-        # As the title, because Linux reads a notification's body as markup.
-        session.notified.connect(lambda sentence: self.showMessage(sentence, "", app_icon()))
+        session.notified.connect(self._notify)
         self._timer = QTimer(self, interval=LOOK_MS)
         self._timer.timeout.connect(self._look_for_tray)
         self._refresh()
@@ -45,6 +46,11 @@ class Tray(QSystemTrayIcon):
     def stop(self) -> None:
         self._timer.stop()
         self.hide()
+
+    def _notify(self, event: Event) -> None:
+        self._notified = event
+        # As the title, because Linux reads a notification's body as markup.
+        self.showMessage(event.sentence, "", app_icon())
 
     def _look_for_tray(self) -> None:
         self._session.has_tray = self.isSystemTrayAvailable()

@@ -1,7 +1,7 @@
 """The main window: its pages, the way between them, and how it opens and closes."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -9,8 +9,10 @@ from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMainWindow, QPushButton, QSizePolicy, QStackedWidget, QWidget
 
+from stableface.app.events import Event
 from stableface.app.gui.pages.attendance.page import AttendancePage
 from stableface.app.gui.pages.enrol.page import EnrolPage
+from stableface.app.gui.pages.inbox.page import InboxPage
 from stableface.app.gui.pages.live.page import LivePage
 from stableface.app.gui.pages.people.folder import ask_for_folder, enrol_folder
 from stableface.app.gui.pages.people.hints import Hints
@@ -18,6 +20,7 @@ from stableface.app.gui.pages.people.page import PeoplePage
 from stableface.app.gui.pages.person.page import PersonPage
 from stableface.app.gui.pages.settings.page import SettingsPage
 from stableface.app.gui.placing import place_of
+from stableface.app.gui.reloading import Reloader
 from stableface.app.gui.session import Session
 from stableface.app.gui.theme import app_icon
 from stableface.app.gui.tray import Tray
@@ -27,7 +30,9 @@ from stableface.app.gui.widgets.history import HistoryButtons
 from stableface.app.gui.widgets.layouts import STRETCH, Panel, column, row
 from stableface.app.gui.widgets.strips import MessageStrip, WorkStrip
 from stableface.app.sources.kinds import Video, parse_source
+from stableface.core.progress import ignore
 from stableface.models.faces.samples import Sample
+from stableface.models.inbox.cards import count_cards
 
 Page = TypeVar("Page", bound=QWidget)
 
@@ -50,6 +55,7 @@ class Window(QMainWindow):
             LivePage: button("Live", lambda: self.go(self.live), "page"),
             PeoplePage: button("People", lambda: self.go(self.people), "page"),
             AttendancePage: button("Attendance", lambda: self.go(self.attendance), "page"),
+            InboxPage: button("Inbox", lambda: self.go(self.inbox), "page"),
             SettingsPage: button("Settings", lambda: self.go(self.settings), "page"),
         }
         for number, tab in enumerate(self._tabs.values(), start=1):
@@ -81,6 +87,10 @@ class Window(QMainWindow):
         corrections.enrol_wanted.connect(self._begin_enrolment)
         corrections.samples_wanted.connect(self._open_person)
         self.footer.destinations_wanted.connect(self._show_destinations)
+        self.session.notification_clicked.connect(self._open_notified)
+        counting = Reloader(self.session, self._show_count, ignore)
+        count = partial(count_cards, self.session.workspace.gallery)
+        self.session.inbox_changed.connect(lambda: counting.load(count))
         for keys, action in (
             ("F11", self._toggle_full_screen),
             ("Esc", self._escape),
@@ -112,6 +122,10 @@ class Window(QMainWindow):
     @cached_property
     def attendance(self) -> AttendancePage:
         return self._added(AttendancePage(self.session))
+
+    @cached_property
+    def inbox(self) -> InboxPage:
+        return self._added(InboxPage(self.session))
 
     @cached_property
     def settings(self) -> SettingsPage:
@@ -181,6 +195,20 @@ class Window(QMainWindow):
     def _open_person(self, person: str, samples: list[int]) -> None:
         self.go(self.person)
         self.person.open(person, samples)
+
+    def _show_count(self, cards: int) -> None:
+        tab = self._tabs[InboxPage]
+        shortcut = tab.shortcut()
+        tab.setText(f"Inbox ({cards})" if cards else "Inbox")
+        tab.setShortcut(shortcut)  # a new text clears it
+
+    def _open_notified(self, event: Event | None) -> None:
+        self.come_forward()
+        if event and event.tracklet and not self._enrolling:
+            if self.isFullScreen():
+                self._toggle_full_screen()
+            self.go(self.inbox)
+            self.inbox.open_card_of(event.tracklet)
 
     def _open_video(self) -> None:
         if not self._enrolling:

@@ -7,7 +7,7 @@ import numpy as np
 from stableface.app.workspace.workspace import Workspace
 from stableface.core.arrays import Floats, evenly, floats
 from stableface.core.errors import StablefaceError
-from stableface.enrollment.draft import Draft, take_of
+from stableface.enrollment.draft import Draft, clear_draft
 from stableface.enrollment.one_person import may_join, most_typical, resemblances
 from stableface.models.engines.engine import Engine
 from stableface.models.faces.samples import Sample
@@ -63,7 +63,7 @@ def _pictures(workspace: Workspace, samples: Sequence[int]) -> list[bytes]:
 def likeliest_people(
     workspace: Workspace, camera: str, samples: Sequence[Sample]
 ) -> tuple[Draft, list[Person]]:
-    draft = _clear_draft(workspace.engine, camera, samples)
+    draft = _few_of(workspace.engine, camera, samples)
     return draft, by_likeness(workspace, draft.faces)
 
 
@@ -92,14 +92,11 @@ def would_be_named(workspace: Workspace, draft: Draft) -> bool:
 def nearest_samples(
     workspace: Workspace, person: str, camera: str, samples: Sequence[Sample]
 ) -> dict[int, bytes]:
-    return _most_like(workspace, person, _clear_draft(workspace.engine, camera, samples).faces)
+    return _most_like(workspace, person, _few_of(workspace.engine, camera, samples).faces)
 
 
-def _clear_draft(engine: Engine, camera: str, samples: Sequence[Sample]) -> Draft:
-    """A few of the samples, without those that the engine can make nothing of."""
-    take = take_of(engine, camera, samples[evenly(len(samples), SHOWN)])
-    unclear = [each for each, ys in zip(take.samples, take.vectors, strict=True) if not len(ys)]
-    draft = Draft(engine, "", takes=[take]).without(unclear)
+def _few_of(engine: Engine, camera: str, samples: Sequence[Sample]) -> Draft:
+    draft = clear_draft(engine, camera, samples[evenly(len(samples), SHOWN)])
     if not draft.takes:
         raise StablefaceError(NO_PICTURE)
     return draft

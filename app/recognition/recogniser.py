@@ -44,13 +44,23 @@ class Recogniser:
         self._log = VerdictLog(label)
         self.snapshot = snapshot
         self.strictness = strictness
-        self._point = snapshot.engine.spec.operating_point(len(snapshot.ids), strictness)
+        self.point = snapshot.engine.spec.operating_point(len(snapshot.ids), strictness)
         self._keep_samples = keep_samples
         self._samples: WeakKeyDictionary[Identity, deque[Sample]] = WeakKeyDictionary()
         self._check = LivenessCheck() if liveness else None
         self._rivals: list[Track] | None = None  # last named; until a new look, their names stand
         self._rankings = WeakKeyDictionary[Track, Ranking]()  # since they were named
         self._start_tracking()
+
+    @property
+    def tracks(self) -> list[Track]:
+        """Those that have been shown, and may still be found again."""
+        return [track for track in self._tracker.tracks if track.id]
+
+    @property
+    def looks(self) -> Sequence[tuple[Track, Look]]:
+        """Those of the last frame."""
+        return self._tracker.looks
 
     def use(self, snapshot: Snapshot, strictness: str) -> None:
         """Go on with an edited gallery, another engine or another strictness."""
@@ -59,10 +69,10 @@ class Recogniser:
         before = self.snapshot
         self.snapshot = snapshot
         self.strictness = strictness
-        self._point = snapshot.engine.spec.operating_point(len(snapshot.ids), strictness)
+        self.point = snapshot.engine.spec.operating_point(len(snapshot.ids), strictness)
         if snapshot.engine.name != before.engine.name:
             self._start_tracking()
-        self._tracker.point = self._point
+        self._tracker.point = self.point
         self._tracker.embed_view = partial(_embed, snapshot)
         self._rivals = None
         for track in self._tracker.tracks:
@@ -92,7 +102,7 @@ class Recogniser:
 
     def photo(self, picture: Picture) -> list[SeenFace]:
         """From left to right."""
-        faces = name_photo(picture, self.snapshot, self._point, self._check is not None)
+        faces = name_photo(picture, self.snapshot, self.point, self._check is not None)
         log_photo(faces)
         return faces
 
@@ -110,7 +120,7 @@ class Recogniser:
         # A photo is no rival, so holding up a portrait doesn't cost its owner their name.
         rivals = [track for track in shown if track.may_be_named]
         if rivals != self._rivals or tracker.looks:
-            name_tracks(rivals, self.snapshot.ids, self._point)
+            name_tracks(rivals, self.snapshot.ids, self.point)
             self._rivals = rivals
             self._rankings.clear()
         whole = Box(0, 0, *frame.size)
@@ -127,7 +137,7 @@ class Recogniser:
         if is_over:
             self._tracker.conclude()
         faces = (
-            self._seen(each, self._box(each), name_at_its_end(each, self.snapshot.ids, self._point))
+            self._seen(each, self._box(each), name_at_its_end(each, self.snapshot.ids, self.point))
             for each in self._tracker.concluded
             if each.stranger is None  # or else it has been told of
         )
@@ -136,7 +146,7 @@ class Recogniser:
     def _start_tracking(self) -> None:
         engine = self.snapshot.engine
         embed = partial(_embed, self.snapshot)
-        self._tracker = FaceTracker(engine, self._point, embed, self._check, Parameters())
+        self._tracker = FaceTracker(engine, self.point, embed, self._check, Parameters())
         self._strangers = RecentStrangers()
 
     def _track(self, number: int) -> Track | None:
@@ -152,7 +162,7 @@ class Recogniser:
         return track.face_at(self._tracker.time).outline
 
     def _seen(self, track: Track, box: Box, person: int | None) -> SeenFace:
-        point = self._point
+        point = self.point
         verdict = track.liveness.verdict
         if track.liveness.passed and not track.is_live:  # it has yet to move
             verdict = Verdict.PENDING

@@ -49,6 +49,8 @@ class Settings(Choices, frozen=True):
     mirror: bool = True
     sightings: bool = False
     retention_days: Annotated[int, msgspec.Meta(ge=1, le=36500)] | None = None
+    inbox: bool = False
+    inbox_days: Annotated[int, msgspec.Meta(ge=1, le=365)] = 14
     leave_after: Annotated[float, msgspec.Meta(gt=0)] = 30.0  # seconds out of view that end a visit
     cameras: tuple[SavedCamera, ...] = ()
     cameras_chosen: bool = False  # until then, the window takes the first camera

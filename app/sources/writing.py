@@ -1,5 +1,6 @@
-"""Writing video as H.264 with AAC sound, which every browser plays."""
+"""Writing photos, and video as H.264 with AAC sound, which every browser plays."""
 
+import io
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from fractions import Fraction
@@ -10,6 +11,7 @@ import cv2
 import numpy as np
 from av.container import InputContainer, OutputContainer
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
+from PIL import Image
 
 from stableface.app.sources.formats import open_container
 from stableface.app.sources.sound import SoundCopy, main_sound
@@ -19,6 +21,7 @@ from stableface.models.faces.pictures import as_picture
 from stableface.models.folders import replacing
 
 CONTAINERS = {".mp4": "mp4", ".mov": "mov", ".mkv": "matroska", ".avi": "avi"}
+PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff")
 TICK = Fraction(1, 90_000)
 ENCODING = {"preset": "veryfast", "crf": "20"}
 _BT709 = 1  # FFmpeg's number for its matrix, primaries and transfer alike
@@ -119,3 +122,15 @@ def _fitted(picture: Picture, width: int, height: int) -> Picture:
         cv2.resize(picture, (columns, rows))
     )
     return fitted
+
+
+def save_photo(path: Path, picture: Picture) -> None:
+    if (suffix := path.suffix.lower()) not in PHOTO_SUFFIXES:
+        raise StablefaceError(f"Can't save a picture as {path}. Use {', '.join(PHOTO_SUFFIXES)}.")
+    # Through memory, because Pillow's encoders can miss a short write to a full disk.
+    encoded = io.BytesIO()
+    kind = Image.registered_extensions()[suffix]
+    options = {"quality": 92} if kind in ("JPEG", "WEBP") else {}
+    Image.fromarray(picture[..., ::-1]).save(encoded, kind, **options)
+    with replacing(path) as scratch:
+        scratch.write_bytes(encoded.getbuffer())

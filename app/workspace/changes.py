@@ -8,5 +8,6 @@ class Changed(Flag):
     SNAPSHOT = auto()
     SETTINGS = auto()
     VISITS = auto()
+    INBOX = auto()
     HISTORY = auto()
     TROUBLE = auto()

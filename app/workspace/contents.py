@@ -132,4 +132,6 @@ def _differences(before: Listing, after: Listing, new_snapshot: bool) -> Changed
         changed |= Changed.PEOPLE
     if before.state.visits_revision != after.state.visits_revision:
         changed |= Changed.VISITS
+    if before.state.inbox_revision != after.state.inbox_revision:
+        changed |= Changed.INBOX
     return changed

@@ -5,10 +5,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from stableface.core.errors import StablefaceError
-from stableface.models.gallery import edits
 from stableface.models.gallery.change import Change
 from stableface.models.gallery.errors import UndoBlocked
-from stableface.models.gallery.gallery import Gallery
 
 MOST_STEPS = 100
 
@@ -19,8 +17,8 @@ class Step(NamedTuple):
 
 
 class History:
-    def __init__(self, gallery: Gallery) -> None:
-        self._gallery = gallery
+    def __init__(self, take_back: Callable[[Change], Change]) -> None:
+        self._take_back = take_back
         self._done: deque[Step] = deque(maxlen=MOST_STEPS)
         self._undone: deque[Step] = deque()
 
@@ -51,7 +49,7 @@ class History:
         self._undone.clear()
 
     def _as_step(self, change: Change) -> Step:
-        return Step(change.sentence, lambda: self._as_step(edits.undo(self._gallery, change)))
+        return Step(change.sentence, lambda: self._as_step(self._take_back(change)))
 
     def _step(self, verb: str, done: str, source: deque[Step], target: deque[Step]) -> str:
         if not source:

@@ -17,6 +17,7 @@ from stableface.models.gallery.change import Change
 from stableface.models.gallery.edits import add_consent, add_person, add_recording, add_sample
 from stableface.models.gallery.gallery import Gallery, Person, timestamp
 from stableface.models.gallery.names import checked_name
+from stableface.models.inbox.cards import give_card
 
 TOLD_ONE_BY_ONE = 3  # people
 
@@ -95,4 +96,6 @@ def _save(gallery: Gallery, change: Change, trained: _Trained) -> str:
         derived.keep_subnet(change.db, spec, target, trained.subnet)
     change.summarise(target)
     samples = plural(len(draft.samples), "sample")
-    return f"Added {samples} to {name}." if person else f"Enrolled {name} with {samples}."
+    visits = give_card(gallery, change, draft.card, target) if draft.card else 0
+    what = f"{samples} and {plural(visits, 'visit')}" if visits else samples
+    return f"Added {what} to {name}." if person else f"Enrolled {name} with {what}."

@@ -4,7 +4,13 @@ from collections.abc import Callable
 
 from stableface.app.crashes import explain
 
-SUBJECTS = {"settings": "", "gallery": "", "visits": "Visits are not being saved. ", "expiry": ""}
+SUBJECTS = {
+    "settings": "",
+    "gallery": "",
+    "visits": "Visits are not being saved. ",
+    "inbox": "The inbox is not being filled. ",
+    "expiry": "",
+}
 
 
 class Troubles:

@@ -1,9 +1,9 @@
 """The one owner of the gallery, engine, snapshot, settings and undo. No Qt here."""
 
 import threading
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from datetime import date
+from datetime import date, datetime, time
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
@@ -17,11 +17,12 @@ from stableface.app.settings.schema import Settings
 from stableface.app.workspace.changes import Changed
 from stableface.app.workspace.contents import Contents
 from stableface.app.workspace.history import History, Step
+from stableface.app.workspace.inbox import Inbox
 from stableface.app.workspace.polling import poll
 from stableface.app.workspace.saving import require_same_person, save_drafts
 from stableface.app.workspace.startup import open_engine
 from stableface.app.workspace.troubles import Troubles
-from stableface.app.workspace.visit_writer import VisitWriter
+from stableface.app.workspace.writer import Writer
 from stableface.core.arrays import Floats
 from stableface.core.errors import StablefaceError
 from stableface.core.progress import Progress, Tell, ignore
@@ -45,11 +46,13 @@ from stableface.models.gallery.derived import (
 from stableface.models.gallery.edits import NewPerson
 from stableface.models.gallery.errors import GalleryBusy, PersonGone
 from stableface.models.gallery.gallery import Gallery, Person
-from stableface.models.gallery.groups import regroup
+from stableface.models.gallery.groups import Status, regroup
 from stableface.models.gallery.names import name_key
+from stableface.models.gallery.register import set_late_after, set_marks
 from stableface.models.gallery.snapshot import Snapshot
 from stableface.models.gallery.store import GONE
 from stableface.models.gallery.visits import Selection, Sighting
+from stableface.models.inbox.cards import dismiss
 
 
 class _Closing(Exception):
@@ -68,11 +71,14 @@ class Workspace:
         self.download = download
         self.settings = Settings()
         self.gallery = Gallery(home)  # for reading
-        self.history = History(self.gallery)
+        self.history = History(lambda change: edits.undo(self.gallery, change, self.inbox.expire))
         self._subscribers: list[Callable[[Changed], object]] = []
         self._contents = Contents(self.gallery, self._tell)
         self._troubles = Troubles(partial(self._tell, Changed.TROUBLE))
-        self._visit_writer = VisitWriter(self.gallery, partial(self._troubles.attempt, "visits"))
+        self._visit_writer = Writer(
+            self.gallery, self._save_visits, partial(self._troubles.attempt, "visits")
+        )
+        self.inbox: Inbox = Inbox(self, partial(self._troubles.attempt, "inbox"))
         self._expired: object = None
         self._settling = threading.Lock()  # so that older settings never follow newer ones
         self._editing = threading.Lock()  # keeps the history in the order of the edits
@@ -91,7 +97,7 @@ class Workspace:
         self.read_settings()
         self.gallery.store.open(progress)
         self.refresh(progress)
-        self._expire()
+        self.expire()
 
     def start(self, progress: Progress = ignore, tell: Tell = ignore, warm: bool = True) -> Engine:
         """Get the engine and the snapshot ready too. After a failure it can be called again.
@@ -114,6 +120,7 @@ class Workspace:
     def close(self) -> None:
         self._closing.set()
         self._visit_writer.close()
+        self.inbox.close()
         if self._poller.is_alive():
             self._poller.join()
 
@@ -185,9 +192,13 @@ class Workspace:
 
     def edit_settings(self, edit: Callable[[Settings], Settings]) -> Settings:
         """`edit` gets them as they are on disk, while other processes wait."""
+        was_on = self.settings.inbox
         edit_settings(self.home, edit)
         self.read_settings()
-        self._expire()
+        if was_on and not self.settings.inbox:  # this erasure waits its turn, or says why not
+            with self._changing(), self.gallery.store.writing():
+                self.inbox.expire()
+        self.expire()
         return self.settings
 
     def log_visit(self, visit: Visit) -> None:
@@ -196,6 +207,9 @@ class Workspace:
 
     def forget_visit(self, visit: str) -> None:
         self._visit_writer.put(visit, None)
+
+    def flush_visits(self) -> None:
+        self._visit_writer.flush()
 
     def sample(self, sample: int) -> Sample | None:
         return self.gallery.sample(sample)
@@ -290,6 +304,15 @@ class Workspace:
     def reassign_visit(self, visit: str, person: str) -> str:
         return self._edit(lambda: visits.reassign_visit(self.gallery, visit, person))
 
+    def mark(self, group: str, cells: Sequence[tuple[str, date]], status: Status | None) -> str:
+        return self._edit(lambda: set_marks(self.gallery, group, cells, status))
+
+    def set_late_after(self, group: str, late_after: time | None) -> str:
+        return self._edit(lambda: set_late_after(self.gallery, group, late_after))
+
+    def dismiss(self, *cards: str) -> str:
+        return self._edit(lambda: dismiss(self.gallery, *cards))
+
     def remember(self, step: Step) -> str:
         """For Undo: something that was done, and is more than an edit of the gallery."""
         with self._changing():
@@ -334,6 +357,23 @@ class Workspace:
             self.read_settings()
         return "Erased everything."
 
+    def expire(self) -> None:
+        """Old visits, and the inbox: once an hour, and when the settings change."""
+        settings = self.settings
+        days = settings.retention_days
+        now = date.today(), datetime.now().hour
+        due = now, days, settings.inbox, settings.inbox_days, self._contents.listing.state.identity
+
+        def expire() -> None:
+            if self._expired != due:
+                with suppress(GalleryBusy), self.gallery.store.hurried():
+                    if days:
+                        visits.expire_visits(self.gallery, days)
+                    self.inbox.expire()
+                    self._expired = due
+
+        self._troubles.attempt("expiry", expire)
+
     def _tell(self, changed: Changed) -> None:
         for callback in list(self._subscribers) if changed else ():
             callback(changed)
@@ -353,18 +393,9 @@ class Workspace:
         with suppress(StablefaceError):  # the edit stands; the next look shows it or says why not
             self.refresh(progress)
 
-    def _expire(self) -> None:
-        """Once a day, and when the period changes."""
-        days = self.settings.retention_days
-        due = date.today(), days, self._contents.listing.state.identity
-
-        def expire() -> None:
-            if days and self._expired != due:
-                with suppress(GalleryBusy), self.gallery.store.hurried():
-                    visits.expire_visits(self.gallery, days)
-                    self._expired = due
-
-        self._troubles.attempt("expiry", expire)
+    def _save_visits(self, batch: Mapping[str, Visit | None]) -> None:
+        forgotten = [key for key, visit in batch.items() if visit is None]
+        visits.save_visits(self.gallery, filter(None, batch.values()), forgotten)
 
     def _poll(self) -> None:
         def read_settings() -> bool:
@@ -372,7 +403,7 @@ class Workspace:
 
         def read_gallery() -> bool:
             self._troubles.attempt("gallery", self._keep_up)
-            self._expire()
+            self.expire()
             return True  # SQLite writes in place, so a signature can miss a change
 
         files = {self.home / FILE_NAME: read_settings, self.gallery.store.path: read_gallery}

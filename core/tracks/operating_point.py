@@ -42,6 +42,11 @@ class OperatingPoint:
         """A little blur can be all that keeps a face from its name."""
         return Flaw.BLURRED if soft and best > self.calibration.plausible else Reason.NO_MATCH
 
+    def fits_poorly(self, stability: float) -> bool:
+        """It may well be the person, but a little more change would cost them their name."""
+        calibration = self.calibration
+        return calibration.plausible < stability < self.threshold + calibration.same_sitting / 2
+
     def are_one(self, y: Floats, other: Floats) -> bool:
         return self.likeness_of(y, other) > self.calibration.certain
 

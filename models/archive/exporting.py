@@ -14,7 +14,7 @@ from stableface.core.errors import StablefaceError
 from stableface.core.progress import Progress, ignore
 from stableface.core.words import plural
 from stableface.models.archive import manifest
-from stableface.models.archive.manifest import ListedPerson, ListedSample, ListedVisit
+from stableface.models.archive.manifest import ListedGroup, ListedPerson, ListedSample, ListedVisit
 from stableface.models.folders import replacing
 from stableface.models.gallery.change import AMONG, among
 from stableface.models.gallery.derived import Tick, ticking
@@ -40,8 +40,9 @@ class _Export:
         created = datetime.fromisoformat(person.created)
         consented = datetime.fromisoformat(person.consented) if person.consented else None
         listed = ListedPerson(person.id, person.name, created, "", [], consented)
-        for group, joined in memberships_of(self.gallery, person.id):
-            listed.groups.append(manifest.ListedGroup(group, datetime.fromisoformat(joined)))
+        for held in memberships_of(self.gallery, person.id):
+            joined = datetime.fromisoformat(held.joined)
+            listed.groups.append(ListedGroup(held.group, joined, held.late_after, held.marks))
         for recording in recordings:
             samples = {
                 number: each for number in ids[recording.id] if (each := self._sample(number))

@@ -14,9 +14,9 @@ from stableface.models.engines.table import FALLBACK_ENGINE
 from stableface.models.gallery.change import Change
 from stableface.models.gallery.edits import add_consent, add_person, add_recording, add_sample
 from stableface.models.gallery.gallery import Gallery, timestamp
-from stableface.models.gallery.groups import Memberships
+from stableface.models.gallery.groups import Membership, Memberships
 from stableface.models.gallery.names import free_name
-from stableface.models.gallery.visits import kept_from
+from stableface.models.gallery.visits import kept_from, midnight
 
 MOST_NOTES = 10
 
@@ -56,10 +56,10 @@ def import_archive(
                 "UPDATE state SET engine = ?, fell_back = ? WHERE engine IS NULL",
                 [manifest.engine, manifest.fell_back and manifest.engine == FALLBACK_ENGINE],
             )
-            adding = _Import(gallery, change, archive, left_out())
+            adding = _Import(gallery, change, archive, left_out(), kept_from(retention_days))
             for person in counted(manifest.people, "Importing", progress):
                 adding.add_person(person)
-            adding.add_visits(progress, retention_days)
+            adding.add_visits(progress)
             change.sentence = adding.sentence
             change.notes = adding.notes
     return change
@@ -91,8 +91,14 @@ def _match(gallery: Gallery, person: ListedPerson, holders: Container[str]) -> s
 
 class _Import:
     def __init__(
-        self, gallery: Gallery, change: Change, archive: Archive, left_out: Sequence[ListedPerson]
+        self,
+        gallery: Gallery,
+        change: Change,
+        archive: Archive,
+        left_out: Sequence[ListedPerson],
+        oldest: int,
     ) -> None:
+        self._oldest = oldest  # that a visit or mark may be
         self._gallery = gallery
         self._change = change
         self._archive = archive
@@ -138,17 +144,21 @@ class _Import:
             self._targets[person.id] = target
             self._add_details(person, target)
 
-    def add_visits(self, progress: Progress, retention_days: int | None) -> None:
-        oldest = kept_from(retention_days)
+    def add_visits(self, progress: Progress) -> None:
         for visit in self._archive.visits(progress):
             if visit.person not in self._left_out:
-                self._visits.add(visit, self._targets.get(visit.person), oldest)
+                self._visits.add(visit, self._targets.get(visit.person), self._oldest)
 
     def _add_details(self, person: ListedPerson, target: str) -> None:
         if person.consented and not self._gallery.person(target).consented:
             add_consent(self._change, target, timestamp(person.consented))
         for group in person.groups:
-            self._memberships.add(target, group.name, timestamp(group.joined))
+            marks = {
+                day: mark for day, mark in group.marks.items() if midnight(day) >= self._oldest
+            }
+            joined = timestamp(group.joined)
+            membership = Membership(person.id, group.name, joined, group.late_after, marks)
+            self._memberships.adopt(target, membership)
         if target != person.id:  # as if merged: once the target is deleted, so is this id
             self._change.db.execute("INSERT OR IGNORE INTO deleted_people VALUES (?)", [person.id])
 

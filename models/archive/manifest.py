@@ -1,6 +1,6 @@
 """The lists in an export, as docs/data.md describes them. msgspec holds a file to these types."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import Annotated, Literal, Self
 
 from msgspec import Meta, Struct, field, json
@@ -8,6 +8,7 @@ from msgspec import Meta, Struct, field, json
 from stableface.core.detection import Detection
 from stableface.models.engines.table import ENGINES
 from stableface.models.faces.samples import face_from_json, face_to_json
+from stableface.models.gallery.groups import Status
 from stableface.models.gallery.names import checked_name, from_earlier_release
 
 MANIFEST = "manifest.json"
@@ -59,6 +60,8 @@ class ListedRecording(Struct):
 class ListedGroup(Struct):
     name: str
     joined: datetime
+    late_after: Annotated[str, Meta(pattern=r"\A([01][0-9]|2[0-3]):[0-5][0-9]\Z")] | None = None
+    marks: dict[date, Status] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.name = checked_name(self.name)

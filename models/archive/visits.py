@@ -1,10 +1,9 @@
 """Adding an export's visits. Each is added, extends one that is here, or is accounted for."""
 
-from stableface.core.urls import safe_url
 from stableface.core.words import plural
 from stableface.models.archive.manifest import ListedVisit
 from stableface.models.gallery.change import Change
-from stableface.models.gallery.names import printable
+from stableface.models.gallery.names import stored_source
 
 # Upgrading two copies of one gallery gives their visits different ids, so its start tells one too.
 KNOWN = """
@@ -38,7 +37,7 @@ class VisitImport:
         row = {
             "id": visit.id,
             "person": person,
-            "camera": printable(safe_url(visit.camera)),
+            "camera": stored_source(visit.camera),
             "arrived": int(visit.first.timestamp()),
             "departed": departed,
             "checked": visit.checked,

@@ -79,3 +79,14 @@ def face_from_json(text: str) -> Detection:
     if not inside or min(box.width, box.height) < 1:
         raise ValueError("the face lies outside its sample")
     return Detection(box, None if landmarks is None else floats(landmarks))
+
+
+def contact_sheet(samples: Sequence[Sample], columns: int = 4) -> Picture:
+    columns = max(1, min(columns, len(samples)))
+    sheet = np.full(
+        (max(1, -(-len(samples) // columns)) * SIDE, columns * SIDE, 3), BLANK, np.uint8
+    )
+    for place, sample in enumerate(samples):
+        top, left = (SIDE * each for each in divmod(place, columns))
+        sheet[top : top + SIDE, left : left + SIDE] = sample.picture()
+    return sheet

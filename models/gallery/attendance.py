@@ -45,6 +45,11 @@ class Attendance:
     visits: int
     checked: Checked
 
+    @property
+    def span(self) -> timedelta:
+        """From first to last seen: the stay, where a camera sees only the door."""
+        return self.last - self.first
+
 
 @dataclass(slots=True)
 class _Tally:

@@ -10,9 +10,15 @@ from sqlite_utils import Database
 AMONG = "IN (SELECT value FROM json_each(?))"
 # What goes with a row when it is deleted: the table, and its column that holds the row's id.
 BELONGINGS = {
-    "people": [("visits", "person"), ("memberships", "person")],
+    "people": [("visits", "person"), ("memberships", "person"), ("tracklets", "person")],
     "samples": [("vectors", "id"), ("pictures", "id")],
+    "visits": [("evidence", "id")],
+    "memberships": [("marks", "membership")],
+    "tracklets": [("card_pictures", "tracklet")],
 }
+LOG = "evidence", "marks", "visits", "deleted_visits"  # the tables that are cleared together
+VISITS_CHANGED = "UPDATE state SET visits_revision = random()"
+INBOX_CHANGED = "UPDATE state SET inbox_revision = random()"
 # Next to MAX, SQLite takes a bare column from the row that has the maximum.
 SUMMARISE = """
 REPLACE INTO summaries SELECT person, recordings, samples, best, :stamp FROM (
@@ -115,8 +121,11 @@ class Change:
         for person in self._stamps_before:
             self.summarise(person)
         self.db.execute("UPDATE state SET revision = random()")
-        if any(step.table == "visits" for step in self._steps):
-            self.db.execute("UPDATE state SET visits_revision = random()")
+        tables = {step.table for step in self._steps}
+        if not tables.isdisjoint(LOG):
+            self.db.execute(VISITS_CHANGED)
+        if "tracklets" in tables:
+            self.db.execute(INBOX_CHANGED)
 
     def follows(self, earlier: "Change") -> bool:
         """Whether this is still that change's gallery, with its people as it left them."""
@@ -137,7 +146,7 @@ class Change:
                 case _Updated(table, ids, old):
                     self.update(table, f"id {AMONG}", among(ids), **old)
                 case _Deleted(table, columns, rows):
-                    if "visits" not in table or self._cleared == earlier._cleared:
+                    if table not in LOG or self._cleared == earlier._cleared:
                         for row in rows:
                             self.insert(table, **dict(zip(columns, row, strict=True)))
 

@@ -3,24 +3,26 @@
 import hashlib
 import sqlite3
 import uuid
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from stableface.core.errors import StablefaceError
-from stableface.core.urls import safe_url
+from stableface.core.progress import ignore
 from stableface.core.words import plural
 from stableface.models.faces.portraits import portrait_score
 from stableface.models.faces.samples import Sample, face_to_json
-from stableface.models.gallery.change import AMONG, Change, among
+from stableface.models.gallery.change import AMONG, INBOX_CHANGED, LOG, Change, among
 from stableface.models.gallery.errors import UndoBlocked
 from stableface.models.gallery.gallery import Gallery, timestamp
 from stableface.models.gallery.groups import Memberships, in_words, memberships_of
-from stableface.models.gallery.names import checked_name, printable
+from stableface.models.gallery.names import checked_name, stored_source
 from stableface.models.gallery.schema import hint, name_hint
 
 # Children before their parents.
 ERASED = (
-    "visits deleted_visits memberships pictures samples recordings people deleted_people".split()
+    *LOG,
+    *("card_pictures", "tracklets", "memberships"),
+    *("pictures", "samples", "recordings", "people", "deleted_people"),
 )
 
 
@@ -113,11 +115,15 @@ def erase(gallery: Gallery) -> None:
         for table in ERASED:
             change.db.execute(f"DELETE FROM {table}")
         change.db.execute("UPDATE state SET identity = random(), visits_revision = random()")
+        change.db.execute(INBOX_CHANGED)
     gallery.store.shrink()
 
 
-def undo(gallery: Gallery, earlier: Change) -> Change:
-    """Wholly or not at all. Undoing the result is Redo."""
+def undo(gallery: Gallery, earlier: Change, expire: Callable[[], object] = ignore) -> Change:
+    """Wholly or not at all. Undoing the result is Redo.
+
+    `expire` removes what may no longer be kept, before it is back on the disk.
+    """
     with gallery.changing() as change:
         if not change.follows(earlier):
             raise UndoBlocked("another program has changed the same people since")
@@ -131,6 +137,7 @@ def undo(gallery: Gallery, earlier: Change) -> Change:
         for person, name in change.db.execute(query, [among(change.people)]).fetchall():
             if any(each.id not in (person, *change.people) for each in gallery.namesakes(name)):
                 raise UndoBlocked(f"somebody else is now called {name}")
+        expire()
     return change
 
 
@@ -152,7 +159,7 @@ def add_consent(change: Change, person: str, given: str) -> None:
 
 def add_recording(change: Change, person: str, source: str, created: str | None = None) -> str:
     recording = uuid.uuid4().hex
-    source = printable(safe_url(source))
+    source = stored_source(source)
     change.touch(person)
     change.insert(
         "recordings", id=recording, person=person, source=source, created=created or timestamp()
@@ -192,9 +199,10 @@ def _move(gallery: Gallery, change: Change, samples: set[int], owner: str, targe
 def _hand_over(gallery: Gallery, change: Change, owner: str, target: str) -> None:
     """All that is held of a person but their pictures."""
     change.update("visits", "person = ?", owner, person=target)
+    change.update("tracklets", "person = ?", owner, person=target)
     memberships = Memberships(change)
-    for group, joined in memberships_of(gallery, owner):
-        memberships.add(target, group, joined)
+    for membership in memberships_of(gallery, owner):
+        memberships.adopt(target, membership)
     if consented := gallery.person(owner).consented:
         add_consent(change, target, consented)
 

@@ -29,6 +29,7 @@ class State(NamedTuple):
     identity: int = 0  # until it is erased
     revision: int = 0
     visits_revision: int = 0
+    inbox_revision: int = 0
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from stableface.core.errors import StablefaceError
+from stableface.core.urls import safe_url
 
 LONGEST_NAME = 200
 # Control characters, line breaks, and the bytes of a name that was not valid text.
@@ -89,3 +90,8 @@ def printable(text: str) -> str:
     if text.isprintable():  # the usual case, and far quicker
         return text
     return "".join("\ufffd" if unicodedata.category(c) in UNPRINTABLE else c for c in text)
+
+
+def stored_source(source: str) -> str:
+    """A camera's or file's name, without the secrets of an address."""
+    return printable(safe_url(source))

@@ -133,11 +133,53 @@ CREATE TABLE memberships (
     id TEXT PRIMARY KEY,
     person TEXT NOT NULL REFERENCES people,
     joined TEXT NOT NULL,
+    late_after TEXT,  -- HH:MM, the same for a whole group
     {PADDING},
     name TEXT NOT NULL
 );
 CREATE INDEX memberships_by_person ON memberships (person);
+CREATE TABLE marks (
+    id TEXT PRIMARY KEY,
+    membership TEXT NOT NULL REFERENCES memberships,
+    day TEXT NOT NULL,
+    status TEXT NOT NULL,
+    UNIQUE (membership, day)
+);
 CREATE TABLE deleted_people (id TEXT PRIMARY KEY);
+
+ALTER TABLE state ADD COLUMN inbox_revision INTEGER NOT NULL DEFAULT 0;
+CREATE TABLE tracklets (
+    id TEXT PRIMARY KEY,
+    card TEXT NOT NULL,
+    person TEXT REFERENCES people,  -- whose new look it is; a visitor has none
+    visit TEXT NOT NULL,  -- shared by those of one stay
+    camera TEXT NOT NULL,
+    arrived INTEGER NOT NULL,
+    departed INTEGER NOT NULL,
+    checked INTEGER NOT NULL
+);
+CREATE INDEX tracklets_by_card ON tracklets (card);
+CREATE INDEX tracklets_by_person ON tracklets (person);
+CREATE INDEX tracklets_by_time ON tracklets (departed);
+CREATE TABLE card_pictures (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    tracklet TEXT NOT NULL REFERENCES tracklets ON DELETE CASCADE,
+    time REAL NOT NULL,
+    quality REAL NOT NULL,
+    recipe TEXT NOT NULL,
+    {PADDING},
+    vector BLOB NOT NULL,
+    face TEXT NOT NULL,
+    jpeg BLOB NOT NULL
+);
+CREATE INDEX card_pictures_by_tracklet ON card_pictures (tracklet);
+CREATE TABLE evidence (
+    id TEXT PRIMARY KEY,  -- its visit's
+    taken INTEGER NOT NULL,
+    {PADDING},
+    jpeg BLOB NOT NULL
+);
+CREATE INDEX evidence_by_time ON evidence (taken);
 """
 
 # Children before their parents. Format 1's vectors and subnets are of engines that are gone.

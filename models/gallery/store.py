@@ -4,7 +4,7 @@ import os
 import sqlite3
 import threading
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote
@@ -25,7 +25,8 @@ TABLES = {
     2: {"state", "people", "recordings", "samples", "pictures", "visits", "vectors", "subnets"}
     | {"summaries", "deleted_visits"},
 }
-TABLES[3] = TABLES[2] | {"memberships", "deleted_people"}
+TABLES[3] = TABLES[2] | {"memberships", "marks", "deleted_people"}
+TABLES[3] |= {"tracklets", "card_pictures", "evidence"}
 SMALL_TABLES = {"state", "people", "summaries"}
 # With temporary data in memory, nothing is ever written outside the data folder.
 SETUP = "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY"
@@ -112,6 +113,20 @@ class Store:
             raise self.trouble(GONE)
         with self._transaction("BEGIN IMMEDIATE") as db:
             yield db
+
+    def purge(
+        self, conditions: Mapping[str, str], values: Mapping[str, object], then: Iterable[str]
+    ) -> None:
+        """Deletes each table's rows that meet its condition. With none, it writes nothing."""
+        rows = [f"FROM {table} WHERE {condition}" for table, condition in conditions.items()]
+        with self.reading() as db:
+            if not any(db.execute(f"SELECT 1 {each}", dict(values)).fetchone() for each in rows):
+                return
+        with self.writing() as db:
+            for each in rows:
+                db.execute(f"DELETE {each}", dict(values))
+            for statement in then:
+                db.execute(statement)
 
     def shrink(self) -> None:
         """Give an emptied gallery's space back. The copy that this takes is made in memory."""

@@ -9,16 +9,14 @@ from typing import NamedTuple
 
 from stableface.core.errors import StablefaceError
 from stableface.core.tracks.presence import Visit
-from stableface.core.urls import safe_url
-from stableface.models.gallery.change import AMONG, Change, among
+from stableface.models.gallery.change import AMONG, LOG, VISITS_CHANGED, Change, among
 from stableface.models.gallery.gallery import Gallery
-from stableface.models.gallery.names import printable
+from stableface.models.gallery.names import stored_source
 
 EARLIEST, LATEST = date(1970, 1, 3), date(2999, 1, 1)  # that every system has a local time for
 # No visit ends later than this after it begins, so one index bounds a search at both ends.
 LONGEST = "(SELECT MAX(departed - arrived) FROM visits)"
 ROWS_AT_ONCE = 10_000
-CHANGED = "UPDATE state SET visits_revision = random()"
 # A visit that goes on stays with whoever the user has given it to, stays deleted, and starts
 # anew where the log was cleared.
 SAVE = """
@@ -47,6 +45,7 @@ class Selection:
     first_day: date | None = None
     last_day: date | None = None
     person: str | None = None
+    among: Collection[str] | None = None  # or else anybody's
 
     @property
     def start(self) -> int:
@@ -82,12 +81,15 @@ def named_rows(gallery: Gallery, selection: Selection) -> Iterator[tuple[Row, st
                 WHERE arrived >= MAX(:arrived, :start - {LONGEST}) AND arrived < :end
                   AND (arrived > :arrived OR rowid > :rowid) AND departed >= :start
                   AND (:person IS NULL OR person = :person)
+                  AND (:among IS NULL OR person IN (SELECT value FROM json_each(:among)))
                 ORDER BY arrived, rowid LIMIT {ROWS_AT_ONCE}"""
-    values = {"start": selection.start, "end": selection.end, "person": selection.person}
+    people = None if selection.among is None else among(selection.among)
+    values = {"start": selection.start, "end": selection.end}
+    whose = {"person": selection.person, "among": people}
     after = {"arrived": -1, "rowid": 0}
     while True:
         with gallery.store.reading() as db:
-            rows = list(map(Row._make, db.execute(query, values | after)))
+            rows = list(map(Row._make, db.execute(query, values | whose | after)))
             names = {p.id: p.name for p in gallery.people_among({row.person for row in rows})}
         yield from ((row, names[row.person]) for row in rows)
         if len(rows) < ROWS_AT_ONCE:
@@ -141,12 +143,12 @@ def save_visits(gallery: Gallery, visits: Iterable[Visit], forgotten: Collection
         (cleared,) = db.execute("SELECT cleared FROM state").fetchone()
         cleared = int(cleared) if cleared <= time.time() else 0  # the clock was wrong then
         for visit in visits:
-            camera = printable(safe_url(visit.camera))
             times = {"first": int(visit.first), "last": int(visit.last), "cleared": cleared}
-            row = {"id": visit.id, "person": visit.person, "camera": camera}
+            row = {"id": visit.id, "person": visit.person, "camera": stored_source(visit.camera)}
             db.execute(SAVE, row | times | {"checked": visit.checked})
-        db.execute(f"DELETE FROM visits WHERE id {AMONG}", [among(forgotten)])
-        db.execute(CHANGED)
+        for table in ("evidence", "visits"):
+            db.execute(f"DELETE FROM {table} WHERE id {AMONG}", [among(forgotten)])
+        db.execute(VISITS_CHANGED)
 
 
 def delete_visit(gallery: Gallery, visit: str) -> Change:
@@ -169,8 +171,8 @@ def reassign_visit(gallery: Gallery, visit: str, person: str) -> Change:
 
 def clear_visits(gallery: Gallery) -> None:
     with gallery.store.writing() as db:
-        db.execute("DELETE FROM visits")
-        db.execute("DELETE FROM deleted_visits")
+        for table in LOG:
+            db.execute(f"DELETE FROM {table}")
         db.execute("UPDATE state SET cleared = ?, visits_revision = random()", [time.time()])
 
 
@@ -180,13 +182,14 @@ def kept_from(days: int | None) -> int:
 
 
 def expire_visits(gallery: Gallery, days: int) -> None:
-    cutoff = [kept_from(days)]
-    with gallery.store.reading() as db:
-        if not db.execute("SELECT 1 FROM visits WHERE departed < ?", cutoff).fetchone():
-            return
-    with gallery.store.writing() as db:
-        db.execute("DELETE FROM visits WHERE departed < ?", cutoff)
-        db.execute(CHANGED)
+    cutoff = kept_from(days)
+    expired = {
+        "evidence": "(SELECT departed FROM visits WHERE id = evidence.id) < :cutoff",
+        "visits": "departed < :cutoff",
+        "marks": "day < :day",
+    }
+    values = {"cutoff": cutoff, "day": local(cutoff).date().isoformat()}
+    gallery.store.purge(expired, values, then=[VISITS_CHANGED])
 
 
 def _touched(gallery: Gallery, change: Change, visit: str) -> str:

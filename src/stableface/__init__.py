@@ -11,6 +11,12 @@ _HOMES = {
     "Enrolled": "app.api.gallery",
     "Frame": "app.api.gallery",
     "Person": "app.api.gallery",
+    "Inbox": "app.api.inbox",
+    "Card": "app.api.inbox",
+    "Visit": "app.api.visits",
+    "Attendance": "app.api.visits",
+    "Register": "app.api.visits",
+    "Cell": "app.api.visits",
     "Face": "app.recognition.results",
     "verify": "app.api.verification",
     "Verification": "app.verifying",
@@ -27,7 +33,13 @@ if TYPE_CHECKING:
     from stableface.app.api.gallery import Gallery as Gallery
     from stableface.app.api.gallery import Person as Person
     from stableface.app.api.gallery import open as open
+    from stableface.app.api.inbox import Card as Card
+    from stableface.app.api.inbox import Inbox as Inbox
     from stableface.app.api.verification import verify as verify
+    from stableface.app.api.visits import Attendance as Attendance
+    from stableface.app.api.visits import Cell as Cell
+    from stableface.app.api.visits import Register as Register
+    from stableface.app.api.visits import Visit as Visit
     from stableface.app.recognition.results import Face as Face
     from stableface.app.verifying import Verification as Verification
     from stableface.core.errors import StablefaceError as StablefaceError

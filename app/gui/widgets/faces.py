@@ -49,12 +49,18 @@ class Pictures(Canvas):
         self.show_samples(())
         thumbnails.loaded.connect(self.update)
 
-    def show_samples(self, samples: Sequence[int]) -> None:
+    def show_samples(self, samples: Sequence[int], columns: int = 0, side: int = 0) -> None:
+        """In one row, unless there are more than `columns`."""
         self.samples = samples
-        self.setFixedSize(max(1, len(samples)) * (self._side + self.GAP) - self.GAP, self._side)
+        self._side = side or self._side
+        self._columns = max(1, min(columns or len(samples), len(samples)))
+        rows = max(1, -(-len(samples) // self._columns))
+        step = self._side + self.GAP
+        self.setFixedSize(self._columns * step - self.GAP, rows * step - self.GAP)
         self.update()
 
     def draw(self, painter: QPainter, theme: Colours) -> None:
         for place, sample in enumerate(self.samples):
-            area = QRectF(place * (self._side + self.GAP), 0, self._side, self._side)
+            top, left = ((self._side + self.GAP) * each for each in divmod(place, self._columns))
+            area = QRectF(left, top, self._side, self._side)
             self._thumbnails.draw(painter, sample, area, self._radius)

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from stableface.app.destinations.desktop import show_notification
+from stableface.app.destinations.desktop import notify
 from stableface.app.destinations.dispatcher import Dispatcher
 from stableface.app.events import Event, EventKind
 from stableface.app.settings.schema import Destinations
@@ -22,7 +22,7 @@ def dispatch(club, monkeypatch):
     monkeypatch.setattr("stableface.app.destinations.outbox.RETRY_SECONDS", (0.01, 0.01, 0.01))
     started = []
 
-    def start(show=show_notification, workspace=club, working=None, **chosen):
+    def start(show=notify, workspace=club, working=None, **chosen):
         working = {"Door": True, "Yard": True} if working is None else working
         workspace.change_settings(destinations=Destinations(**chosen))
         said = []

@@ -56,7 +56,7 @@ def test_notifications_are_chosen_by_kind_and_person(dispatch, event, club):
         for kind in ("arrived", "left", "camera_lost"):
             dispatcher.send(event(kind, "Sample B"))
         dispatcher.send(event())
-    assert shown == ["Sample B left Door", "Sample A arrived at Door"]
+    assert [each.sentence for each in shown] == ["Sample B left Door", "Sample A arrived at Door"]
 
 
 def test_without_the_window_the_system_shows_them_as_plain_text(dispatch, event, desktop):

@@ -16,6 +16,7 @@ from tests.galleries import seen
 LEFT = Qt.MouseButton.LeftButton
 NO_KEYS = Qt.KeyboardModifier.NoModifier
 DAY = date(2024, 6, 12)  # no country changes its clocks near it
+COMPARED = Column.WHO, Column.FIRST_SEEN, Column.LAST_SEEN, Column.IN_VIEW
 
 
 @pytest.fixture
@@ -36,7 +37,7 @@ def log(demo, home):
 def rows(user):
     model = user.window.attendance.table.rows
     return [
-        tuple(model.index(row, column).data() for column in range(1, 5))
+        tuple(model.index(row, column).data() for column in COMPARED)
         for row in range(model.rowCount())
     ]
 
@@ -75,11 +76,13 @@ def test_one_row_a_person_and_day_with_its_timeline(log, launch, choosing, tmp_p
         ("Sample A", "09:00", "14:15", "2 h 15 min"),
         late,
     )
+    assert page.table.rows.index(1, Column.SPAN).data() == "5 h 15 min"
+    assert not page.table.horizontalScrollBar().maximum()
     spans = [line.spans for line in page.table.rows.lines]
     assert spans == [[(0, 60)], [(540, 660), (840, 855)], [(1380, 1440)]]
 
     user.qtbot.keyClick(page.range.period, Qt.Key.Key_End)
-    page.range.last.setDate(QDate(DAY))
+    page.range.last.calendar.clicked.emit(QDate(DAY))
     for _ in "AB":
         user.qtbot.keyClick(page.person, Qt.Key.Key_Down)
     shows(user, late)

@@ -56,7 +56,7 @@ def test_notifications_are_chosen_by_kind_and_person(user):
     user.session.has_tray = True
     with user.qtbot.waitSignal(user.session.notified, timeout=20_000) as notification:
         press(user, row_of(user, "desktop").test)
-    assert "test" in notification.args[0]
+    assert "test" in notification.args[0].sentence
 
 
 def test_a_program_is_checked_tested_and_turned_off(script, user, tmp_path):

@@ -179,7 +179,8 @@ def test_every_page_fits_the_smallest_screen_and_every_control_takes_the_keyboar
     user.sees("Sample A")
     user.session.edit(lambda: user.session.workspace.rename(user.session.people[2].id, "W" * 60))
     user.click("Dismiss")
-    for page in ("Live", "People", "Attendance", "Settings", "Sample A", "Enrol a person"):
+    pages = "Live", "People", "Attendance", "Register", "Inbox", "Settings"
+    for page in (*pages, "Sample A", "Enrol a person"):
         user.open_person(page) if page == "Sample A" else user.click(page)
         user.until(lambda: user.session.idle and not list(cut_off(window)))
         user.shot(f"page-{page}")

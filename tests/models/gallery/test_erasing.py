@@ -2,7 +2,6 @@
 
 import random
 import shutil
-import sqlite3
 from datetime import datetime
 
 import pytest
@@ -21,18 +20,7 @@ from stableface.models.gallery.visits import delete_visit
 from tests.galleries import add, made_up, seen, sql, started
 from tests.helpers import FIXTURES, all_bytes
 
-
-@pytest.fixture(autouse=True)
-def sqlite_as_upstream_builds_it(monkeypatch):
-    """Debian's overwrites what is deleted even when it isn't asked to."""
-    connect = sqlite3.connect
-
-    def plain(*arguments, **options):
-        connection = connect(*arguments, **options)
-        connection.execute("PRAGMA secure_delete = OFF")
-        return connection
-
-    monkeypatch.setattr(sqlite3, "connect", plain)
+pytestmark = pytest.mark.usefixtures("sqlite_as_upstream_builds_it")
 
 
 def traces(home, person):

@@ -71,4 +71,7 @@ def test_an_export_carries_both_with_their_dates(workspace, home, pair, tmp_path
         for _ in range(2):
             new.import_file(tmp_path / "all.zip")
         assert details(new) == details(workspace)
-        assert set(memberships_of(new.gallery, pair[0])) == {(g, LONG_AGO) for g in AWKWARD_NAMES}
+        held = memberships_of(new.gallery, pair[0])
+        assert {(each.group, each.joined) for each in held} == {
+            (g, LONG_AGO) for g in AWKWARD_NAMES
+        }

@@ -215,13 +215,14 @@ def test_the_commands_filter_and_their_csv_is_for_spreadsheets(workspace, stable
             "present": "1:00:00",
             "visits": "1",
             "checked": "yes",
+            "span": "1:00:00",
         }
     ]
     assert stableface(
         "attendance", "--person", "张伟", "--from", "2026-05-06"
     ).out.splitlines() == [
-        "2026-05-06  23:00:00 to 24:00:00  present  1:00:00  张伟",
-        "2026-05-07  00:00:00 to 01:00:00  present  1:00:00  张伟",
+        "2026-05-06  23:00:00 to 24:00:00  span  1:00:00  in view  1:00:00  张伟",
+        "2026-05-07  00:00:00 to 01:00:00  span  1:00:00  in view  1:00:00  张伟",
     ]
     stableface("attendance", "--from", "2026-05-06", "--until", "2026-05-05", status=2)
     assert "Nobody is enrolled as" in stableface("attendance", "--person", "X", status=1).err

@@ -5,9 +5,10 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QPushButton, QWidget
 
 from stableface.app.gui.pages.attendance.range import DayRange
+from stableface.app.gui.pages.attendance.register import RegisterView
 from stableface.app.gui.pages.attendance.table import AttendanceTable
 from stableface.app.gui.pages.attendance.visits import VisitsPane
 from stableface.app.gui.reloading import Reloader
@@ -18,14 +19,13 @@ from stableface.app.gui.widgets.layouts import STRETCH, Panel, column, row, stac
 from stableface.app.insights.days import Days, latest_days
 from stableface.core.progress import Progress
 from stableface.core.words import plural
-from stableface.models.folders import replacing
-from stableface.models.gallery.sheets import write_attendance
+from stableface.models.gallery.sheets import sheet_file, write_attendance
 from stableface.models.gallery.visits import visit_span
 
 LINES_AT_ONCE = 60
 ABOUT = (
     "Each time an enrolled person is before a camera, the log keeps when and where.\n"
-    "It keeps no pictures, and nothing about strangers or video files."
+    "It keeps nothing about strangers or video files, and no pictures unless the inbox is on."
 )
 
 
@@ -47,14 +47,23 @@ class AttendancePage(QWidget):
         self._show_all = button("Show all days", self.range.show_all)
         self.empty = Placeholder("", "", self._turn_on, self._show_all)
         self._stack = stack(self._filled, self.empty)
+        self.register = RegisterView(session, self.range)
+        self._views = stack(self._stack, self.register)
+        self._tabs: dict[QWidget, QPushButton] = {
+            view: button(text, partial(self._switch, view), "page")
+            for text, view in (("Visits", self._stack), ("Register", self.register))
+        }
         self._on = QCheckBox("Log visits")
         self._retention = label(role="muted", wrap=False)
         self._clear = button("Clear the log…", self._ask_to_clear, "danger")
-        tools = row(self.range, self.person, STRETCH, self._export)
-        log = row(self._on, self._retention, STRETCH, self._clear, gap=12)
-        self.setLayout(column(tools, self._stack, log, margin=14))
+        tools = row(self.range, self.person, self.register.group, STRETCH, *self._tabs.values())
+        log = row(self._on, self._retention, STRETCH, self._export, self._clear, gap=12)
+        self.setLayout(column(tools, self._views, log, margin=14))
+        self._switch(self._stack)
 
         self._on.clicked.connect(self._log)
+        self.range.refused.connect(session.warn)
+        self.register.changed.connect(self._enable_export)
         self.table.rows.more_wanted.connect(self._load_more)
         self.table.selectionModel().selectionChanged.connect(self._show_visits)
         for signal in (self.range.changed, self.person.activated):
@@ -70,8 +79,23 @@ class AttendancePage(QWidget):
 
     def show_person(self, person: str) -> None:
         """On all days. The page must be in view."""
+        self._switch(self._stack)
         self.person.setCurrentIndex(max(0, self.person.findData(person)))
         self.range.show_all()
+
+    def _switch(self, view: QWidget) -> None:
+        self._views.setCurrentWidget(view)
+        for each, tab in self._tabs.items():
+            tab.setCheckable(True)
+            tab.setChecked(each is view)
+        self.person.setVisible(view is self._stack)
+        self.register.group.setVisible(view is self.register)
+        self._enable_export()
+        self._load()
+
+    def _enable_export(self) -> None:
+        shown = self.register.shown if self.register.isVisibleTo(self) else self._days.lines
+        self._export.setEnabled(bool(shown))
 
     def _list_people(self) -> None:
         if not self.isVisible():
@@ -112,7 +136,7 @@ class AttendancePage(QWidget):
         self.table.rows.has_more = self._days.goes_on is not None
         self.table.show_lines(self._days.lines)
         self._show_visits()
-        self._export.setEnabled(bool(self._days.lines))
+        self._enable_export()
         self._clear.setEnabled(self._any_visits)
         self._stack.setCurrentWidget(self._filled if self._days.lines else self.empty)
         self._show_settings()
@@ -139,11 +163,13 @@ class AttendancePage(QWidget):
         def clear() -> None:
             self._session.run(lambda _: self._session.workspace.clear_visits(), self._session.say)
 
-        text = "Everyone's visits go, on every day. This can't be undone."
+        text = "Everyone's visits go, and so do the registers' marks. This can't be undone."
         dialogs.confirm(self, "Clear the log?", text, "Clear", clear)
 
     def _ask_export(self) -> None:
-        if path := dialogs.file_to_save(self, "Export attendance", "Attendance.csv"):
+        if self.register.isVisible():
+            self.register.ask_export()
+        elif path := dialogs.file_to_save(self, "Export attendance", "Attendance.csv"):
             work = partial(self._write, path, *self.range.days, self.person.currentData())
             self._session.run(work, self._session.say)
 
@@ -152,7 +178,6 @@ class AttendancePage(QWidget):
     ) -> str:
         progress("Exporting attendance", 0, 0)
         rows = self._session.workspace.attendance(first, last, person)
-        # Excel reads a file as UTF-8 only if it starts with the mark.
-        with replacing(path) as scratch, scratch.open("w", encoding="utf-8-sig") as file:
+        with sheet_file(path) as file:
             write_attendance(rows, file)
         return f"Saved {plural(len(rows), 'row')} to {path}."

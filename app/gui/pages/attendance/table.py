@@ -24,10 +24,19 @@ from stableface.app.gui.wording import day_in_words, length_in_words
 from stableface.app.insights.days import MINUTES_A_DAY, DayLine
 
 INSET = 14
+WIDTHS = 12, 16, 9, 9, 11, 11, 8  # in letters
+NARROWEST_TIMELINE = 100  # pixels
 
 
 class Column(IntEnum):
-    DAY, WHO, FIRST_SEEN, LAST_SEEN, PRESENT, CHECKED, TIMELINE = range(7)
+    DAY, WHO, FIRST_SEEN, LAST_SEEN, SPAN, IN_VIEW, CHECKED, TIMELINE = range(8)
+
+
+TIPS = {
+    Column.SPAN: "From first to last seen: the stay, if a camera sees only the door",
+    Column.IN_VIEW: "The time before a camera",
+    Column.CHECKED: "Whether the visits passed the check for photos and screens",
+}
 
 
 class AttendanceModel(TableModel):
@@ -48,8 +57,8 @@ class AttendanceModel(TableModel):
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = SHOWN
     ) -> str | None:
-        if role == Qt.ItemDataRole.ToolTipRole and section == Column.CHECKED:
-            return "Whether the visits passed the check for photos and screens"
+        if role == Qt.ItemDataRole.ToolTipRole and orientation == Qt.Orientation.Horizontal:
+            return TIPS.get(Column(section))
         return super().headerData(section, orientation, role)
 
     def data(self, index: Index, role: int = SHOWN) -> str | None:
@@ -60,7 +69,8 @@ class AttendanceModel(TableModel):
         def clock(moment: datetime) -> str:
             return f"{moment:%H:%M}" if moment.date() == total.day else "24:00"
 
-        cells = clock(total.first), clock(total.last), length_in_words(total.present)
+        lengths = map(length_in_words, (total.span, total.present))
+        cells = clock(total.first), clock(total.last), *lengths
         checked = total.checked.capitalize()
         return (day_in_words(total.day), total.name, *cells, checked, "")[index.column()]
 
@@ -93,13 +103,16 @@ class AttendanceTable(QTableView):
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         header = self.horizontalHeader()
         letter = self.fontMetrics().horizontalAdvance("0")
-        for column, letters in enumerate((13, 16, 9, 9, 12, 9)):
+        for column, letters in enumerate(WIDTHS):
             header.resizeSection(column, letters * letter)
         thumbnails.loaded.connect(self.viewport().update)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         letter = self.fontMetrics().horizontalAdvance("0")
-        self.setColumnWidth(Column.WHO, max(16 * letter, self.width() // 5))
+        more = max(0, self.width() // 6 - WIDTHS[Column.WHO] * letter)
+        self.setColumnWidth(Column.WHO, WIDTHS[Column.WHO] * letter + more)
+        room = self.viewport().width() - sum(WIDTHS) * letter - more
+        self.setColumnHidden(Column.TIMELINE, room < NARROWEST_TIMELINE)
         super().resizeEvent(event)
 
     @property

@@ -3,6 +3,11 @@
 from datetime import date, datetime
 from functools import partial
 
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QIcon, QImage
+
+from stableface.app.gui.painting import rounded_icon
+from stableface.app.gui.reloading import Reloader
 from stableface.app.gui.session import Session
 from stableface.app.gui.widgets.basics import Line, button, choices, once
 from stableface.app.gui.widgets.layouts import Panel, column, row
@@ -14,6 +19,8 @@ from stableface.models.gallery.attendance import Checked
 from stableface.models.gallery.gallery import Person
 from stableface.models.gallery.visits import Sighting
 
+PICTURE = 56  # pixels
+
 
 class VisitsPane(Panel):
     def __init__(self, session: Session) -> None:
@@ -23,7 +30,9 @@ class VisitsPane(Panel):
         self._name = Line("", "heading")
         self._summary = Line("", "muted")
         self.list = choices("Visits")
-        self.list.setUniformItemSizes(True)
+        self.list.setIconSize(QSize(PICTURE, PICTURE))
+        self.pictures: dict[str, bytes] = {}  # by visit
+        self._reloader = Reloader(session, self._show_pictures)
         self._reassign = button("Reassign…", self._ask_whose)
         self._delete = once(button("Delete visit", self._drop, "danger"))
         head = column(self._name, self._summary, gap=0)
@@ -45,7 +54,21 @@ class VisitsPane(Panel):
                 stays = chosen is not None and chosen.id in ids
                 self.list.setCurrentRow(ids.index(chosen.id) if chosen and stays else 0)
                 self.list.verticalScrollBar().setValue(scrolled if stays else 0)
+                self._show_pictures(self.pictures)
+        if line:
+            evidence = self._session.workspace.inbox.evidence
+            self._reloader.load(partial(evidence, *(each.id for each in line.visits)))
         self._enable()
+
+    def _show_pictures(self, pictures: dict[str, bytes]) -> None:
+        self.pictures = pictures
+        side = round(PICTURE * self.devicePixelRatioF())
+        for place, visit in enumerate(self._line.visits if self._line else ()):
+            image = QImage.fromData(pictures.get(visit.id, b""))
+            self.list.item(place).setIcon(
+                rounded_icon(image, side, side / 8) if pictures else QIcon()
+            )
+        self.list.doItemsLayout()
 
     @property
     def _visit(self) -> Sighting | None:
@@ -69,8 +92,9 @@ class VisitsPane(Panel):
             session.edit(partial(session.workspace.reassign_visit, visit.id, to.id))
 
         text = f"The visit at {visit.first:%H:%M} was put down to {visit.name}."
+        shown = [self.pictures[visit.id]] if visit.id in self.pictures else []
         others = [each for each in session.people if each.id != visit.person]
-        ask_person(self, session, "Who was it?", text, others, "Reassign", reassign)
+        ask_person(self, session, "Who was it?", text, others, "Reassign", reassign, shown)
 
 
 def _words(visit: Sighting, day: date) -> str:
@@ -79,5 +103,4 @@ def _words(visit: Sighting, day: date) -> str:
 
     length = length_in_words(visit.last - visit.first)
     times = f"{clock(visit.first)} to {clock(visit.last)}"
-    heading = " · ".join(filter(None, [times, Checked.of(visit.checked).remark]))
-    return f"{heading}\n{length} · {visit.camera}"
+    return f"{times}\n{length} · {visit.camera}\n{Checked.of(visit.checked).remark}".strip()

@@ -1,6 +1,5 @@
 """Putting a live face right: "This is…" for a missed one, and "Not Ben" for a wrongly named one."""
 
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -10,26 +9,18 @@ from PySide6.QtWidgets import QWidget
 from stableface.app.cameras.rejection import reject
 from stableface.app.gui.session import Session
 from stableface.app.gui.widgets.basics import button, label, short
-from stableface.app.gui.widgets.dialogs import Question, ask_consent
+from stableface.app.gui.widgets.dialogs import Question
 from stableface.app.gui.widgets.faces import FaceStrip
 from stableface.app.gui.widgets.layouts import STRETCH, row
-from stableface.app.gui.widgets.people_dialogs import ask_person, ask_same_person
+from stableface.app.gui.widgets.naming import Naming
 from stableface.app.insights.likeness import (
     likeliest_people,
     nearest_samples,
-    pictures_if_different,
-    would_be_named,
 )
 from stableface.app.recognition.seen import SeenFace
 from stableface.enrollment.draft import Draft
-from stableface.enrollment.review import addressed
 from stableface.models.faces.samples import Sample
 from stableface.models.gallery.gallery import Person
-
-ABOUT_A_NEW_PERSON = (
-    "These few pictures are a weak start: they may be missed when they turn, or in other light. "
-    "Record more, on their page, makes the name surer."
-)
 
 
 class Subject(NamedTuple):
@@ -103,55 +94,12 @@ class Corrections(QObject):
     def _offer_people(self, subject: Subject, but: str = "") -> None:
         def ask(found: tuple[Draft, list[Person]]) -> None:
             draft, people = found
-            ask_person(
-                self._parent,
-                self._session,
-                "Who is this?",
-                "These pictures go to the person you choose. The likeliest come first.",
-                [each for each in people if each.id != but],
-                "Add",
-                lambda who: self._check(subject, replace(draft, name=who.name, person=who.id)),
-                [sample.jpeg for sample in draft.samples],
-                lambda name: self._enrol_as(subject, replace(draft, name=name)),
-            )
+            save = partial(self._save, subject)
+            naming = Naming(self._parent, self._session, save, partial(self._record, subject))
+            naming.ask(draft, [each for each in people if each.id != but])
 
         rank = partial(likeliest_people, self._workspace, subject.camera, subject.samples)
         self._session.read(rank, ask)
-
-    def _enrol_as(self, subject: Subject, draft: Draft) -> None:
-        if (draft := addressed(draft, self._workspace)).person:
-            self._check(subject, draft)
-            return
-        pictures = FaceStrip([sample.jpeg for sample in draft.samples])
-        title = f"Enrol {short(draft.name, 40)}?"
-        save = partial(self._save, subject, replace(draft, consented=True))
-        ask_consent(self._parent, title, ABOUT_A_NEW_PERSON, "Enrol", save, pictures)
-
-    def _check(self, subject: Subject, draft: Draft) -> None:
-        def compare() -> tuple[list[bytes], bool]:
-            others = pictures_if_different(self._workspace, draft)
-            return others, not others or would_be_named(self._workspace, draft)
-
-        def decide(compared: tuple[list[bytes], bool]) -> None:
-            others, is_enough = compared
-            if not others:
-                self._save(subject, draft)
-                return
-            name = short(draft.name)
-            text = f"If you add them, this face may be named {name}, even if it is somebody else."
-            record = None
-            if not is_enough:
-                text = (
-                    f"These few pictures won't be enough to get this face named {name}. "
-                    "If it is them, record a minute of them as they look now."
-                )
-                record = "Record more…", partial(self._record, subject, draft.person)
-            title = f"This may not be {draft.name}"
-            sides = ("This face", [each.jpeg for each in draft.samples]), (draft.name, others)
-            insist = partial(self._save, subject, replace(draft, insisted=True))
-            ask_same_person(self._parent, title, text, *sides, "Add anyway", insist, record)
-
-        self._session.read(compare, decide)
 
     def _save(self, subject: Subject, draft: Draft) -> None:
         worker = self._session.worker(subject.camera)

@@ -5,12 +5,12 @@ import time
 from collections.abc import Callable, Container
 from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QRectF, QSignalBlocker, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QHideEvent, QIcon, QPainter, QPixmap, QShowEvent
+from PySide6.QtCore import QSignalBlocker, QSize, QTimer, Signal
+from PySide6.QtGui import QHideEvent, QIcon, QShowEvent
 from PySide6.QtWidgets import QPushButton
 
 from stableface.app.gui.pages.live.corrections import Corrections
-from stableface.app.gui.painting import as_image, draw_picture
+from stableface.app.gui.painting import as_image, rounded_icon
 from stableface.app.gui.session import Session
 from stableface.app.gui.widgets.basics import button, choices, label, literal, once, short
 from stableface.app.gui.widgets.layouts import STRETCH, Panel, column, row, scrolling
@@ -204,13 +204,7 @@ def _close_up(frame: Frame, face: SeenFace, pixel_ratio: float) -> QIcon:
     side = round(ICON * pixel_ratio)
     matrix = framing(Detection(face.box), side / 1.25, side)
     pixels = warp(frame.picture, matrix, side)
-    rounded = QPixmap(side, side)
-    rounded.fill(Qt.GlobalColor.transparent)
-    with QPainter(rounded) as painter:
-        draw_picture(painter, QRectF(rounded.rect()), side / 2, as_image(pixels))
-    icon = QIcon(rounded)
-    icon.addPixmap(rounded, QIcon.Mode.Selected)  # or Qt tints it
-    return icon
+    return rounded_icon(as_image(pixels), side, side / 2)
 
 
 def _reason(face: SeenFace) -> str:

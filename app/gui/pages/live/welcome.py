@@ -9,7 +9,7 @@ WHAT = (
     "It learns a face from a minute of video or a photo, and then names that person on any later "
     "day. Everyone else is Unknown. If you like, it also tells who came and went."
 )
-PRIVACY = "There is no account and no cloud. Nothing is kept of anyone until you enrol them."
+PRIVACY = "There is no account and no cloud. Nothing is kept of anyone until you ask for it."
 
 
 class Welcome(Panel):
