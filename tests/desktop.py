@@ -8,7 +8,7 @@ import threading
 
 import pytest
 from dbus_fast.aio import MessageBus
-from dbus_fast.service import ServiceInterface, method
+from dbus_fast.service import ServiceInterface, method, signal
 
 SERVICE = "org.freedesktop.Notifications"
 
@@ -41,6 +41,13 @@ class Notifications(ServiceInterface):
         self.shown.append((title, body))
         return len(self.shown)
 
+    @signal()
+    def ActionInvoked(self, number, action) -> "us":
+        return [number, action]
+
+    def click_the_last(self):
+        self.loop.call_soon_threadsafe(self.ActionInvoked, len(self.shown), "default")
+
 
 @pytest.fixture(autouse=True)
 def no_desktop(monkeypatch, tmp_path):
@@ -53,6 +60,7 @@ def desktop(no_desktop, monkeypatch):
         bus = await MessageBus().connect()
         bus.export("/org/freedesktop/Notifications", service)
         await bus.request_name(SERVICE)
+        service.loop = asyncio.get_running_loop()
         ready.set()
         await asyncio.gather(bus.wait_for_disconnect(), return_exceptions=True)
 

@@ -40,11 +40,12 @@ class CameraEvents:
     def watch(self, recogniser: Recogniser) -> None:
         """After each of its frames, and before `see`."""
         inbox = self._workspace.inbox
-        self._collector = (
-            (self._collector or Collector(inbox, self._camera)) if inbox.is_on else None
-        )
-        if self._collector:
-            self._collector.watch(recogniser)
+        if not inbox.is_on:
+            self._collector = None
+            return
+        if not self._collector or self._collector.recogniser is not recogniser:
+            self._collector = Collector(inbox, self._camera, recogniser)
+        self._collector.collect()
 
     def see(self, faces: Sequence[SeenFace], now: float, leave_after: float) -> None:
         """With no faces when there is no frame, so that visits end all the same."""

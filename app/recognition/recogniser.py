@@ -62,6 +62,11 @@ class Recogniser:
         """Those of the last frame."""
         return self._tracker.looks
 
+    @property
+    def concluded(self) -> Sequence[Track]:
+        """Those that have just proved to be gone."""
+        return self._tracker.concluded
+
     def use(self, snapshot: Snapshot, strictness: str) -> None:
         """Go on with an edited gallery, another engine or another strictness."""
         if snapshot is self.snapshot and strictness == self.strictness:

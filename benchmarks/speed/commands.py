@@ -13,6 +13,7 @@ from PIL import Image
 from benchmarks import scenes
 from benchmarks.data import VIDEO
 from benchmarks.program import start_program
+from benchmarks.speed.inbox import fill_inbox
 from benchmarks.speed.setups import (
     FOLDER,
     home_with,
@@ -161,17 +162,18 @@ def window(options):
 
 
 def pages(options):
-    """Real people from a photo each, in ten groups, with 100 days of visits."""
+    """Real people from a photo each, in ten groups, with 100 days of visits and half as many cards."""
     runs = {}
     for count in (20, 2000):
         home = FOLDER / f"pages of {count}"
         with start_program("enroll", "--people", one_photo_each(count), home=home) as process:
             process.stdout.read()
         with Workspace(home) as workspace:
-            workspace.open()
+            workspace.start()
             ids = [each.id for each in workspace.people]
             for number in range(10):
                 workspace.regroup(ids[number::10], [f"Group {number}"])
+            fill_inbox(workspace, workspace.sample(workspace.people[0].portrait), count // 2)
         add_visits(home, ids, days=100)
         runs[count] = under_xvfb("benchmarks.speed.pages", home)
     return {

@@ -45,6 +45,10 @@ def walk(home):
         buttons = window.findChildren(QPushButton)
         next(each for each in buttons if each.text() == text and each.isVisible()).click()
 
+    def choose(group):
+        window.attendance.register.group.setCurrentText(group)
+        window.attendance.register.group.activated.emit(0)
+
     def everyone():
         return [each.id for each in window.people.selected]
 
@@ -61,6 +65,9 @@ def walk(home):
         "Map": lambda: click("Map"),
         "a person's page": lambda: window.people.opened.emit(session.people[9].id, []),
         "Attendance": lambda: click("Attendance"),
+        "a tenth's register": lambda: (click("Register"), choose("Group 3")),
+        "on all days": lambda: window.attendance.range.show_all(),
+        "Inbox": lambda: window.go(window.inbox),
     }
     workspace = session.workspace
     timed(session, application.processEvents)

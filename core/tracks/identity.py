@@ -106,11 +106,15 @@ class Identity:
         return bool(look.stabilities[best] > max(nameable, surprising))
 
     def is_stranger(self, point: OperatingPoint, concluded: bool, was_known: bool) -> bool:
-        """Clearly nobody who is enrolled. While more views may come, it takes several.
+        """Clearly nobody who is enrolled."""
+        return self.best < point.calibration.plausible and self.stays_unknown(concluded, was_known)
+
+    def stays_unknown(self, concluded: bool, was_known: bool) -> bool:
+        """Its clear views earn no name. While more may come, it takes several.
 
         It takes longest on a track that `was_known`, whose owner may just have stepped into shade.
         """
-        if not self._unknown or self.best >= point.calibration.plausible:
+        if not self._unknown:
             return False
         parameters = self._parameters
         is_plain = len(self._unknown) >= parameters.stranger_views and not was_known

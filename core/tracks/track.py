@@ -110,6 +110,12 @@ class Track:
     def person(self) -> int | None:
         return self.identity.person if self.may_be_named else None
 
+    @property
+    def stays_unknown(self) -> bool:
+        """In the flesh and never named, though it may resemble somebody too much for a stranger."""
+        settled = self.identity.stays_unknown(self.concluded, was_known=False)
+        return settled and self.is_live and not self.matched
+
     def is_candidate(self, point: OperatingPoint) -> bool:
         """For a name: it has one, or it or its last look comes near enough to earn one."""
         best = max(self.identity.best, self._last_best)

@@ -47,8 +47,9 @@ DELETE FROM tracklets WHERE card IN (SELECT card FROM (
         FROM tracklets LEFT JOIN card_pictures ON tracklet = tracklets.id GROUP BY card
     )
 ) WHERE so_far > ?)"""
-DROP_THE_OLDEST = """DELETE FROM tracklets
-    WHERE rowid IN (SELECT rowid FROM tracklets ORDER BY departed DESC LIMIT -1 OFFSET ?)"""
+DROP_THE_OLDEST = """
+DELETE FROM tracklets WHERE id NOT IN (SELECT tracklet FROM card_pictures)
+    AND rowid IN (SELECT rowid FROM tracklets ORDER BY departed DESC LIMIT -1 OFFSET ?)"""
 
 
 @dataclass(frozen=True)

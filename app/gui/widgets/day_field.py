@@ -31,7 +31,7 @@ class DayField(QLineEdit):
         self._menu.addAction(holder)
         chevron = QIcon(str(ASSETS / "chevron.svg"))
         opener = self.addAction(chevron, self.ActionPosition.TrailingPosition)
-        opener.setText("Open the calendar")
+        opener.setToolTip("Open the calendar")
         opener.triggered.connect(self._offer_calendar)
         self.calendar.clicked.connect(self._pick)
         self.calendar.activated.connect(self._pick)

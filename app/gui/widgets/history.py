@@ -8,7 +8,7 @@ from stableface.app.gui.session import Session
 from stableface.app.gui.widgets.basics import button, literal, plain_tip
 from stableface.app.gui.widgets.layouts import row
 
-WIDEST = 230  # pixels of the edit's sentence on the button; its tooltip has all of it
+WIDEST = 250  # pixels of the edit's sentence on the button; its tooltip has all of it
 
 
 class HistoryButtons(QWidget):

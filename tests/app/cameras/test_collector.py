@@ -9,10 +9,13 @@ from benchmarks import liveness, scenes
 from benchmarks.replay import disguised, replay
 from benchmarks.video import names, watch
 from stableface.app.cards import card_draft
+from stableface.app.demo.generated import STRANGER, Appearance, generate
+from stableface.app.demo.show import prepare_demo
 from stableface.app.recognition.recogniser import Recogniser
+from stableface.core.progress import ignore
 from stableface.core.tracks.liveness import NOT_SOUGHT
 from stableface.models.tracking.face_tracker import FaceTracker
-from tests.galleries import contents
+from tests.galleries import contents, started
 from tests.helpers import all_bytes
 
 HOUR = 3600
@@ -46,6 +49,14 @@ def test_each_stranger_has_one_card_and_the_event_tells_nothing_of_it(club):
     assert [each.cameras for each in club.inbox.cards()] == [["Hall", "Door"], ["Door"], ["Door"]]
     assert event.tracklet and event.tracklet not in event.json
     assert list(json.loads(event.json)) == ["event", "time", "name", "camera", "confidence", "live"]
+
+
+def test_an_unknown_face_that_is_too_like_somebody_for_an_alarm_gets_a_card(deep, home):
+    prepare_demo(home, "deep", ignore, ignore)
+    with started(home) as workspace:
+        workspace.change_settings(inbox=True)
+        events, _ = replay(workspace, generate([Appearance(STRANGER, 0.5)], 4), liveness=False)
+        assert events == [] and len(workspace.inbox.cards()) == 1
 
 
 def test_a_card_is_joined_after_the_engine_has_changed(club):

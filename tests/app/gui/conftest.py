@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QListWidget,
     QScrollArea,
+    QSystemTrayIcon,
 )
 
 from stableface.app.gui.main import open_window, prepare
@@ -203,3 +204,12 @@ def choosing(monkeypatch):
         monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: first)
 
     return answer
+
+
+@pytest.fixture
+def tray(monkeypatch):
+    """The offscreen platform has none. Returns the notifications that it is asked to show."""
+    shown = []
+    monkeypatch.setattr(QSystemTrayIcon, "isSystemTrayAvailable", staticmethod(lambda: True))
+    monkeypatch.setattr(QSystemTrayIcon, "showMessage", lambda _, title, *rest: shown.append(title))
+    return shown

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QRect
-from PySide6.QtWidgets import QSystemTrayIcon
 
 from benchmarks.program import PROGRAM
 from benchmarks.waiting import eventually
@@ -72,15 +71,6 @@ def test_macos_starts_it_through_the_terminal_which_has_the_camera(monkeypatch, 
     assert launchers.starts_at_login()
     launchers.start_at_login(False)
     assert not agent.exists() and not Path(script).exists() and not launchers.starts_at_login()
-
-
-@pytest.fixture
-def tray(monkeypatch):
-    """The offscreen platform has none. Returns the notifications that it is asked to show."""
-    shown = []
-    monkeypatch.setattr(QSystemTrayIcon, "isSystemTrayAvailable", staticmethod(lambda: True))
-    monkeypatch.setattr(QSystemTrayIcon, "showMessage", lambda _, title, *rest: shown.append(title))
-    return shown
 
 
 def test_it_closes_to_a_tray_icon_that_shows_when_a_camera_is_on(demo, webcam, tray, launch, qtbot):

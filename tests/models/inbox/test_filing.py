@@ -91,7 +91,8 @@ def test_a_busy_street_fills_no_disk_and_pushes_out_no_regular(workspace, home, 
     assert visits(cards)[-1] == ["Hall", "Hall"]
     assert datetime.now().timestamp() - cards[-2].first_seen.timestamp() < 150
     filed(workspace, *(tracklet(0, 90 - turn, "Hall") for turn in range(40)))
-    assert sql(home, "SELECT COUNT(*) FROM tracklets") == [(30,)]
+    unpictured = "FROM tracklets WHERE id NOT IN (SELECT tracklet FROM card_pictures)"
+    assert sql(home, f"SELECT COUNT(*) {unpictured}") == [(30,)]
 
 
 def test_only_the_latest_visits_keep_their_pictures(workspace, monkeypatch):

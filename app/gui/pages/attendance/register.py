@@ -74,6 +74,7 @@ class RegisterView(QWidget):
         self._missing.setUniformItemSizes(True)
         self.late_after = dialogs.text_field("Late after", example="HH:MM")
         self.late_after.editingFinished.connect(self._set_late_after)
+        self.late_after.setFixedWidth(80)
         late = row(label("Late after", wrap=False), self.late_after)
         return Panel(column(self._today, self._missing, late, margin=10, gap=6), "card", 200)
 

@@ -20,7 +20,7 @@ from stableface.models.inbox.cards import Card, CardVisit
 
 ROOM = 300  # pixels, for the pictures
 VISITS_LISTED = 30
-UNNAMED = "Name them, and their visits become that person's."
+UNNAMED = "Named, they keep these visits."
 
 
 class CardPane(Panel):
