@@ -162,7 +162,7 @@ def window(options):
 
 
 def pages(options):
-    """Real people from a photo each, in ten groups, with 100 days of visits and half as many cards."""
+    """Real people from a photo each, in ten groups, with 100 days of visits, and cards."""
     runs = {}
     for count in (20, 2000):
         home = FOLDER / f"pages of {count}"

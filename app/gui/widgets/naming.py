@@ -30,7 +30,7 @@ class Naming:
     record: Callable[[str | None], object] | None = None  # more of a person who is still there
 
     def ask(self, draft: Draft, people: Sequence[Person]) -> None:
-        what = "These pictures and their visits" if draft.card else "These pictures"
+        what = "The pictures and visits" if draft.card else "These pictures"
         ask_person(
             self.parent,
             self.session,

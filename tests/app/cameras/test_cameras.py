@@ -23,6 +23,7 @@ from stableface.core.errors import StablefaceError
 from stableface.core.tracks.parameters import Parameters
 from stableface.core.tracks.reasons import Reason
 from stableface.core.zones import Zone
+from tests.galleries import locked
 
 EMPTY = empty_room()
 
@@ -195,6 +196,18 @@ def test_a_locked_gallery_holds_up_no_name_and_loses_no_visit(rig, films, home):
         rig.now += 5
         rig.sees("Door", "Ada")
     eventually(lambda: rig.visits() == [("Ada", "Door", 5)])
+
+
+def test_a_locked_gallery_holds_up_no_event_and_loses_no_card(rig, films, home):
+    rig.workspace.change_settings(inbox=True)
+    with locked(home, "IMMEDIATE"):
+        door = rig.camera("Door", films["stranger"])
+        eventually(lambda: rig.told("Door") == [("stranger", None)])
+        door.showing = films["Ada"]
+        rig.sees("Door", "Ada")
+        assert not rig.workspace.inbox.cards()
+    eventually(lambda: len(rig.workspace.inbox.cards()) == 1)
+    eventually(lambda: rig.workspace.inbox.evidence(*(each.id for each in rig.workspace.visits())))
 
 
 def test_an_error_is_told_once_while_it_lasts_and_again_when_it_recurs(rig, films, monkeypatch):

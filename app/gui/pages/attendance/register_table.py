@@ -99,6 +99,9 @@ class RegisterTable(QTableView):
         for header in (names, days):
             header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
             header.setHighlightSections(False)
+        self._is_at_the_end = True  # with the latest days and the totals, until the user scrolls
+        self.horizontalScrollBar().rangeChanged.connect(self._stay_at_the_end)
+        self.horizontalScrollBar().valueChanged.connect(self._note_the_place)
 
     @property
     def chosen(self) -> list[tuple[str, date]]:
@@ -117,10 +120,17 @@ class RegisterTable(QTableView):
         widths = [width for _, width in self.cells.headings] + [TOTAL] * len(TOTALS)
         for column, letters in enumerate(widths):
             self.setColumnWidth(column, round(letters * letter))
-        if is_other:  # to the latest days, and the totals
-            self.updateGeometries()
-            self.horizontalScrollBar().setValue(self.horizontalScrollBar().maximum())
+        self._is_at_the_end |= is_other
+        self.updateGeometries()
+        self._stay_at_the_end()
         self.viewport().update()
+
+    def _stay_at_the_end(self) -> None:
+        if self._is_at_the_end:
+            self.horizontalScrollBar().setValue(self.horizontalScrollBar().maximum())
+
+    def _note_the_place(self, place: int) -> None:
+        self._is_at_the_end = place == self.horizontalScrollBar().maximum()
 
     def _draw(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         theme = colours()

@@ -60,7 +60,7 @@ class CardPane(Panel):
             self.title.setText(f"A new look of {person.name}")
             self._about.setText(f"Learn it only if every picture is of {short(person.name)}.")
         else:
-            self.title.setText("A visitor" if card else f"{plural(len(cards), 'card')} chosen")
+            self.title.setText("A visitor" if card else f"{len(cards) or 'No'} cards chosen")
             self._about.setText(UNNAMED if card else "Choose one to see its pictures.")
 
     def ask_who(self) -> None:
