@@ -155,7 +155,9 @@ def tracklet(face, ago=60, camera="Door", seconds=5, person=None, count=3, **fie
     first = time.time() - ago
     where = camera, first, first + seconds, True
     recipe = load_engine("classic").spec.id
-    return replace(Tracklet(uuid.uuid4().hex, person, *where, shots, 1, recipe, (), 30), **fields)
+    return replace(
+        Tracklet(uuid.uuid4().hex, person, *where, shots, 1, recipe, (), first - 30), **fields
+    )
 
 
 def filed(workspace, *items):

@@ -50,7 +50,7 @@ class Inbox:
         """From now on, cameras fill it. `on_message` is told what it keeps."""
         workspace = self._current()
         workspace.change_settings(inbox=True)
-        self._tell(workspace.inbox.promise)
+        self._tell(workspace.inbox.privacy_notice)
 
     @one_family()
     def turn_off(self) -> None:

@@ -3,6 +3,7 @@
 It reads the tracks that naming has made, and embeds nothing of its own.
 """
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from uuid import uuid4
@@ -48,6 +49,7 @@ class Collector:
         self.recogniser = recogniser
         self._inbox = inbox
         self._camera = camera
+        self._began = math.inf  # a restart ends every visit, as it does in the log
         self._collected: dict[Track, _Collected] = {}
         self._pictured: dict[str, tuple[BestShots, int]] = {}  # for each visit, with the edition
 
@@ -67,6 +69,7 @@ class Collector:
         self, faces: Sequence[SeenFace], visits: Iterable[Visit], now: float, leave_after: float
     ) -> None:
         """Nothing here waits for the disk. `visits` are those that are being logged."""
+        self._began = min(self._began, now)
         seen = {face.track: face for face in faces}
         ripe: list[tuple[Track, _Candidate]] = []
         named = {}
@@ -90,9 +93,9 @@ class Collector:
                 checked = track.liveness.verdict is Verdict.REAL
                 visit = self._camera, candidate.first, now, checked
                 kept = shots, candidate.best.edition, recipe
-                self._inbox.put(
-                    Tracklet(candidate.id, candidate.person, *visit, *kept, beside, leave_after)
-                )
+                since = max(candidate.first - leave_after, self._began)
+                tracklet = Tracklet(candidate.id, candidate.person, *visit, *kept, beside, since)
+                self._inbox.put(tracklet)
         self._picture(visits, named)
 
     def tracklet(self, number: int) -> str | None:

@@ -50,7 +50,7 @@ class Inbox:
         return self._owner.settings.inbox
 
     @property
-    def promise(self) -> str:
+    def privacy_notice(self) -> str:
         """What the user is told before they turn it on."""
         days = plural(self._owner.settings.inbox_days, "day")
         return (

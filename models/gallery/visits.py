@@ -80,16 +80,15 @@ def named_rows(gallery: Gallery, selection: Selection) -> Iterator[tuple[Row, st
     query = f"""SELECT {", ".join(Row._fields)} FROM visits INDEXED BY visits_by_arrival
                 WHERE arrived >= MAX(:arrived, :start - {LONGEST}) AND arrived < :end
                   AND (arrived > :arrived OR rowid > :rowid) AND departed >= :start
-                  AND (:person IS NULL OR person = :person)
                   AND (:among IS NULL OR person IN (SELECT value FROM json_each(:among)))
                 ORDER BY arrived, rowid LIMIT {ROWS_AT_ONCE}"""
-    people = None if selection.among is None else among(selection.among)
-    values = {"start": selection.start, "end": selection.end}
-    whose = {"person": selection.person, "among": people}
+    people = [selection.person] if selection.person else selection.among
+    whose = None if people is None else among(people)
+    values = {"start": selection.start, "end": selection.end, "among": whose}
     after = {"arrived": -1, "rowid": 0}
     while True:
         with gallery.store.reading() as db:
-            rows = list(map(Row._make, db.execute(query, values | whose | after)))
+            rows = list(map(Row._make, db.execute(query, values | after)))
             names = {p.id: p.name for p in gallery.people_among({row.person for row in rows})}
         yield from ((row, names[row.person]) for row in rows)
         if len(rows) < ROWS_AT_ONCE:

@@ -12,6 +12,7 @@ from stableface.core.errors import StablefaceError
 from stableface.models.faces.samples import Sample, face_from_json
 from stableface.models.gallery.change import AMONG, INBOX_CHANGED, VISITS_CHANGED, Change, among
 from stableface.models.gallery.gallery import Gallery
+from stableface.models.gallery.names import printable
 from stableface.models.gallery.visits import local
 from stableface.models.inbox.evidence import small_picture
 
@@ -63,14 +64,14 @@ def all_cards(gallery: Gallery) -> list[Card]:
 
 
 def find_card(gallery: Gallery, card: str) -> Card:
-    for found in _cards(gallery, "card = ?", card.strip().lower()):
+    for found in _cards(gallery, "card = ?", printable(card).strip().lower()):
         return found
     raise CardGone(card)
 
 
 def count_cards(gallery: Gallery) -> int:
     with gallery.store.reading() as db:
-        return int(db.execute("SELECT COUNT(DISTINCT card) FROM tracklets").fetchone()[0])
+        return int(db.execute(f"SELECT COUNT(DISTINCT card) FROM {PICTURES}").fetchone()[0])
 
 
 def card_of(gallery: Gallery, tracklet: str) -> str | None:
@@ -123,7 +124,7 @@ def give_card(gallery: Gallery, change: Change, card: str, person: str) -> int:
 
 def expire_inbox(gallery: Gallery, cutoff: float) -> None:
     """All that is older than `cutoff`, in seconds since the epoch."""
-    expired = {"tracklets": "departed < :cutoff", "evidence": "taken < :cutoff"}
+    expired = {"tracklets": "arrived < :cutoff", "evidence": "taken < :cutoff"}
     then = [DROP_THE_FACELESS, INBOX_CHANGED, VISITS_CHANGED]
     gallery.store.purge(expired, {"cutoff": cutoff}, then)
 
@@ -147,4 +148,4 @@ def _cards(gallery: Gallery, where: str, *arguments: str) -> list[Card]:
     for card, person, _, camera, arrived, departed, checked in rows:
         people[card] = person
         visits[card].append(CardVisit(camera, local(arrived), local(departed), bool(checked)))
-    return [Card(card, person, visits[card], pictures[card]) for card, person in people.items()]
+    return [Card(card, people[card], visits[card], theirs) for card, theirs in pictures.items()]

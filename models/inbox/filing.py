@@ -1,5 +1,6 @@
 """Putting what the cameras have kept of each face on the right card."""
 
+import math
 import secrets
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
@@ -27,7 +28,7 @@ MOST_PICTURES, MOST_TRACKLETS = 2000, 20_000  # on all cards together
 INSERT = """
 INSERT INTO tracklets VALUES (:id, :card, :person, COALESCE((
     SELECT visit FROM tracklets WHERE card = :card AND camera = :camera
-        AND departed >= :first - :leave_after AND arrived <= :last
+        AND departed > :since AND arrived <= :last
 ), :id), :camera, :first, :last, :checked)"""
 EXTEND = """UPDATE tracklets SET departed = MAX(departed, :last), checked = checked OR :checked
             WHERE id = :id"""
@@ -66,7 +67,7 @@ class Tracklet:
     edition: int  # of those
     recipe: str  # the spec that embedded them
     beside: Collection[str] = ()  # the tracklets that were in view with it
-    leave_after: float = 0  # within this of the card's last one, it goes on with that visit
+    since: float = math.inf  # it goes on with a visit of its card's that ended after this
 
     @property
     def centre(self) -> Floats:
@@ -125,7 +126,7 @@ class Filing:
         cards = {card: each for card, each in self._cards_of(person).items() if card not in beside}
         card = matching_card(tracklet.centre, cards, self._spec) or secrets.token_hex(4)
         row = {"card": card, "person": person, "camera": stored_source(tracklet.camera)}
-        db.execute(INSERT, _times(tracklet) | row | {"leave_after": tracklet.leave_after})
+        db.execute(INSERT, _times(tracklet) | row | {"since": tracklet.since})
         self._keep_pictures(tracklet, card)
 
     def extend(self, tracklet: Tracklet, has_new_pictures: bool) -> None:

@@ -25,11 +25,8 @@ def inbox(context: click.Context, keep: bool | None) -> None:
     if keep is not None:
         with opened() as workspace:
             workspace.change_settings(inbox=keep)
-            say(
-                f"The inbox is on. {workspace.inbox.promise}"
-                if keep
-                else "The inbox is off, and empty."
-            )
+        notice = workspace.inbox.privacy_notice
+        say(f"The inbox is on. {notice}" if keep else "The inbox is off, and empty.")
     elif context.invoked_subcommand is None:
         context.invoke(list_cards)
 

@@ -3,6 +3,7 @@
 import itertools
 import json
 
+import numpy as np
 import pytest
 
 from benchmarks import liveness, scenes
@@ -49,6 +50,14 @@ def test_each_stranger_has_one_card_and_the_event_tells_nothing_of_it(club):
     assert [each.cameras for each in club.inbox.cards()] == [["Hall", "Door"], ["Door"], ["Door"]]
     assert event.tracklet and event.tracklet not in event.json
     assert list(json.loads(event.json)) == ["event", "time", "name", "camera", "confidence", "live"]
+
+
+def test_a_restart_ends_a_visit_and_looking_away_does_not(club):
+    away = [np.zeros_like(speaker(6)[0])] * 5 * scenes.RATE
+    replay(club, speaker(6) + away + speaker(6), ago=15)
+    assert [len(each.visits) for each in club.inbox.cards()] == [1]
+    replay(club, speaker(6), ago=3)
+    assert [len(each.visits) for each in club.inbox.cards()] == [2]
 
 
 def test_an_unknown_face_that_is_too_like_somebody_for_an_alarm_gets_a_card(deep, home):

@@ -53,6 +53,18 @@ def test_it_opens_whole_under_either_engine(home, stableface, photo, deep, versi
     assert stableface("identify", "--json", photo).names == [["Sample A", None, "Sample B"]]
 
 
+@pytest.mark.parametrize("version", [1, 2])
+def test_its_visits_make_a_register_and_its_inbox_is_off(home, stableface, version):
+    home.mkdir()
+    shutil.copy(FIXTURES / f"format-{version}" / "gallery.db", home)
+    for name in SIZES:
+        stableface("people", "group", name, "Choir")
+    day = SEEN[0].astimezone().date()
+    sheet = stableface("register", "Choir", "--from", day, "--until", day, "--csv").out
+    assert sheet.splitlines() == [f"name,{day}", "Sample A,present", "Sample B,absent"]
+    assert "is off" in stableface("inbox").err
+
+
 def test_the_upgrade_keeps_every_field(released, home):
     sql(home, "UPDATE people SET portrait = 2 WHERE name = 'Sample A'")
     queries = [

@@ -9,7 +9,7 @@ import pytest
 from stableface.app.workspace.workspace import Workspace
 from stableface.enrollment.draft import Draft
 from stableface.models.faces.samples import face_to_json
-from stableface.models.inbox.cards import CardGone
+from stableface.models.inbox.cards import CardGone, count_cards
 from stableface.models.inbox.evidence import Evidence
 from tests.galleries import add, filed, made_up, seen, sql, tracklet
 from tests.helpers import all_bytes, change_settings
@@ -171,6 +171,23 @@ def test_naming_gives_the_visits_to_the_person_and_is_undone_whole(workspace, ho
         assert [(each.name, each.samples) for each in workspace.people] == [("Ada", 3)]
         assert sql(home, "SELECT * FROM evidence") == []
         workspace.redo()
+
+
+def test_a_redo_leaves_no_card_without_a_picture(workspace, home):
+    (card,) = filed(workspace, tracklet(1, count=8))
+    workspace.dismiss(card.id)
+    workspace.undo()
+    poorer = tracklet(1, 50)
+    shots = [replace(each, sample=replace(each.sample, quality=0.1)) for each in poorer.shots]
+    filed(workspace, replace(poorer, shots=shots))
+    workspace.redo()
+    assert workspace.inbox.cards() == [] and count_cards(workspace.gallery) == 0
+
+
+def test_a_face_that_never_leaves_expires_all_the_same(workspace, home):
+    filed(workspace, tracklet(1, 15 * DAY, seconds=15 * DAY))
+    with Workspace(home) as later:
+        assert later.inbox.cards() == []
 
 
 def test_a_card_that_another_program_has_dealt_with_enrols_nobody(workspace, other):

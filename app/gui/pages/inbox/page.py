@@ -121,7 +121,7 @@ class InboxPage(QWidget):
         if settings.inbox:
             self.empty.say("Nobody new has come", EMPTY)
         else:
-            self.empty.say("The inbox is off", self._session.workspace.inbox.promise)
+            self.empty.say("The inbox is off", self._session.workspace.inbox.privacy_notice)
         self.period.clear()
         for days in sorted({*PERIODS, settings.inbox_days}):
             self.period.addItem(f"for {plural(days, 'day')}", days)
