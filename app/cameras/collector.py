@@ -4,7 +4,7 @@ It reads the tracks that naming has made, and embeds nothing of its own.
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from uuid import uuid4
 
@@ -33,6 +33,7 @@ class _Candidate:
     person: str | None = None
     id: str = field(default_factory=lambda: uuid4().hex)
     first: float | None = None  # once it has gone to the inbox
+    beside: frozenset[str] = frozenset()  # the others that have been in view with it
 
 
 @dataclass(eq=False)
@@ -71,32 +72,34 @@ class Collector:
         """Nothing here waits for the disk. `visits` are those that are being logged."""
         self._began = min(self._began, now)
         seen = {face.track: face for face in faces}
-        ripe: list[tuple[Track, _Candidate]] = []
-        named = {}
-        for track, collected in self._collected.items():
-            face = seen.get(track.id)
-            if face is None:
-                has_passed_by = track in self.recogniser.concluded and not collected.face.first
-                ripe += [(track, collected.face)] if has_passed_by and track.stays_unknown else []
-                continue
-            if face.person:
-                named[face.person] = collected.face.best
-            elif face.stranger or track.stays_unknown:
-                ripe.append((track, collected.face))
-            if collected.look and len(collected.look.best.shots) >= FEWEST_POOR_VIEWS:
-                ripe.append((track, collected.look))
-        beside = {candidate.id for _, candidate in ripe}
-        recipe = self.recogniser.snapshot.engine.spec.id
-        for track, candidate in ripe:
-            if shots := candidate.best.shots:
-                candidate.first = candidate.first or now
-                checked = track.liveness.verdict is Verdict.REAL
-                visit = self._camera, candidate.first, now, checked
-                kept = shots, candidate.best.edition, recipe
-                since = max(candidate.first - leave_after, self._began)
-                tracklet = Tracklet(candidate.id, candidate.person, *visit, *kept, beside, since)
-                self._inbox.put(tracklet)
-        self._picture(visits, named)
+        ready = [
+            (track, candidate)
+            for track, collected in self._collected.items()
+            for candidate in self._ready(track, collected, seen.get(track.id))
+            if candidate.best.shots
+        ]
+        in_view = {candidate.id for _, candidate in ready}
+        for track, candidate in ready:
+            best = candidate.best
+            candidate.first = candidate.first or now
+            if not in_view <= candidate.beside:
+                candidate.beside |= in_view
+            tracklet = Tracklet(
+                candidate.id,
+                candidate.person,
+                self._camera,
+                candidate.first,
+                last=now,
+                checked=track.liveness.verdict is Verdict.REAL,
+                shots=best.shots,
+                edition=best.edition,
+                recipe=self.recogniser.snapshot.engine.spec.id,
+                beside=candidate.beside,
+                since=max(candidate.first - leave_after, self._began),
+            )
+            self._inbox.put(tracklet)
+        shots = {track.id: each.face.best for track, each in self._collected.items()}
+        self._picture(visits, {face.person: shots.get(face.track) for face in faces})
 
     def tracklet(self, number: int) -> str | None:
         """Of the stranger on the track with that number."""
@@ -121,6 +124,20 @@ class Collector:
                 collected.look = _Candidate(BestShots(LOOK_PICTURES), person)
         return collected
 
+    def _ready(
+        self, track: Track, collected: _Collected, face: SeenFace | None
+    ) -> Iterator[_Candidate]:
+        """For the inbox. A track that has no `face` in this frame may have just passed by."""
+        if face is None:
+            is_new = track in self.recogniser.concluded and not collected.face.first
+            if is_new and track.stays_unknown:
+                yield collected.face
+            return
+        if not face.person and (face.stranger or track.stays_unknown):
+            yield collected.face
+        if collected.look and len(collected.look.best.shots) >= FEWEST_POOR_VIEWS:
+            yield collected.look
+
     def _withdraw(self, candidate: _Candidate) -> None:
         if candidate.first:
             self._inbox.put(Withdrawal(candidate.id))
@@ -139,7 +156,9 @@ class Collector:
         fits_poorly = self.recogniser.point.fits_poorly(float(look.stabilities.max()))
         return fits_poorly and is_checked and view.quality.sure and not is_spoiled
 
-    def _picture(self, visits: Iterable[Visit], shots: dict[str, BestShots]) -> None:
+    def _picture(
+        self, visits: Iterable[Visit], shots: Mapping[str | None, BestShots | None]
+    ) -> None:
         """Each visit with the face that began it, which is the one to blame if it is wrong."""
         before = self._pictured
         self._pictured = {}

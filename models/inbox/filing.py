@@ -22,7 +22,7 @@ from stableface.models.gallery.names import stored_source
 from stableface.models.gallery.packing import pack, unpack
 from stableface.models.inbox.cards import DROP_THE_FACELESS, PICTURES, card_picture
 
-VISITOR_PICTURES, LOOK_PICTURES = 8, 16  # on a card. A look must outweigh a minute of video.
+VISITOR_PICTURES, LOOK_PICTURES = 8, 16  # on a card. A look is learnt beside a whole recording.
 MOST_PICTURES, MOST_TRACKLETS = 2000, 20_000  # on all cards together
 
 INSERT = """
@@ -32,6 +32,8 @@ INSERT INTO tracklets VALUES (:id, :card, :person, COALESCE((
 ), :id), :camera, :first, :last, :checked)"""
 EXTEND = """UPDATE tracklets SET departed = MAX(departed, :last), checked = checked OR :checked
             WHERE id = :id"""
+CARD = """SELECT card, (SELECT COUNT(*) FROM tracklets WHERE card = own.card) = 1
+          FROM tracklets AS own WHERE id = ?"""
 # Each visit's best picture comes before any visit's second, and later visits before earlier ones.
 THIN_OUT = f"""
 DELETE FROM card_pictures WHERE id IN (
@@ -116,26 +118,24 @@ class Filing:
         self._has_grown = False
 
     def add(self, tracklet: Tracklet) -> None:
-        """To the card that it surely matches, unless that one was in view beside it."""
-        db = self._db
-        person = tracklet.person
-        if person and not db.execute("SELECT 1 FROM people WHERE id = ?", [person]).fetchone():
-            return
-        query = f"SELECT card FROM tracklets WHERE id {AMONG}"
-        beside = {card for (card,) in db.execute(query, [among(tracklet.beside)])}
-        cards = {card: each for card, each in self._cards_of(person).items() if card not in beside}
-        card = matching_card(tracklet.centre, cards, self._spec) or secrets.token_hex(4)
-        row = {"card": card, "person": person, "camera": stored_source(tracklet.camera)}
-        db.execute(INSERT, _times(tracklet) | row | {"since": tracklet.since})
-        self._keep_pictures(tracklet, card)
+        query = "SELECT 1 FROM people WHERE id = ?"
+        if not tracklet.person or self._db.execute(query, [tracklet.person]).fetchone():
+            self._insert(tracklet, self._other_card(tracklet) or secrets.token_hex(4))
 
     def extend(self, tracklet: Tracklet, has_new_pictures: bool) -> None:
         """One that has been named, dismissed or dropped meanwhile stays so."""
-        self._db.execute(EXTEND, _times(tracklet))
-        query = "SELECT card FROM tracklets WHERE id = ? AND ?"
-        for (card,) in self._db.execute(query, [tracklet.id, has_new_pictures]).fetchall():
-            if matching_card(tracklet.centre, self._read("card = ?", card), self._spec):
-                self._keep_pictures(tracklet, card)
+        db = self._db
+        db.execute(EXTEND, _times(tracklet))
+        if not has_new_pictures or not (found := db.execute(CARD, [tracklet.id]).fetchone()):
+            return
+        card, is_alone = found
+        # Somebody who comes nearer may match a card that their first glimpse didn't.
+        if is_alone and (other := self._other_card(tracklet)):
+            db.execute("DELETE FROM tracklets WHERE id = ?", [tracklet.id])
+            self._centres[tracklet.person].pop(card, None)
+            self._insert(tracklet, other)
+        elif matching_card(tracklet.centre, self._read("card = ?", card), self._spec):
+            self._keep_pictures(tracklet, card)
 
     def finish(self, withdrawn: Collection[str]) -> None:
         db = self._db
@@ -147,6 +147,22 @@ class Filing:
         if self._has_grown or withdrawn:
             db.execute(DROP_THE_FACELESS)
         db.execute(INBOX_CHANGED)
+
+    def _other_card(self, tracklet: Tracklet) -> str | None:
+        """That it surely matches, unless that one was in view beside it."""
+        person = tracklet.person
+        if person not in self._centres:
+            self._centres[person] = self._read("person IS ?", person)
+        query = f"SELECT card FROM tracklets WHERE id {AMONG}"
+        rows = self._db.execute(query, [among([tracklet.id, *tracklet.beside])])
+        barred = {card for (card,) in rows}
+        cards = {card: each for card, each in self._centres[person].items() if card not in barred}
+        return matching_card(tracklet.centre, cards, self._spec)
+
+    def _insert(self, tracklet: Tracklet, card: str) -> None:
+        row = {"card": card, "person": tracklet.person, "camera": stored_source(tracklet.camera)}
+        self._db.execute(INSERT, _times(tracklet) | row | {"since": tracklet.since})
+        self._keep_pictures(tracklet, card)
 
     def _keep_pictures(self, tracklet: Tracklet, card: str) -> None:
         db = self._db
@@ -164,11 +180,6 @@ class Filing:
         if tracklet.person in self._centres:
             self._centres[tracklet.person] |= self._read("card = ?", card)
         self._has_grown = True
-
-    def _cards_of(self, person: str | None) -> dict[str, Floats]:
-        if person not in self._centres:
-            self._centres[person] = self._read("person IS ?", person)
-        return self._centres[person]
 
     def _read(self, where: str, argument: str | None) -> dict[str, Floats]:
         """Each card's mean face."""

@@ -89,6 +89,17 @@ def test_one_stranger_who_takes_anothers_place_is_not_on_their_card(club, scene)
     assert faces and all(spec.cohort.likeness(each, each).min() > 0.3 for each in faces)
 
 
+def test_twins_side_by_side_share_no_card_though_one_leaves_first(club):
+    twin = scenes.bust("speakers/06", 360)
+    places = scenes.at(20, 60, until=2.5), scenes.at(360, 60, since=0.3)
+    replay(
+        club,
+        scenes.stage(640, 480, 4 * scenes.RATE, *((twin, at) for at in places)),
+        liveness=False,
+    )
+    assert len(club.inbox.cards()) == 2
+
+
 def test_prints_and_screens_make_no_card(club):
     for take in liveness.takes("print")[::8]:
         replay(club, liveness.pictures(take), rate=liveness.RATE)

@@ -58,6 +58,16 @@ def test_a_better_shot_takes_the_place_of_a_poorer_one(workspace):
     assert len(after.pictures) == 3 and len({*after.pictures} & {*before.pictures}) == 2
 
 
+def test_a_first_glimpse_that_matched_nobody_joins_its_card_with_a_better_view(workspace):
+    (theirs,) = filed(workspace, earlier := tracklet(1, DAY))
+    glimpse = tracklet(2)
+    assert len(filed(workspace, glimpse)) == 2
+    clearer = replace(glimpse, shots=tracklet(1).shots, edition=2)
+    assert len(filed(workspace, replace(clearer, beside=[earlier.id]))) == 2
+    (card,) = filed(workspace, replace(clearer, edition=3))
+    assert (card.id, len(card.visits), len(card.pictures)) == (theirs.id, 2, 6)
+
+
 def test_a_new_look_shares_no_card_with_a_visitor_or_another_persons(workspace):
     ada, ben = (add(workspace, name, made_up(0)) for name in ("Ada", "Ben"))
     looks = [tracklet(1, HOUR * ago, person=who) for ago, who in enumerate([ada, ben, ada], 1)]
