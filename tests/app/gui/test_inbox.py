@@ -137,8 +137,7 @@ def test_a_strangers_notification_opens_their_card(club, door, launch, request, 
         user.window.tray.messageClicked.emit()
     else:
         user.until(lambda: notifier.shown)
-        user.qtbot.wait(200)
-        notifier.click_the_last()
+        user.until(lambda: notifier.click_the_last() or user.window.inbox.isVisible())
     page = user.window.inbox
     user.until(lambda: page.isVisible() and page.chosen)
     assert [(each.id, len(each.visits)) for each in page.chosen] == [(theirs.id, 2)]

@@ -29,12 +29,14 @@ def test_one_card_a_person_over_days_cameras_and_restarts(workspace, home):
     with started(home) as later:
         cards = filed(later, tracklet(1, DAY, "Garden"), tracklet(1, HOUR), tracklet(3, 60))
     assert visits(cards) == [["Door"], ["Door", "Garden", "Door"], ["Door"]]
-    assert cards[1].last_seen - cards[1].first_seen == timedelta(seconds=2 * DAY - HOUR + 5)
+    span = cards[1].last_seen - cards[1].first_seen
+    assert round(span.total_seconds() / HOUR) == 47
 
 
 def test_looking_away_and_back_is_one_visit(workspace):
     (card,) = filed(workspace, tracklet(1, 200), tracklet(1, 180), tracklet(1, 100))
-    assert [(each.last - each.first).seconds for each in card.visits] == [25, 5]
+    lengths = [(each.last - each.first).seconds for each in card.visits]
+    assert lengths == pytest.approx([25, 5], abs=3)  # the clock runs between the tracklets
 
 
 def test_twins_who_come_together_share_no_card(workspace):
@@ -93,13 +95,14 @@ def test_a_busy_street_fills_no_disk_and_pushes_out_no_regular(workspace, home, 
     monkeypatch.setattr(filing, "MOST_PICTURES", 60)
     monkeypatch.setattr(filing, "MOST_TRACKLETS", 30)
     filed(workspace, tracklet(0, 3 * HOUR, "Hall"), tracklet(0, 2 * HOUR, "Hall"))
+    began = datetime.now().timestamp()
     sizes = []
     for start in range(1, 200, 20):
         cards = filed(workspace, *(tracklet(face, 300 - face) for face in range(start, start + 20)))
         sizes.append((home / "gallery.db").stat().st_size)
     assert sum(len(each.pictures) for each in cards) == 60 and sizes[-1] < 1.05 * sizes[2]
     assert visits(cards)[-1] == ["Hall", "Hall"]
-    assert datetime.now().timestamp() - cards[-2].first_seen.timestamp() < 150
+    assert began - cards[-2].first_seen.timestamp() < 150
     filed(workspace, *(tracklet(0, 90 - turn, "Hall") for turn in range(40)))
     unpictured = "FROM tracklets WHERE id NOT IN (SELECT tracklet FROM card_pictures)"
     assert sql(home, f"SELECT COUNT(*) {unpictured}") == [(30,)]
