@@ -104,7 +104,7 @@ def prepare_each(
     fail: Tell,
     insisted: bool = False,
     liveness: bool | None = None,
-) -> Generator[Draft, None, None]:
+) -> Generator[Draft]:
     """From each person's files and folders. `fail` hears of those who can't be enrolled."""
     for file in folder.nameless:
         tell(f"Skipped: {why_nameless(file)}")
@@ -208,7 +208,7 @@ def scan(
 
 def _frames(
     named: NamedSource, tell: Tell, seconds: float, workspace: Workspace | None
-) -> Generator[tuple[Frame, float], None, None]:
+) -> Generator[tuple[Frame, float]]:
     """Each with the share of the recording that is done."""
     if isinstance(named.source, File):
         file = VideoFile(named.source.path, tell, named.rotation)

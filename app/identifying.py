@@ -19,9 +19,7 @@ def photo_view(workspace: Workspace, named: NamedSource, tell: Tell) -> View:
     return View(named.name, Frame(picture), faces, size)
 
 
-def video_views(
-    workspace: Workspace, named: NamedSource, file: VideoFile
-) -> Generator[View, None, None]:
+def video_views(workspace: Workspace, named: NamedSource, file: VideoFile) -> Generator[View]:
     """Of every frame, however long that takes."""
     recogniser = _recogniser(workspace, named)
     for frame in file.frames():

@@ -4,6 +4,7 @@ import math
 
 import cv2
 import numpy as np
+import onnx
 
 from stableface.models.engines.networks import DETECTOR, EMBEDDER, networks_folder
 
@@ -11,12 +12,20 @@ PUBLISHED_COSINE = 0.363
 DEFAULT_SCORE, BEST_SCORE = 0.9, 0.6  # of the detector: the default misses masks and profiles
 
 
+def sface():
+    """The file lists weights among its inputs, and OpenCV 5 runs it only without those."""
+    model = onnx.load(networks_folder() / EMBEDDER.file_name)
+    del model.graph.input[1:]
+    content = np.frombuffer(model.SerializeToString(), np.uint8)
+    return cv2.FaceRecognizerSF.create("onnx", content, np.empty(0, np.uint8))
+
+
 def embed(paths):
     """For each photo, {detector's score: the unit feature of the face nearest the centre}."""
     detector = cv2.FaceDetectorYN.create(
         str(networks_folder() / DETECTOR.file_name), "", (320, 320), BEST_SCORE
     )
-    network = cv2.FaceRecognizerSF.create(str(networks_folder() / EMBEDDER.file_name), "")
+    network = sface()
 
     def features(path):
         picture = cv2.imread(str(path))

@@ -242,7 +242,7 @@ def shaken(pictures, pixels):
 
 def _flickering(pictures):
     gains = itertools.cycle([1] * 9 + [0.5] * 7 + [1.4] * 5)
-    return map(_lit, pictures, gains)
+    return map(_lit, pictures, gains, strict=False)
 
 
 def _shadowed(pictures):

@@ -22,11 +22,11 @@ class Box(NamedTuple):
     height: float
 
     @classmethod
-    def around(cls, centre: tuple[float, float], width: float, height: float) -> "Box":
+    def around(cls, centre: tuple[float, float], width: float, height: float) -> Box:
         return cls(centre[0] - width / 2, centre[1] - height / 2, width, height)
 
     @classmethod
-    def enclosing(cls, boxes: Sequence["Box"]) -> "Box":
+    def enclosing(cls, boxes: Sequence[Box]) -> Box:
         left = min(each.x for each in boxes)
         top = min(each.y for each in boxes)
         right = max(each.x + each.width for each in boxes)
@@ -46,25 +46,25 @@ class Box(NamedTuple):
         """The side of a square of equal area, on which the two detectors nearly agree."""
         return math.sqrt(self.area)
 
-    def grown(self, factor: float) -> "Box":
+    def grown(self, factor: float) -> Box:
         return Box.around(self.centre, self.width * factor, self.height * factor)
 
-    def scaled(self, across: float, down: float) -> "Box":
+    def scaled(self, across: float, down: float) -> Box:
         """With its picture."""
         return Box(self.x * across, self.y * down, self.width * across, self.height * down)
 
-    def within(self, other: "Box") -> "Box":
+    def within(self, other: Box) -> Box:
         left, top = max(self.x, other.x), max(self.y, other.y)
         right = min(self.x + self.width, other.x + other.width)
         bottom = min(self.y + self.height, other.y + other.height)
         return Box(left, top, max(0, right - left), max(0, bottom - top))
 
-    def iou(self, other: "Box") -> float:
+    def iou(self, other: Box) -> float:
         """Intersection over union."""
         shared = self.within(other).area
         return shared / (self.area + other.area - shared) if shared else 0.0
 
-    def covers(self, other: "Box") -> float:
+    def covers(self, other: Box) -> float:
         """The share of the smaller box that lies in the larger."""
         shared = self.within(other).area
         return shared / min(self.area, other.area) if shared else 0.0
@@ -109,7 +109,7 @@ class Detection:
         box = self.box
         return Box.around(box.centre, box.height, box.width) if 45 < self.roll < 135 else box
 
-    def shifted(self, by: complex) -> "Detection":
+    def shifted(self, by: complex) -> Detection:
         if not by:
             return self
         x, y, width, height = self.box
@@ -117,7 +117,7 @@ class Detection:
         landmarks = None if self.landmarks is None else self.landmarks + floats([by.real, by.imag])
         return Detection(box, landmarks, self.score, self.turn)
 
-    def moved(self, similarity: Floats) -> "Detection":
+    def moved(self, similarity: Floats) -> Detection:
         """The same face after a (2, 3) shift, turn and scaling of the picture."""
         turn, _, shift = _points(similarity.T)
         scale = abs(turn)

@@ -1,9 +1,6 @@
 """How long work reports on itself, whoever is watching."""
 
 from collections.abc import Callable, Collection, Iterator
-from typing import TypeVar
-
-T = TypeVar("T")
 
 # (what, done, total). Whoever watches cancels the work by raising.
 Progress = Callable[[str, float, float], None]
@@ -14,7 +11,7 @@ def ignore(*told: object) -> None:
     """For any callback that nobody listens to."""
 
 
-def counted(items: Collection[T], what: str, progress: Progress) -> Iterator[T]:
+def counted[T](items: Collection[T], what: str, progress: Progress) -> Iterator[T]:
     for done, item in enumerate(items):
         progress(what, done, len(items))
         yield item

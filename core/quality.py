@@ -39,5 +39,5 @@ class Quality:
         """To pick the best of some views."""
         return self.weight * self.sharpness
 
-    def spoiled_by(self, flaw: Flaw) -> "Quality":
+    def spoiled_by(self, flaw: Flaw) -> Quality:
         return replace(self, flaw=flaw, weight=0)

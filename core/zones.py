@@ -24,7 +24,7 @@ class Zone(NamedTuple):
     height: float
 
     @classmethod
-    def parse(cls, text: str) -> "Zone":
+    def parse(cls, text: str) -> Zone:
         try:
             zone = cls(*map(float, text.split(",")))
             zone.validate()
@@ -33,7 +33,7 @@ class Zone(NamedTuple):
         return zone
 
     @classmethod
-    def of(cls, box: Box, size: Size) -> "Zone":
+    def of(cls, box: Box, size: Size) -> Zone:
         """The part of the box that lies in a picture of that size."""
         inside = box.within(Box(0, 0, *size)).scaled(1 / size[0], 1 / size[1])
         return cls(*(round(each, DIGITS) for each in inside))
@@ -50,7 +50,7 @@ class Zone(NamedTuple):
     def box(self, size: Size) -> Box:
         return Box(*self).scaled(*size)
 
-    def turned(self, degrees: int) -> "Zone":
+    def turned(self, degrees: int) -> Zone:
         """With its picture: clockwise, by a multiple of 90."""
         zone = self
         for _ in range(degrees % 360 // 90):

@@ -71,7 +71,7 @@ class Cluster:
         self.moments = set(moments)  # in which they were in view
 
     @classmethod
-    def joining(cls, parts: Iterable["Cluster"]) -> "Cluster":
+    def joining(cls, parts: Iterable[Cluster]) -> Cluster:
         whole = cls()
         for part in parts:
             whole.absorb(part)
@@ -95,10 +95,10 @@ class Cluster:
         """In video: mostly behind somebody who gave no samples, and who was probably meant."""
         return sum(shot.beside for shot in self.shots) > len(self.shots) / 2
 
-    def has_met(self, other: "Cluster") -> bool:
+    def has_met(self, other: Cluster) -> bool:
         return not self.moments.isdisjoint(other.moments)
 
-    def outshines(self, rival: "Cluster") -> bool:
+    def outshines(self, rival: Cluster) -> bool:
         """Size says who is meant only where both are in the same pictures."""
         together = len(self.moments & rival.moments) > len(rival.moments) / 2
         return together and self.prominence >= DOMINANT * rival.prominence
@@ -122,7 +122,7 @@ class Cluster:
             pair = [self.shots[index] for index in divmod(gaps.argmin(), len(gaps))]
             self.shots.remove(min(pair, key=lambda each: each.sample.quality))
 
-    def absorb(self, other: "Cluster") -> None:
+    def absorb(self, other: Cluster) -> None:
         self.moments |= other.moments
         for shot in other.shots:
             self.add(shot)

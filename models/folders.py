@@ -29,7 +29,7 @@ def cache_folder() -> Path:
     return platformdirs.user_cache_path("stableface", False)
 
 
-def lock_in(home: Path, name: str) -> "BaseFileLock":
+def lock_in(home: Path, name: str) -> BaseFileLock:
     """Between processes. The system releases it when its holder ends, however that happens."""
     from filelock import FileLock  # slow to import, and most commands lock nothing
 

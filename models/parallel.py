@@ -5,10 +5,6 @@ import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 MOST_WORKERS = 8  # each holds a whole photo, and more would wait for the interpreter's lock
 
@@ -18,7 +14,7 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-def in_order(work: Callable[[T], R], items: Iterable[T]) -> Generator[Future[R], None, None]:
+def in_order[T, R](work: Callable[[T], R], items: Iterable[T]) -> Generator[Future[R]]:
     """Works only a little ahead of its reader, so that the results don't fill the memory."""
     workers = min(MOST_WORKERS, cores())
     pool = ThreadPoolExecutor(workers, "pictures")

@@ -22,17 +22,17 @@ install_system() {
 
 # As requires-python in pyproject.toml has it.
 is_supported() {
-    "$1" -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 14))' 2>/dev/null
+    "$1" -c 'import sys; sys.exit(sys.version_info[:2] != (3, 14))' 2>/dev/null
 }
 
 find_python() {
-    local candidates=(python3 python python3.14 python3.13 python3.12 python3.11)
+    local candidates=(python3.14 python3 python)
     [ -z "${STABLEFACE_PYTHON:-}" ] || candidates=("$STABLEFACE_PYTHON")
     for python in "${candidates[@]}"; do
         is_supported "$python" && return
     done
-    echo "Stableface needs Python 3.11 to 3.14, and found none among: ${candidates[*]}." \
-        "Install Python 3.14, or point STABLEFACE_PYTHON at one of those versions." >&2
+    echo "Stableface needs Python 3.14, and didn't find it among: ${candidates[*]}." \
+        "Install Python 3.14, or point STABLEFACE_PYTHON at it." >&2
     exit 1
 }
 

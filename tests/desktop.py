@@ -1,6 +1,6 @@
 """A session bus of the test's own, with a notification service on it."""
 
-# ruff: noqa: F722, F821  (dbus-fast reads the annotations as D-Bus signatures)
+# ruff: noqa: F722, F821, UP037  (dbus-fast reads the annotations as D-Bus signatures)
 
 import asyncio
 import subprocess

@@ -30,9 +30,9 @@ def run_with(tmp_path, **pythons):
     return subprocess.run([ROOT / "scripts/run"], env=variables, capture_output=True, text=True)
 
 
-@pytest.mark.parametrize("usual", [(3, 10), (3, 15)])
+@pytest.mark.parametrize("usual", [(3, 13), (3, 15)])
 def test_an_unsupported_python_is_passed_over(tmp_path, usual):
-    assert "chose python3.12" in run_with(tmp_path, python3=usual, python3_12=(3, 12)).stderr
+    assert "chose python\n" in run_with(tmp_path, python3=usual, python=(3, 14)).stderr
 
 
 def test_with_no_supported_python_it_says_which_to_install(tmp_path):

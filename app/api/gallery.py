@@ -86,10 +86,10 @@ class Frame:
         return as_rgb(self._view.frame.picture)
 
 
-Tracking = Generator[Frame, None, None]
+Tracking = Generator[Frame]
 
 
-def open(folder: Location | None = None, on_message: Callable[[str], object] = ignore) -> "Gallery":
+def open(folder: Location | None = None, on_message: Callable[[str], object] = ignore) -> Gallery:
     """The user's own gallery, or the one in `folder`, which is made if need be.
 
     `on_message` gets what a command would say on standard error, such as that a camera is lost.
@@ -208,7 +208,7 @@ class Gallery:
         *,
         seconds: float | None = None,
         liveness: bool | None = None,
-    ) -> Generator[Frame, None, None]:
+    ) -> Generator[Frame]:
         """Every frame of a video, or the newest of a camera or stream, for up to `seconds`."""
         _check_seconds(seconds)
         self._current()
@@ -383,7 +383,7 @@ class Gallery:
             raise StablefaceError(f"{text} is a folder. Give its files one by one.")
         return self._sources(source, liveness, "the array")[0]
 
-    def _frames(self, views: Generator[View, None, None], seconds: float | None) -> Tracking:
+    def _frames(self, views: Generator[View], seconds: float | None) -> Tracking:
         with one_family(), closing(views):
             trouble = ""
             for view in views:

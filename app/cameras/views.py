@@ -26,7 +26,7 @@ def live_views(
     fail: Callable[[str, StablefaceError], None] | None = None,
     backlog: int = 1,
     recognises: bool = True,
-) -> Generator[View, None, None]:
+) -> Generator[View]:
     """Each source is timed from its first view, for `seconds`.
 
     Only the newest `backlog` views wait, so that a slow reader never lags. A source that won't

@@ -36,7 +36,7 @@ def with_copies(sources: Sequence[NamedSource], out: Path, yes: bool) -> list[Ta
     if annotating.is_folder(out):
         for folder in {copy.parent for copy in copies}:
             folder.mkdir(parents=True, exist_ok=True)
-    return list(map(Task, sources, copies))
+    return list(map(Task, sources, copies, strict=True))
 
 
 class Identification:

@@ -52,7 +52,7 @@ def run(arguments: list[str]) -> int:
         message = " ".join(with_safe_urls(error.format_message()).split())
         complain(f"{message} See `stableface --help`.")
         return error.exit_code
-    except (click.Abort, KeyboardInterrupt):
+    except click.Abort, KeyboardInterrupt:
         tell("Stopped.")
         return 130
     except Exception as error:
@@ -88,7 +88,7 @@ def _end_as_on_ctrl_c() -> None:
         if ends and signal.getsignal(number) is signal.SIG_DFL:
             signal.signal(number, signal.default_int_handler)
 
-    def raise_again(lost: "sys.UnraisableHookArgs") -> None:
+    def raise_again(lost: sys.UnraisableHookArgs) -> None:
         """Ctrl-C can land in a callback from Numba's compiler, which would carry on."""
         if lost.exc_type is KeyboardInterrupt:
             threading.Timer(0.01, _thread.interrupt_main, [signal.SIGTERM]).start()

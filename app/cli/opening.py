@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def opened(started: bool = False) -> Iterator["Workspace"]:
+def opened(started: bool = False) -> Iterator[Workspace]:
     """An upgrade shows its progress, and what went wrong in the background is said at the end."""
     from stableface.app.workspace.workspace import Workspace
     from stableface.models.folders import home_folder

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable
 from datetime import date
-from itertools import islice
+from itertools import batched
 from pathlib import Path
 
 from stableface.app.cli.terminal import say, tell
@@ -40,9 +40,9 @@ def print_sightings(sightings: Iterable[Sighting], as_csv: bool) -> None:
 
 def save_pictures(workspace: Workspace, sightings: Iterable[Sighting], folder: Path) -> None:
     """Prints each visit that has one, with its file."""
-    visits = iter(sightings)
     saved = 0
-    while some := {each.id: each for each in islice(visits, ROWS_AT_ONCE)}:
+    for batch in batched(sightings, ROWS_AT_ONCE, strict=False):
+        some = {each.id: each for each in batch}
         pictures = workspace.inbox.evidence(*some)
         for visit in filter(pictures.__contains__, some):
             folder.mkdir(0o700, parents=True, exist_ok=True)

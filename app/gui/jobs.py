@@ -4,14 +4,12 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from stableface.app.crashes import explain
 from stableface.core.progress import Progress
-
-T = TypeVar("T")
 
 
 class Cancelled(Exception):
@@ -48,7 +46,7 @@ class Jobs(QObject):
     def idle(self) -> bool:
         return not self._unfinished
 
-    def submit(
+    def submit[T](
         self,
         work: Callable[[Progress], T],
         done: Callable[[T], object],

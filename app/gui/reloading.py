@@ -1,14 +1,11 @@
 """Keeping a page fresh without piling up work."""
 
 from collections.abc import Callable
-from typing import Generic, TypeVar
 
 from stableface.app.gui.session import Session
 
-T = TypeVar("T")
 
-
-class Reloader(Generic[T]):
+class Reloader[T]:
     """One read at a time. Of those asked for meanwhile, only the last one follows."""
 
     def __init__(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -28,7 +28,6 @@ from stableface.models.engines.engine import Engine
 from stableface.models.faces.samples import Sample
 from stableface.models.gallery.gallery import Person
 
-T = TypeVar("T")
 Failed = Callable[[str], object] | None
 
 TICK_MS = 500  # a camera that has gone quiet sends no signal
@@ -207,12 +206,12 @@ class Session(QObject):
     def idle(self) -> bool:
         return all(jobs.idle for jobs in (self.long_jobs, self._reads, self._edits, self._saves))
 
-    def read(
+    def read[T](
         self, work: Callable[[], T], done: Callable[[T], object], failed: Failed = None
     ) -> Job:
         return self._reads.submit(lambda _: work(), done, failed or self.warn)
 
-    def run(
+    def run[T](
         self,
         work: Callable[[Progress], T],
         done: Callable[[T], object],
@@ -254,7 +253,7 @@ class Session(QObject):
     def redo(self) -> None:
         self._edits.submit(lambda _: self.workspace.redo(), self.say, self.warn)
 
-    def configure(
+    def configure[T](
         self, work: Callable[[], T], done: Callable[[T], object] = ignore, failed: Failed = None
     ) -> None:
         """Work that changes the settings, in order."""

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TypeVar
 
 from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
@@ -33,8 +32,6 @@ from stableface.app.sources.kinds import Video, parse_source
 from stableface.core.progress import ignore
 from stableface.models.faces.samples import Sample
 from stableface.models.inbox.cards import count_cards
-
-Page = TypeVar("Page", bound=QWidget)
 
 
 class Window(QMainWindow):
@@ -141,7 +138,7 @@ class Window(QMainWindow):
     def _hints(self) -> Hints:
         return Hints(self.session)
 
-    def _added(self, page: Page) -> Page:
+    def _added[Page: QWidget](self, page: Page) -> Page:
         self.pages.addWidget(page)
         return page
 

@@ -92,7 +92,7 @@ _READER = _Reader()
 
 
 @contextmanager
-def _keyring() -> Iterator["KeyringBackend"]:
+def _keyring() -> Iterator[KeyringBackend]:
     """Ends the block early if there is none, or it is locked. Slow to import, and seldom used."""
     from keyring import get_keyring
 

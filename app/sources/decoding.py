@@ -21,16 +21,12 @@ LONGEST_GAP = 10.0  # where the clock may jump, a longer gap is such a jump
 DECODER_DELAY = 0.1  # AVI's first frame can be stamped this much after its stream's start
 READ_ERRORS = av.FFmpegError, OSError  # PyAV passes on those of a file object as they are
 _TEXT_CODECS = {"ansi", "bintext", "idf", "xbin"}  # FFmpeg would play a page of notes as a video
-IS_PYAV_18 = av.__version__.startswith("18.")  # which Python 3.11 gets
-# Unless it is told, it fails on a title that isn't UTF-8.
-_ANY_METADATA: dict[str, Any] = {"metadata_errors": "replace"} if IS_PYAV_18 else {}
 # A stream's format is known only once it is open, so it gets the options of every format.
 warnings.filterwarnings("ignore", "The demuxer did not use these options", module=__name__)
 
 
 def open_input(target: Any, options: dict[str, str], **how: Any) -> InputContainer:
     """A URL or a file object."""
-    how |= _ANY_METADATA
     container: InputContainer = av.open(target, "r", container_options=options, **how)
     return container
 
@@ -105,7 +101,7 @@ class Decoder:
             LONGEST_GAP if may_jump else math.inf,
         )
 
-    def frames(self, packets: Iterable["av.Packet[Any]"]) -> Iterator[Frame]:
+    def frames(self, packets: Iterable[av.Packet[Any]]) -> Iterator[Frame]:
         """Goes on past damage."""
         index = 0
         time = 0.0

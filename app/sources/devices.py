@@ -99,7 +99,7 @@ class CameraReader:
         finally:
             capture.release()
 
-    def _read(self, capture: cv2.VideoCapture, mode: "_Mode") -> Iterator[Frame]:
+    def _read(self, capture: cv2.VideoCapture, mode: _Mode) -> Iterator[Frame]:
         deadline = time.monotonic() + FIRST_FRAME_SECONDS
         cadence = Cadence()
         lit = False

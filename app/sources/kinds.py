@@ -49,9 +49,9 @@ class Stream:
 
 
 class LoginRefused(StablefaceError):
-    def __init__(self, stream: Stream, advice: str = "") -> None:
+    def __init__(self, stream: Stream) -> None:
         super().__init__(
-            f"Can't open {stream.label}: it refused the user name or password. Check them.{advice}"
+            f"Can't open {stream.label}: it refused the user name or password. Check them."
         )
 
 
@@ -88,7 +88,7 @@ class NamedSource(NamedTuple):
     zones: tuple[Zone, ...] = ()  # to ignore
 
     @classmethod
-    def of(cls, source: Source) -> "NamedSource":
+    def of(cls, source: Source) -> NamedSource:
         return cls(source.label, source)
 
     @property

@@ -28,7 +28,7 @@ class Parts:
             if not self.failure:
                 part = self._open_part(plain, int(options.get("offset", 0)))
                 return part if plain == url else _decrypted(part, options)
-        except (OSError, ValueError, KeyError):  # missing, or with a key that doesn't fit
+        except OSError, ValueError, KeyError:  # missing, or with a key that doesn't fit
             pass
         except BaseException as error:  # Ctrl-C too
             self.failure = error

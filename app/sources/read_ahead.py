@@ -4,21 +4,18 @@ import threading
 import time
 from collections.abc import Generator, Iterable
 from queue import Queue
-from typing import Generic, TypeVar
 
 MOST_WAITING = 256
 
-T = TypeVar("T")
 
-
-class ReadAhead(Generic[T]):
+class ReadAhead[T]:
     def __init__(self, items: Iterable[T]) -> None:
         self.arrived_at = 0.0  # the item that was last given, on the monotonic clock
         self._items = items
         self._queue: Queue[tuple[T, float] | Exception | None] = Queue(MOST_WAITING)
         self._closed = False
 
-    def items(self) -> Generator[T, None, None]:
+    def items(self) -> Generator[T]:
         """Closing it waits for the read that is under way, so that the source can be closed."""
         threading.Thread(target=self._read, name="stableface-read-ahead", daemon=True).start()
         entry = None

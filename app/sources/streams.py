@@ -46,9 +46,6 @@ TUNNELLED = {"rtsps": ("rtsp", 322), "rtmps": ("rtmp", 443), "tls": ("tcp", 443)
 PUSHED = ("rtsp", "rtsps", "rtmp", "rtmps", "rtp", "srtp", "srt", "udp")  # at the sender's pace
 SCHEMES = {*FETCHED, *TUNNELLED, *PUSHED, "tcp", "ftp"}
 JPEG_TYPES = ("multipart/", "jpeg", "jpg")  # parts of a content type
-ONLY_MD5 = (
-    " If the camera takes only SHA-256 over RTSP, use Python 3.12 or later, or let it take MD5."
-)
 _REFUSALS = av.error.HTTPUnauthorizedError, av.error.HTTPForbiddenError
 _FAILURES = av.FFmpegError, OSError, ValueError
 
@@ -66,7 +63,7 @@ class StreamReader:
         self._last_frame = 0.0
         self._cadence = Cadence()
 
-    def frames(self) -> Generator[Frame, None, None]:
+    def frames(self) -> Generator[Frame]:
         """Until the connection ends. The libraries' errors quote the URL, so none is passed on."""
         self._url = self._url or self._stream.address()
         self._last_frame = time.monotonic()
@@ -83,8 +80,7 @@ class StreamReader:
         if not self._stopping.is_set():
             log.info("%s: the connection is closed: %s", self._stream.label, why)
         if not self._url:
-            is_rtsp = _scheme(self._stream.url).startswith("rtsp")
-            raise LoginRefused(self._stream, ONLY_MD5 if is_rtsp and decoding.IS_PYAV_18 else "")
+            raise LoginRefused(self._stream)
 
     def _is_wanted(self) -> bool:
         """Data may go on coming though none of it can be decoded."""
@@ -139,7 +135,7 @@ class StreamReader:
                     return
                 self._stopping.wait(asked_at + SNAPSHOT_SECONDS - time.monotonic())
 
-    def _frames_of(self, file: "WebFile", parts: Parts) -> Generator[Frame, None, None]:
+    def _frames_of(self, file: WebFile, parts: Parts) -> Generator[Frame]:
         if any(each in file.content_type for each in JPEG_TYPES):
             jpegs = motion_jpeg.jpegs_in(iter(partial(file.read, 1 << 16), b""))
             yield from motion_jpeg.frames_of(map(self._within_limits, jpegs), self._rotation)

@@ -103,7 +103,7 @@ class _Packets:
         self.reached = 0.0
         self.failed = False
 
-    def of(self, stream: VideoStream) -> Iterator["av.Packet[Any]"]:
+    def of(self, stream: VideoStream) -> Iterator[av.Packet[Any]]:
         for failures in count():
             try:
                 for packet in self._container.demux():
@@ -113,7 +113,7 @@ class _Packets:
                     if packet.stream is stream and packet.size:
                         yield packet
                 break
-            except (*READ_ERRORS, IndexError):  # PyAV 18's, where damage passes for a new stream
+            except READ_ERRORS:
                 self.failed = True
                 if failures == MOST_FAILED_READS:
                     break

@@ -25,7 +25,7 @@ class Listing:
     by_id: Mapping[str, Person] = field(default_factory=dict)
     by_key: Mapping[str, Person] = field(default_factory=dict)
 
-    def updated(self, gallery: Gallery, state: State) -> "Listing":
+    def updated(self, gallery: Gallery, state: State) -> Listing:
         stamps = gallery.stamps()
         by_key = {key: p for key, p in self.by_key.items() if stamps.get(p.id) == p.stamp}
         changed = stamps.keys() - {each.id for each in by_key.values()}

@@ -13,7 +13,7 @@ MOST_STEPS = 100
 
 class Step(NamedTuple):
     sentence: str
-    reverse: Callable[[], "Step"]  # takes it back, and gives the step that takes that back
+    reverse: Callable[[], Step]  # takes it back, and gives the step that takes that back
 
 
 class History:

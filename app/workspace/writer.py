@@ -4,7 +4,6 @@ import threading
 from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from functools import partial
-from typing import Generic, TypeVar
 
 from stableface.models.gallery.errors import GalleryGone
 from stableface.models.gallery.gallery import Gallery
@@ -12,11 +11,8 @@ from stableface.models.gallery.gallery import Gallery
 WRITE_SECONDS = 1.0  # between two writes, so that many cameras share each
 LAST_TRIES = 8  # of a quarter of a second each, if the gallery is locked at the end
 
-Key = TypeVar("Key", bound=Hashable)
-Item = TypeVar("Item")
 
-
-class Writer(Generic[Key, Item]):
+class Writer[Key: Hashable, Item]:
     """It keeps the newest item under each key until the gallery has taken it."""
 
     def __init__(

@@ -5,7 +5,8 @@ import time
 import cv2
 import numpy as np
 
-from stableface.models.engines.networks import DETECTOR, EMBEDDER, networks_folder
+from benchmarks.peer_opencv import sface
+from stableface.models.engines.networks import DETECTOR, networks_folder
 
 KNOWN = np.ones((6, 1, 128), np.float32)
 
@@ -16,7 +17,7 @@ def _time(pictures):
     detector = cv2.FaceDetectorYN.create(
         str(networks_folder() / DETECTOR.file_name), "", (640, 480)
     )
-    network = cv2.FaceRecognizerSF.create(str(networks_folder() / EMBEDDER.file_name), "")
+    network = sface()
     counts = []
     start = time.process_time()
     for picture in pictures:

@@ -59,7 +59,7 @@ class Identity:
             self._unknown.append(time)
             del self._unknown[1 : -self._parameters.stranger_views]
 
-    def absorb(self, earlier: "Identity") -> None:
+    def absorb(self, earlier: Identity) -> None:
         """What the same person showed before they were out of sight."""
         if earlier.y is not None and earlier.weight:
             self._average(

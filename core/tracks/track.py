@@ -183,7 +183,7 @@ class Track:
         self.jumped = True
         self.trusted_at = min(self.trusted_at, self.seen_at - 2 * self.parameters.grace_seconds)
 
-    def give_way(self) -> "Track":
+    def give_way(self) -> Track:
         """To whoever is in its place now. Returns their track, and is lost."""
         successor = Track(self.latest.face, self.seen_at, self.parameters)
         successor.liveness = copy.copy(self.liveness)
@@ -195,7 +195,7 @@ class Track:
         self.motion = None
         return successor
 
-    def take_over(self, lost: "Track", point: OperatingPoint) -> None:
+    def take_over(self, lost: Track, point: OperatingPoint) -> None:
         """It is that track's face again. It has had to pass as real by itself."""
         self.id = lost.id
         self.born_at = lost.born_at

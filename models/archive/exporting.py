@@ -98,7 +98,11 @@ def export_gallery(
         samples = [gallery.sample_ids(each.id) for each in people]
     with replacing(path) as scratch, zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as archive:
         export = _Export(gallery, archive, ticking(people, "Exporting", progress))
-        listed = [each for each in map(export.person, people, recordings, samples) if each.samples]
+        listed = [
+            each
+            for each in map(export.person, people, recordings, samples, strict=True)
+            if each.samples
+        ]
         with archive.open(manifest.VISITS, "w", force_zip64=True) as file:
             rows = _visit_rows(gallery, only, progress)
             for visit in export.visits(rows, {each.id for each in listed}):

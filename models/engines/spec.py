@@ -78,7 +78,7 @@ class EngineSpec:
         subnet = train_subnet(faces, self.tuning.m, steps=1)
         self.isnn(self.template(subnet)[None]).stability(faces)
 
-    def resized(self, p: int, m: int) -> "EngineSpec":
+    def resized(self, p: int, m: int) -> EngineSpec:
         """With the first p outputs of the face space, scaled to vary by about 1 again."""
         kept = float((self.cohort.faces[:, :p] ** 2).sum(axis=1).mean())
         space = FaceSpace(self.space.mean, floats(self.space.basis[:p] / np.sqrt(kept)))

@@ -37,7 +37,7 @@ class Frame:
         """The picture or its grey, whichever costs less."""
         return self.picture
 
-    def decode(self) -> "Frame":
+    def decode(self) -> Frame:
         """Now, if it is a kind of frame that would wait until it is looked at."""
         return self
 

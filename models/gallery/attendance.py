@@ -20,10 +20,10 @@ class Checked(StrEnum):
     NOT_RECORDED = ""
 
     @classmethod
-    def of(cls, checked: int | None) -> "Checked":
+    def of(cls, checked: int | None) -> Checked:
         return cls.NOT_RECORDED if checked is None else cls.YES if checked else cls.NO
 
-    def joined(self, other: "Checked") -> "Checked":
+    def joined(self, other: Checked) -> Checked:
         if self is other:
             return self
         return Checked.NO if {self, other} <= {Checked.NO, Checked.NOT_RECORDED} else Checked.PARTLY

@@ -127,14 +127,14 @@ class Change:
         if "tracklets" in tables:
             self.db.execute(INBOX_CHANGED)
 
-    def follows(self, earlier: "Change") -> bool:
+    def follows(self, earlier: Change) -> bool:
         """Whether this is still that change's gallery, with its people as it left them."""
         stamps = earlier._stamps_after.items()
         return self._identity == earlier._identity and all(
             self._stamp(person) == stamp for person, stamp in stamps
         )
 
-    def reverse(self, earlier: "Change") -> None:
+    def reverse(self, earlier: Change) -> None:
         """Visits that were cleared since stay cleared."""
         self.sentence = earlier.sentence
         self.touch(*earlier.people)

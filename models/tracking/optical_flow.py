@@ -30,7 +30,7 @@ class Shifts(NamedTuple):
     by: Points
     error: Floats  # how far off each may be
 
-    def where(self, wanted: NDArray[np.bool]) -> "Shifts":
+    def where(self, wanted: NDArray[np.bool]) -> Shifts:
         return Shifts(self.points[wanted], self.by[wanted], self.error[wanted])
 
 
@@ -41,7 +41,7 @@ class Plane(NamedTuple):
     error: float
 
     @classmethod
-    def of_most(cls, shifts: Shifts, fewest: int) -> "Plane | None":
+    def of_most(cls, shifts: Shifts, fewest: int) -> Plane | None:
         if len(shifts.points) < fewest:
             return None
         ends = _pairs(shifts.points), _pairs(shifts.points + shifts.by)

@@ -71,7 +71,7 @@ def import_file(file: Path, yes: bool) -> None:
         _mention_the_unseen(workspace)
 
 
-def _mention_the_unseen(workspace: "Workspace") -> None:
+def _mention_the_unseen(workspace: Workspace) -> None:
     for name in workspace.snapshot.unseen if workspace.snapshot else ():
         tell(
             f"The {workspace.engine_name} engine finds no usable face in the samples of {name}. "

@@ -2,15 +2,12 @@
 
 import html
 from collections.abc import Callable, Mapping
-from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QListWidget, QPushButton, QWidget
 
 from stableface.app.gui.widgets.layouts import STRETCH, Panel, column, row
-
-Widget = TypeVar("Widget", bound=QWidget)
 
 
 def label(text: str = "", role: str = "", wrap: bool = True, centred: bool = False) -> QLabel:
@@ -79,7 +76,7 @@ def once(button: QPushButton) -> QPushButton:
     return button
 
 
-def named(widget: Widget, name: str) -> Widget:
+def named[Widget: QWidget](widget: Widget, name: str) -> Widget:
     """For screen readers."""
     widget.setAccessibleName(name)
     return widget

@@ -30,7 +30,7 @@ def chime() -> None:
 def _play() -> None:
     import miniaudio  # PySide6-Essentials has no QtMultimedia
 
-    def chunks(rest: np.ndarray) -> Generator[bytes, int, None]:
+    def chunks(rest: np.ndarray) -> Generator[bytes, int]:
         wanted = yield b""
         while True:
             chunk = rest[:wanted]

@@ -44,7 +44,7 @@ def test_status_of_a_new_installation_makes_nothing(stableface, home, monkeypatc
     states = [status["networks"][each.file_name] for each in (DETECTOR, EMBEDDER, LIVENESS)]
     assert states == ["ready", "damaged", "missing"]
     assert (status["people"], status["engine"], status["problems"]) == (0, None, {})
-    assert status["versions"]["opencv-python-headless"].startswith(cv2.__version__)
+    assert status["versions"]["opencv-contrib-python-headless"].startswith(cv2.__version__)
     assert status["folders"]["data"] == str(home) and not home.exists()
     assert "people: 0\n" in stableface("status").out
 

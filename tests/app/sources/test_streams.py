@@ -14,7 +14,6 @@ from benchmarks.studio import Studio, film, mjpeg
 from benchmarks.waiting import eventually
 from stableface.app.sources import streams
 from stableface.app.sources.cadence import FEWEST
-from stableface.app.sources.decoding import IS_PYAV_18
 from stableface.app.sources.feed import State
 from stableface.app.sources.kinds import Stream
 from stableface.core.errors import StablefaceError
@@ -160,7 +159,7 @@ def test_rtsp_with_a_password_and_a_drop(plain, tmp_path, feeds):
         eventually(lambda: feed.state is State.LIVE)
 
 
-def test_rtsp_answers_a_sha_256_digest_or_says_which_python_does():
+def test_rtsp_answers_a_sha_256_digest():
     logins = []
 
     def sha(text):
@@ -182,9 +181,9 @@ def test_rtsp_answers_a_sha_256_digest_or_says_which_python_does():
                 lines = f"RTSP/1.0 {status}", f"CSeq: {headers['CSeq']}", challenge, "", ""
                 self.wfile.write("\r\n".join(lines).encode())
 
-    with listening(Camera) as host, pytest.raises(StablefaceError) as error:
+    with listening(Camera) as host, pytest.raises(StablefaceError):
         next(live_frames(Stream(f"rtsp://{LOGIN}@{host}/live")))
-    assert any(logins) == ("Python 3.12" not in str(error.value)) != IS_PYAV_18
+    assert any(logins)
 
 
 def test_a_camera_that_resets_while_it_is_connected_to_is_only_down(feeds, home, monkeypatch):

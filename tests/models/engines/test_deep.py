@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
+from benchmarks import peer_opencv
 from benchmarks.data import DATA
 from stableface.app.sources.photos import read_photo
 from stableface.core.detection import Box
@@ -13,7 +14,7 @@ from stableface.core.iss.isnn import directions
 from stableface.models.engines.conversion import sface
 from stableface.models.engines.deep import chip
 from stableface.models.engines.front_end import central
-from stableface.models.engines.networks import DETECTOR, EMBEDDER
+from stableface.models.engines.networks import DETECTOR
 from stableface.models.engines.onnx_session import load_session
 from stableface.models.engines.yunet import YuNet
 from stableface.models.folders import cache_folder
@@ -23,16 +24,16 @@ def photos(count):
     return [read_photo(path) for path in sorted((DATA / "background").iterdir())[:count]]
 
 
-def test_the_alignment_equals_opencvs(deep, shared):
-    theirs = cv2.FaceRecognizerSF.create(str(shared / "models" / EMBEDDER.file_name), "")
+def test_the_alignment_equals_opencvs(deep):
+    theirs = peer_opencv.sface()
     for picture in photos(3):
         face = deep.front_end.detect(picture)[0]
         aligned = theirs.alignCrop(picture, np.float32([*face.box, *face.landmarks.ravel(), 1]))
         assert np.abs(aligned - chip(picture, face).astype(int)).mean() < 0.5
 
 
-def test_the_embedding_in_8_bits_points_the_way_of_opencvs_in_floats(deep, shared):
-    theirs = cv2.FaceRecognizerSF.create(str(shared / "models" / EMBEDDER.file_name), "")
+def test_the_embedding_in_8_bits_points_the_way_of_opencvs_in_floats(deep):
+    theirs = peer_opencv.sface()
     cosines = []
     lengths = []
     for folder in sorted([*(DATA / "people").iterdir(), *(DATA / "groups").iterdir()]):
