@@ -66,7 +66,7 @@ ENGINES = {
                 sitting_apart=0.2,
             ),
         ),
-        rates={"relaxed": (95.4, 0.15), "balanced": (94.2, 0.11), "strict": (92.9, 0.00)},
+        rates={"relaxed": (95.5, 0.15), "balanced": (94.2, 0.11), "strict": (92.9, 0.00)},
         extras=(LIVENESS,),
     ),
     "classic": EngineInfo(
@@ -96,6 +96,6 @@ ENGINES = {
                 sitting_apart=0.42,
             ),
         ),
-        rates={"relaxed": (30.8, 0.40), "balanced": (27.4, 0.04), "strict": (23.8, 0.00)},
+        rates={"relaxed": (30.2, 0.33), "balanced": (27.5, 0.04), "strict": (23.9, 0.00)},
     ),
 }
