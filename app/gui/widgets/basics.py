@@ -90,12 +90,15 @@ def choices(name: str) -> QListWidget:
 
 
 def fill_filter(box: QComboBox, no_filter: str, options: Mapping[str, str]) -> None:
-    """`options` has each value's text. The choice stays for as long as it is among them."""
-    listed = [(box.itemData(place), box.itemText(place)) for place in range(box.count())]
-    if listed != (wanted := [(None, no_filter), *options.items()]):
+    fill_box(box, [(None, no_filter), *options.items()])
+
+
+def fill_box(box: QComboBox, options: list[tuple[str | None, str]]) -> None:
+    """Each option is a value and its text. The choice stays for as long as it is among them."""
+    if options != [(box.itemData(place), box.itemText(place)) for place in range(box.count())]:
         chosen = box.currentData()
         box.clear()
-        for value, text in wanted:
+        for value, text in options:
             box.addItem(text, value)
         box.setCurrentIndex(max(0, box.findData(chosen)))
 

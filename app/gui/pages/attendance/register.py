@@ -13,7 +13,15 @@ from stableface.app.gui.pages.attendance.register_table import RegisterTable, in
 from stableface.app.gui.reloading import Reloader
 from stableface.app.gui.session import Session
 from stableface.app.gui.widgets import dialogs
-from stableface.app.gui.widgets.basics import Line, Placeholder, button, choices, label, named
+from stableface.app.gui.widgets.basics import (
+    Line,
+    Placeholder,
+    button,
+    choices,
+    fill_box,
+    label,
+    named,
+)
 from stableface.app.gui.widgets.layouts import Panel, column, row, stack
 from stableface.core.days import parse_time
 from stableface.core.errors import StablefaceError
@@ -94,11 +102,7 @@ class RegisterView(QWidget):
         if not self.isVisible():
             return
         groups = all_groups(self._session.people)
-        if groups != [self.group.itemText(place) for place in range(self.group.count())]:
-            chosen = self.group.currentText()
-            self.group.clear()
-            self.group.addItems(groups)
-            self.group.setCurrentText(chosen)
+        fill_box(self.group, [(each, each) for each in groups])
         if not groups:
             self._show_nothing("No groups yet", NO_GROUP)
             return

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QItemSelectionModel, QSignalBlocker, Qt
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from stableface.app.gui.pages.inbox.pane import CardPane
 from stableface.app.gui.reloading import Reloader
@@ -16,11 +16,12 @@ from stableface.app.gui.widgets.basics import Placeholder, button, label, named
 from stableface.app.gui.widgets.cells import select_rows, selected_rows
 from stableface.app.gui.widgets.grid import Grid, Shape, Tile
 from stableface.app.gui.widgets.layouts import STRETCH, Panel, column, row, stack
+from stableface.app.gui.widgets.retention import RetentionBox
 from stableface.app.gui.wording import moment_in_words
 from stableface.core.words import plural
 from stableface.models.inbox.cards import Card, card_of
 
-PERIODS = 1, 3, 7, 14, 30  # days
+RETENTIONS = 1, 3, 7, 14, 30  # days
 EMPTY = (
     "A stranger who comes before a camera gets a card here, and so does a new look of somebody "
     "who is enrolled. Photos, screens and video files don't."
@@ -42,17 +43,17 @@ class InboxPage(QWidget):
         self._turn_on = button("Turn on the inbox", partial(self._switch, True), "primary")
         self.empty = Placeholder("", "", self._turn_on)
         self._stack = stack(self.empty, self._filled)
-        self.period = named(QComboBox(), "How long cards are kept")
+        self.retention = RetentionBox(RETENTIONS, self._retain, self._ask_to_retain)
+        named(self.retention, "How long cards are kept")
         turn_off = button("Turn off the inbox…", self._ask_to_turn_off, "danger")
         kept = label("Keep cards and visits' pictures", "muted", wrap=False)
-        self._options = Panel(row(kept, self.period, STRETCH, turn_off))
+        self._options = Panel(row(kept, self.retention, STRETCH, turn_off))
         self.setLayout(column(self._stack, self._options, margin=14))
 
         here = Qt.ShortcutContext.WidgetShortcut
         QShortcut(QKeySequence.StandardKey.Delete, self.grid, self.pane.dismiss, context=here)
         self.grid.activated.connect(self.pane.ask_who)
         self.grid.selectionModel().selectionChanged.connect(self._chose)
-        self.period.activated.connect(self._ask_to_keep)
         session.inbox_changed.connect(self._load)
         session.changed.connect(self._load)
         session.changed.connect(thumbnails.read_again)
@@ -122,10 +123,7 @@ class InboxPage(QWidget):
             self.empty.say("Nobody new has come", EMPTY)
         else:
             self.empty.say("The inbox is off", self._session.workspace.inbox.privacy_notice)
-        self.period.clear()
-        for days in sorted({*PERIODS, settings.inbox_days}):
-            self.period.addItem(f"for {plural(days, 'day')}", days)
-        self.period.setCurrentIndex(self.period.findData(settings.inbox_days))
+        self.retention.show_days(settings.inbox_days)
 
     def _switch(self, on: bool) -> None:
         self._session.change_settings(inbox=on)
@@ -135,15 +133,13 @@ class InboxPage(QWidget):
         turn_off = partial(self._switch, False)
         dialogs.confirm(self, "Turn off the inbox?", text, "Turn off and erase", turn_off)
 
-    def _ask_to_keep(self) -> None:
-        days = self.period.currentData()
-        keep = partial(self._session.change_settings, inbox_days=days)
-        if days < self._session.settings.inbox_days:
-            self._show_settings()
-            text = "Older ones are erased now and from now on. This can't be undone."
-            dialogs.confirm(self, f"Keep them for {plural(days, 'day')}?", text, "Erase", keep)
-        else:
-            keep()
+    def _retain(self, days: int) -> None:
+        self._session.change_settings(inbox_days=days)
+
+    def _ask_to_retain(self, days: int) -> None:
+        title = f"Keep them for {plural(days, 'day')}?"
+        text = "Older ones are erased now and from now on. This can't be undone."
+        dialogs.confirm(self, title, text, "Erase", partial(self._retain, days))
 
 
 def _tile(card: Card, name: str | None) -> Tile:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QShowEvent, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QRadioButton, QSystemTrayIcon, QWidget
+from PySide6.QtGui import QDesktopServices, QShowEvent
+from PySide6.QtWidgets import QCheckBox, QFrame, QRadioButton, QSystemTrayIcon, QWidget
 
 from stableface.app.gui import launchers
 from stableface.app.gui.pages.settings.destinations import DestinationsSection
@@ -14,6 +14,7 @@ from stableface.app.gui.session import Session
 from stableface.app.gui.widgets import dialogs
 from stableface.app.gui.widgets.basics import button, label, named, numbers_link
 from stableface.app.gui.widgets.layouts import STRETCH, Panel, card, column, row, scrolling
+from stableface.app.gui.widgets.retention import FOR_EVER, RetentionBox
 from stableface.core.words import plural
 from stableface.models.engines.table import DEFAULT_ENGINE, ENGINES
 
@@ -22,7 +23,7 @@ STRICTNESS = {
     "balanced": "Right for most homes and clubs.",
     "strict": "Names a stranger least often, and leaves more people unknown.",
 }
-RETENTIONS = 7, 30, 90, 365  # days
+RETENTIONS = FOR_EVER, 7, 30, 90, 365  # days
 
 
 class Choice(QFrame):
@@ -39,11 +40,6 @@ class Choice(QFrame):
         self.setLayout(column(*rows, gap=8))
 
 
-class SteadyComboBox(QComboBox):
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # scrolling the page past it must not change a setting
-
-
 class SettingsPage(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -54,8 +50,8 @@ class SettingsPage(QWidget):
         self.rates.hide()
         numbers = column(row(numbers_link(self.rates.setVisible), STRETCH), self.rates, gap=4)
         self.engine = Choice(dict.fromkeys(ENGINES, ""), self._switch)
-        self.retention = named(SteadyComboBox(), "How long visits are kept")
-        self.retention.activated.connect(self._ask_to_retain)
+        self.retention = RetentionBox(RETENTIONS, self._retain, self._ask_to_retain)
+        named(self.retention, "How long visits are kept")
         self.destinations = DestinationsSection(session)
         cards = column(
             card(label("How sure must it be to give a name?", "heading"), self.strictness, numbers),
@@ -127,11 +123,7 @@ class SettingsPage(QWidget):
             self.engine.notes[name].setText("Switching to this engine…" if coming else about)
         self.mirror.setChecked(settings.mirror)
         self.to_tray.setChecked(settings.close_to_tray)
-        self.retention.clear()
-        self.retention.addItem("for ever", 0)
-        for days in sorted({*RETENTIONS, settings.retention_days or RETENTIONS[0]}):
-            self.retention.addItem(f"for {plural(days, 'day')}", days)
-        self.retention.setCurrentIndex(self.retention.findData(settings.retention_days or 0))
+        self.retention.show_days(settings.retention_days or FOR_EVER)
 
     def _switch(self, name: str) -> None:
         session = self._session
@@ -140,17 +132,13 @@ class SettingsPage(QWidget):
         if not (settled and session.engine and session.engine.name == name):
             session.switch_engine(name)
 
-    def _ask_to_retain(self) -> None:
-        days = self.retention.currentData() or None
-        before = self._session.settings.retention_days
-        retain = partial(self._session.change_settings, retention_days=days)
-        if days and (before is None or days < before):
-            self._refresh()
-            text = "Older visits are deleted now and from now on. This can't be undone."
-            title = f"Keep visits for {plural(days, 'day')}?"
-            dialogs.confirm(self, title, text, "Delete older visits", retain)
-        else:
-            retain()
+    def _retain(self, days: int) -> None:
+        self._session.change_settings(retention_days=days or None)
+
+    def _ask_to_retain(self, days: int) -> None:
+        title = f"Keep visits for {plural(days, 'day')}?"
+        text = "Older visits are deleted now and from now on. This can't be undone."
+        dialogs.confirm(self, title, text, "Delete older visits", partial(self._retain, days))
 
     def _start_at_login(self, wanted: bool) -> None:
         self.at_login.setChecked(not wanted)  # until it is so
