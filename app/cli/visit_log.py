@@ -21,6 +21,7 @@ from stableface.models.gallery.sheets import (
     write_sightings,
 )
 from stableface.models.gallery.visits import ROWS_AT_ONCE, Sighting, visit_span
+from stableface.models.inbox.cards import CardVisit
 
 
 def keep_visits_for(workspace: Workspace, days: int | None, confirm: Tell) -> None:
@@ -35,7 +36,7 @@ def print_sightings(sightings: Iterable[Sighting], as_csv: bool) -> None:
         write_sightings(sightings, sys.stdout)
         return
     for each in sightings:
-        say(_line(each))
+        say(visit_line(each, each.name))
 
 
 def save_pictures(workspace: Workspace, sightings: Iterable[Sighting], folder: Path) -> None:
@@ -48,16 +49,16 @@ def save_pictures(workspace: Workspace, sightings: Iterable[Sighting], folder: P
             folder.mkdir(0o700, parents=True, exist_ok=True)
             with replacing(path := folder / f"{visit}.jpg") as scratch:
                 scratch.write_bytes(pictures[visit])
-            say(f"{_line(some[visit])}  {path}")
+            say(f"{visit_line(some[visit], some[visit].name)}  {path}")
         saved += len(pictures)
     if not saved:
         tell("None of those visits has a picture. They get one while the inbox is on.")
 
 
-def _line(visit: Sighting) -> str:
+def visit_line(visit: Sighting | CardVisit, name: str = "") -> str:
     times = f"{visit.first:%Y-%m-%d %H:%M:%S} to {visit.last:%H:%M:%S}"
     notes = filter(None, [visit.camera, Checked.of(visit.checked).remark])
-    return f"{times}  {visit.name}  ({', '.join(notes)})"
+    return "  ".join(filter(None, [times, name, f"({', '.join(notes)})"]))
 
 
 def print_attendance(rows: Iterable[Attendance], as_csv: bool) -> bool:

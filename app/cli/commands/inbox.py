@@ -57,6 +57,7 @@ def list_cards(as_json: bool) -> None:
 @yes
 def show(card: str, file: Path, yes: bool) -> None:
     """Save a card's pictures side by side, and list its visits."""
+    from stableface.app.cli.visit_log import visit_line
     from stableface.app.sources.writing import save_photo
     from stableface.models.faces.samples import contact_sheet
 
@@ -65,8 +66,7 @@ def show(card: str, file: Path, yes: bool) -> None:
         confirm_replacing([file], yes)
         save_photo(file, contact_sheet(workspace.inbox.pictures(found)))
     for visit in found.visits:
-        remark = "" if visit.checked else ", unchecked"
-        say(f"{visit.first:%Y-%m-%d %H:%M:%S} to {visit.last:%H:%M:%S}  ({visit.camera}{remark})")
+        say(visit_line(visit))
     tell(f"Saved the pictures to {file}.")
 
 

@@ -15,6 +15,7 @@ from stableface.app.insights.likeness import by_likeness
 from stableface.core.words import plural
 from stableface.enrollment.draft import Draft
 from stableface.enrollment.review import enrolled
+from stableface.models.gallery.attendance import Checked
 from stableface.models.gallery.gallery import Person
 from stableface.models.inbox.cards import Card, CardVisit
 
@@ -99,7 +100,7 @@ def _in_words(visits: Sequence[CardVisit]) -> str:
 
     def line(visit: CardVisit) -> str:
         length = length_in_words(visit.last - visit.first)
-        remark = "" if visit.checked else "unchecked"
+        remark = Checked.of(visit.checked).remark
         return " · ".join(
             filter(None, [moment_in_words(visit.first), length, visit.camera, remark])
         )
