@@ -268,14 +268,15 @@ class Gallery:
         self, first: Day | None = None, last: Day | None = None, *, name: str | None = None
     ) -> list[Visit]:
         """Those that touch the days, the oldest first."""
-        person = None if name is None else self._id(name)
+        workspace = self._current()
+        person = None if name is None else workspace.named(name).id
         since, until = as_days(first, last)
         return [
             Visit(
                 *(each.id, each.name, each.camera, each.first, each.last, each.checked),
                 partial(self._evidence, each.id),
             )
-            for each in self._current().visits(since, until, person)
+            for each in workspace.visits(since, until, person)
         ]
 
     @one_family()
@@ -289,11 +290,12 @@ class Gallery:
         self, first: Day | None = None, last: Day | None = None, *, name: str | None = None
     ) -> list[Attendance]:
         """One for each person and day."""
-        person = None if name is None else self._id(name)
+        workspace = self._current()
+        person = None if name is None else workspace.named(name).id
         since, until = as_days(first, last)
         return [
             Attendance(each.day, each.name, each.first, each.last, each.span, each.present)
-            for each in self._current().attendance(since, until, person)
+            for each in workspace.attendance(since, until, person)
         ]
 
     @one_family()

@@ -32,7 +32,7 @@ class VisitsPane(Panel):
         self.list = choices("Visits")
         self.list.setIconSize(QSize(PICTURE, PICTURE))
         self.pictures: dict[str, bytes] = {}  # by visit
-        self._reloader = Reloader(session, self._show_pictures)
+        self._reloader = Reloader(session, self._take_pictures)
         self._reassign = button("Reassign…", self._ask_whose)
         self._delete = once(button("Delete visit", self._drop, "danger"))
         head = column(self._name, self._summary, gap=0)
@@ -54,14 +54,19 @@ class VisitsPane(Panel):
                 stays = chosen is not None and chosen.id in ids
                 self.list.setCurrentRow(ids.index(chosen.id) if chosen and stays else 0)
                 self.list.verticalScrollBar().setValue(scrolled if stays else 0)
-                self._show_pictures(self.pictures)
+                self._show_pictures()
         if line:
             evidence = self._session.workspace.inbox.evidence
             self._reloader.load(partial(evidence, *(each.id for each in line.visits)))
         self._enable()
 
-    def _show_pictures(self, pictures: dict[str, bytes]) -> None:
-        self.pictures = pictures
+    def _take_pictures(self, pictures: dict[str, bytes]) -> None:
+        if pictures != self.pictures:  # they are read again each second that somebody is in view
+            self.pictures = pictures
+            self._show_pictures()
+
+    def _show_pictures(self) -> None:
+        pictures = self.pictures
         side = round(PICTURE * self.devicePixelRatioF())
         for place, visit in enumerate(self._line.visits if self._line else ()):
             image = QImage.fromData(pictures.get(visit.id, b""))
