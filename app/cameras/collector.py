@@ -52,7 +52,7 @@ class Collector:
         self._camera = camera
         self._began = math.inf  # a restart ends every visit, as it does in the log
         self._collected: dict[Track, _Collected] = {}
-        self._pictured: dict[str, tuple[BestShots, int]] = {}  # for each visit, with the edition
+        self._pictured: dict[str, tuple[BestShots, int]] = {}  # for each visit, with the revision
 
     def collect(self) -> None:
         """After each of the recogniser's frames."""
@@ -92,7 +92,7 @@ class Collector:
                 last=now,
                 checked=track.liveness.verdict is Verdict.REAL,
                 shots=best.shots,
-                edition=best.edition,
+                revision=best.revision,
                 recipe=self.recogniser.snapshot.engine.spec.id,
                 beside=candidate.beside,
                 since=max(candidate.first - leave_after, self._began),
@@ -163,8 +163,8 @@ class Collector:
         before = self._pictured
         self._pictured = {}
         for visit in visits:
-            best, edition = before.get(visit.id) or (shots.get(visit.person), 0)
+            best, revision = before.get(visit.id) or (shots.get(visit.person), 0)
             if best and best.shots:
-                if best.edition != edition:
+                if best.revision != revision:
                     self._inbox.put(Evidence(visit.id, best.shots[0].sample))
-                self._pictured[visit.id] = best, best.edition
+                self._pictured[visit.id] = best, best.revision

@@ -43,7 +43,7 @@ class Inbox:
         self._owner = owner
         self._gallery = owner.gallery
         self._writer = Writer[str, Item](owner.gallery, self._save, attempt, MOST_WAITING)
-        self._filed: dict[str, int] = {}  # each tracklet's edition; the latest come last
+        self._filed: dict[str, int] = {}  # each tracklet's revision; the latest come last
 
     @property
     def is_on(self) -> bool:
@@ -120,12 +120,12 @@ class Inbox:
             filing = Filing(db, engine.spec)
             for tracklet in tracklets:
                 if tracklet.id in self._filed:
-                    filing.extend(tracklet, tracklet.edition != self._filed[tracklet.id])
+                    filing.extend(tracklet, tracklet.revision != self._filed[tracklet.id])
             for tracklet in new:
                 filing.add(tracklet)
             filing.finish(withdrawn)
         for tracklet in tracklets:
             self._filed.pop(tracklet.id, None)
-            self._filed[tracklet.id] = tracklet.edition
+            self._filed[tracklet.id] = tracklet.revision
         while len(self._filed) > MOST_REMEMBERED:
             del self._filed[next(iter(self._filed))]

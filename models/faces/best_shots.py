@@ -21,7 +21,7 @@ class BestShot:
 class BestShots:
     def __init__(self, most: int) -> None:
         self.shots: tuple[BestShot, ...] = ()  # the best first. It is replaced, never changed.
-        self.edition = 0
+        self.revision = 0
         self._most = most
         self._kept: list[BestShot] = []
 
@@ -36,4 +36,4 @@ class BestShots:
         kept = sorted([*self._kept, BestShot(sample, look.y, merit)], key=lambda each: -each.merit)
         self._kept = kept[: self._most]
         self.shots = tuple(each for each in self._kept if point.are_one(each.y, kept[0].y))
-        self.edition += 1
+        self.revision += 1

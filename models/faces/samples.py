@@ -16,6 +16,7 @@ from stableface.models.faces.pictures import TILTED, as_picture, framing, warp
 SIDE = 224
 FACE_SIZE = 128  # leaves either engine the margin that it needs to find the face again
 BLANK = 128
+SHEET_COLUMNS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,8 +82,8 @@ def face_from_json(text: str) -> Detection:
     return Detection(box, None if landmarks is None else floats(landmarks))
 
 
-def contact_sheet(samples: Sequence[Sample], columns: int = 4) -> Picture:
-    columns = max(1, min(columns, len(samples)))
+def contact_sheet(samples: Sequence[Sample]) -> Picture:
+    columns = max(1, min(SHEET_COLUMNS, len(samples)))
     sheet = np.full(
         (max(1, -(-len(samples) // columns)) * SIDE, columns * SIDE, 3), BLANK, np.uint8
     )

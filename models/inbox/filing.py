@@ -66,7 +66,7 @@ class Tracklet:
     last: float
     checked: bool
     shots: Sequence[BestShot]
-    edition: int  # of those
+    revision: int  # of those
     recipe: str  # the spec that embedded them
     beside: Collection[str] = ()  # the tracklets that were in view with it
     since: float = math.inf  # it goes on with a visit of its card's that ended after this

@@ -48,7 +48,7 @@ def test_a_track_that_slips_onto_another_face_adds_none_of_its_pictures(workspac
     first = tracklet(1)
     (before,) = filed(workspace, first)
     slipped = [replace(each, sample=replace(each.sample, time=9.0)) for each in tracklet(2).shots]
-    (after,) = filed(workspace, replace(first, shots=slipped, edition=2, last=first.last + 9))
+    (after,) = filed(workspace, replace(first, shots=slipped, revision=2, last=first.last + 9))
     assert after.pictures == before.pictures and after.last_seen > before.last_seen
 
 
@@ -56,7 +56,7 @@ def test_a_better_shot_takes_the_place_of_a_poorer_one(workspace):
     first = tracklet(1)
     (before,) = filed(workspace, first)
     better = tracklet(1, count=4).shots[3]
-    (after,) = filed(workspace, replace(first, shots=[better, *first.shots[:2]], edition=2))
+    (after,) = filed(workspace, replace(first, shots=[better, *first.shots[:2]], revision=2))
     assert len(after.pictures) == 3 and len({*after.pictures} & {*before.pictures}) == 2
 
 
@@ -64,9 +64,9 @@ def test_a_first_glimpse_that_matched_nobody_joins_its_card_with_a_better_view(w
     (theirs,) = filed(workspace, earlier := tracklet(1, DAY))
     glimpse = tracklet(2)
     assert len(filed(workspace, glimpse)) == 2
-    clearer = replace(glimpse, shots=tracklet(1).shots, edition=2)
+    clearer = replace(glimpse, shots=tracklet(1).shots, revision=2)
     assert len(filed(workspace, replace(clearer, beside=[earlier.id]))) == 2
-    (card,) = filed(workspace, replace(clearer, edition=3))
+    (card,) = filed(workspace, replace(clearer, revision=3))
     assert (card.id, len(card.visits), len(card.pictures)) == (theirs.id, 2, 6)
 
 

@@ -75,9 +75,9 @@ def test_a_visitor_who_is_still_in_view_stays_dismissed_until_that_is_undone(wor
     theirs = tracklet(1)
     (card,) = filed(workspace, theirs)
     workspace.dismiss(card.id)
-    assert filed(workspace, replace(theirs, last=theirs.last + 1, edition=2)) == []
+    assert filed(workspace, replace(theirs, last=theirs.last + 1, revision=2)) == []
     workspace.undo()
-    (again,) = filed(workspace, replace(theirs, last=theirs.last + 2, edition=2))
+    (again,) = filed(workspace, replace(theirs, last=theirs.last + 2, revision=2))
     assert (again.id, again.pictures) == (card.id, card.pictures)
     assert again.last_seen == card.last_seen + timedelta(seconds=2)
 
