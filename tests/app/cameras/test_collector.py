@@ -66,6 +66,8 @@ def test_an_unknown_face_that_is_too_like_somebody_for_an_alarm_gets_a_card(deep
         workspace.change_settings(inbox=True)
         events, _ = replay(workspace, generate([Appearance(STRANGER, 0.5)], 4), liveness=False)
         assert events == [] and len(workspace.inbox.cards()) == 1
+        (visit,) = workspace.inbox.cards()[0].visits
+        assert visit.first < visit.last  # so it had the card before it left
 
 
 def test_a_card_is_joined_after_the_engine_has_changed(club):
